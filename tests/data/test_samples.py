@@ -9,7 +9,7 @@ import pytest
 import emp_core as emp
 from emp_core.data.overview import attribute_summaries, class_counts
 from emp_core.data.samples import BUILT_IN, DEFAULT_SAMPLE, samples
-from emp_core.functions.registry import available
+from emp_core.functions.suitable import available
 from emp_core.locations import app_folder
 from tests.data.files import read
 
