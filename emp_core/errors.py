@@ -1,6 +1,6 @@
 """The one error that users see, and the checks of settings that raise it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,13 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def check_whole(name: str, value: object, lowest: int, highest: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
         raise InputError(f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}.")
+
+
+def check_degrees(degrees: object) -> None:
+    if not isinstance(degrees, Collection) or isinstance(degrees, str | Set) or len(degrees) == 0:
+        raise InputError(f"degrees must be (0,), (1,) or (0, 1), not {degrees!r}.")
+    for degree in degrees:
+        check_whole("Each of the degrees", degree, 0, 1)
 
 
 def as_numbers(name: str, value: object, shape: tuple[int | None, ...], finite: bool = True) -> "np.ndarray":

@@ -12,6 +12,7 @@ from contextvars import ContextVar
 Listener = Callable[[float, str], None]
 
 _listener: ContextVar[Listener] = ContextVar("listener", default=lambda fraction, text: None)
+_STEPS_PER_BLOCK = 20_000_000
 
 
 class Stopped(Exception):
@@ -45,3 +46,11 @@ def stage(start: float, end: float, text: str = "") -> AbstractContextManager[No
     outer = current()
     outer(start, text)
     return watch(lambda fraction, inner: outer(start + (end - start) * fraction, text or inner))
+
+
+def blocks(count: int, steps_each: float) -> Iterator[tuple[int, int]]:
+    """Ranges of `count` items for a kernel, which cannot report, with a report before each."""
+    size = max(1, int(_STEPS_PER_BLOCK / max(steps_each, 1)))
+    for start in range(0, count, size):
+        report(start / count)
+        yield start, min(start + size, count)

@@ -1,8 +1,9 @@
-"""Users' text, made safe for Plotly labels and for spreadsheets."""
+"""Numbers as short text, and users' text made safe for Plotly labels and for spreadsheets."""
 
 from __future__ import annotations
 
 import html
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,14 +24,18 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:.0f}" if 10**digits - 0.5 <= abs(value) < 1e7 else f"{value:.{digits}g}"
 
 
-def numbers(values: list[float], digits: int = 4) -> list[str]:
+def numbers(values: list[float], digits: int = 4, form: Callable[[float, int], str] = number) -> list[str]:
     """Short forms with enough digits that different values read differently."""
-    texts = [number(value, digits) for value in values]
-    for more in range(digits + 1, 18):
+    for enough in range(digits, 18):
+        texts = [form(value, enough) for value in values]
         if len(set(texts)) == len(set(values)):
             break
-        texts = [number(value, more) for value in values]
     return texts
+
+
+def degrees(chosen: Iterable[int]) -> str:
+    """`H0+H1`."""
+    return "+".join(f"H{degree}" for degree in chosen)
 
 
 def count(amount: int, noun: str) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from emp_core import limits
 from emp_core.data.building import as_graph
-from emp_core.errors import InputError, as_numbers, check_whole
+from emp_core.errors import InputError, as_numbers, check_degrees, check_whole
 from emp_core.features.landscapes import lattice
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import Complex
@@ -39,8 +39,7 @@ class PersGRIL(torch.nn.Module):
         super().__init__()
         check_worm(ell, worm)
         check_whole("ranks", ranks, 1, limits.RANKS)
-        if not np.iterable(degrees) or len(degrees) == 0 or not set(degrees) <= {0, 1}:
-            raise InputError(f"degrees must be (0,), (1,) or (0, 1), not {degrees!r}.")
+        check_degrees(degrees)
         if isinstance(centers, int | np.integer):
             check_whole("centers", centers, 1, limits.CENTERS)
             centers = lattice(int(centers))

@@ -6,7 +6,8 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from emp_core.commands import inputs
-from emp_core.commands.terminal import check_outputs, say, say_json, say_table, write_text
+from emp_core.commands.outputs import check_outputs, write_text
+from emp_core.commands.terminal import say, say_json, say_table
 
 if TYPE_CHECKING:
     from emp_core.learn.validation import Validation

@@ -5,8 +5,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from emp_core.commands import inputs
-from emp_core.commands.terminal import check_outputs, progress_bar, say, say_json, writing
+from emp_core.commands.outputs import check_outputs
+from emp_core.commands.terminal import progress_bar, say, say_json
 from emp_core.errors import InputError
+from emp_core.files import replacing
 from emp_core.text import count
 
 
@@ -23,7 +25,7 @@ def run(options: Namespace) -> None:
     with inputs.working(options):
         table = feature_table(data, inputs.transformers(options, data), options.jobs)
     if output is not None:
-        with progress_bar(options.quiet), writing(output) as file:
+        with progress_bar(options.quiet), replacing(output) as file:
             (table.write_npz if suffix == ".npz" else table.write_csv)(file)
 
     if options.json:

@@ -1,31 +1,30 @@
 """`emp info`: how files are read, what is in them, and which functions suit them."""
 
 from argparse import Namespace
-from collections import Counter
 from typing import Any
 
 from emp_core.commands.inputs import reading_options
 from emp_core.commands.terminal import progress_bar, say, say_json, say_table, warn
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt
+from emp_core.data.overview import class_counts
 from emp_core.data.readers.reading import Reading
 
 LISTED = 12  # files or classes
 
 
 def _facts(data: Dataset, readings: list[Reading]) -> dict[str, Any]:
-    from emp_core.functions.registry import available
+    from emp_core.functions.suitable import available
 
     nodes, edges = data.sizes.sum(axis=0).tolist()
-    classes = None if data.labels is None else Counter(map(str, data.labels.tolist())).most_common()
     return {
         "name": data.name,
         "graphs": len(data),
         "nodes": nodes,
         "edges": edges,
-        "classes": classes and dict(classes),
-        "node_attributes": list(dict.fromkeys(name for graph in data for name in graph.node_attributes)),
-        "edge_attributes": list(dict.fromkeys(name for graph in data for name in graph.edge_attributes)),
+        "classes": class_counts(data) or None,
+        "node_attributes": data.attribute_names("node"),
+        "edge_attributes": data.attribute_names("edge"),
         "functions": available(data),
         "notes": data.notes,
         "files": [

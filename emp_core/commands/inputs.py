@@ -36,7 +36,8 @@ def script_of(result: Any, options: Namespace) -> str:
 
 
 def transformers(options: Namespace, data: Dataset) -> list[Any]:
-    from emp_core.learn.recipes import Recipe, usual_pair
+    from emp_core.functions.suitable import usual_pair
+    from emp_core.learn.recipes import Recipe
 
     gril = {name: getattr(options, name) for name in ("centers", "ranks", "ell", "worm")}
     gril = {name: value for name, value in gril.items() if value is not None}

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from emp_core import text
 from emp_core.commands import inputs
 from emp_core.commands.classify import say_scores
-from emp_core.commands.terminal import check_outputs, say, say_json, say_table, write_text
+from emp_core.commands.outputs import check_outputs, write_text
+from emp_core.commands.terminal import say, say_json, say_table
 from emp_core.errors import InputError, check_whole
 
 if TYPE_CHECKING:

@@ -1,17 +1,14 @@
-"""What the commands print and write: results on standard output, all else on standard error."""
+"""What the commands print: results on standard output, all else on standard error."""
 
 import json
 import math
-import os
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 from emp_core import progress
-from emp_core.errors import InputError
 
 
 def _printable(text: object) -> str:
@@ -77,41 +74,3 @@ def progress_bar(quiet: bool) -> Iterator[None]:
         ended.set()
         if bar is not None:
             bar.close()
-
-
-def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
-    """Refuse before the work, not after it, what could not be written or would replace the data."""
-    taken = {Path(name).resolve() for name in inputs}
-    for name in filter(None, outputs):
-        path = Path(name).resolve()
-        if path in taken:
-            raise InputError(f"{name} is also an input or another output. Choose another name.")
-        if path.is_dir():
-            raise InputError(f"{name} is a folder. Give the name of a file.")
-        if not path.parent.is_dir():
-            raise InputError(f"{name} cannot be written: there is no folder {path.parent}.")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"{name} cannot be written: permission denied.")
-        taken.add(path)
-
-
-@contextmanager
-def writing(name: str) -> Iterator[BinaryIO]:
-    """A file that replaces `name` only once it is complete."""
-    path = Path(name).resolve()
-    if path.exists() and not path.is_file():  # a device or a pipe
-        with path.open("wb") as file:
-            yield file
-        return
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_text(name: str, text: str) -> None:
-    with writing(name) as file:
-        file.write(text.encode())

@@ -11,7 +11,7 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.data.building import Changes, describe, from_networkx
-from emp_core.data.graph import Graph
+from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 
 
@@ -77,6 +77,10 @@ class Dataset(Sequence[Graph]):
         chosen = np.arange(len(self))[index]
         labels = None if self.labels is None else self.labels[chosen]
         return Dataset([self.graphs[i] for i in chosen], labels, self.notes, self.name)
+
+    def attribute_names(self, element: Element) -> list[str]:
+        """Those that any graph has, in order of appearance."""
+        return list(dict.fromkeys(name for graph in self.graphs for name in graph.attributes(element)))
 
     @cached_property
     def node_offsets(self) -> np.ndarray:

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Kind = Literal["graph", "points", "image", "complex"]
+Element = Literal["node", "edge"]
 Attributes = Mapping[str, np.ndarray]
+
+ELEMENTS: tuple[Element, Element] = ("node", "edge")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,9 @@ class Graph:
     def edges(self) -> list[tuple[Hashable, Hashable]]:
         """The edges as pairs of node names."""
         return [(self.nodes[u], self.nodes[v]) for u, v in self.edge_index.tolist()]
+
+    def attributes(self, element: Element) -> Attributes:
+        return self.node_attributes if element == "node" else self.edge_attributes
 
     @property
     def coordinate_names(self) -> tuple[str, ...]:

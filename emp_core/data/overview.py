@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from emp_core.data.dataset import Dataset
-from emp_core.data.graph import is_numeric
+from emp_core.data.graph import ELEMENTS, Element, is_numeric
 
 
 @dataclass(frozen=True)
 class AttributeSummary:
-    domain: str  # "node" or "edge"
+    element: Element
     name: str
     span: tuple[float, float] | None  # of the finite values; None for text
     examples: tuple[str, ...]  # of text
@@ -21,25 +21,24 @@ def class_counts(data: Dataset) -> dict[str, int]:
     if data.labels is None:
         return {}
     labels, counts = np.unique(data.labels, return_counts=True)
-    return dict(zip(map(str, labels), counts.tolist(), strict=True))
+    return dict(zip(map(str, labels.tolist()), counts.tolist(), strict=True))
 
 
 def attribute_summaries(data: Dataset) -> list[AttributeSummary]:
     summaries = []
-    for domain, total in zip(("node", "edge"), data.sizes.sum(axis=0).tolist(), strict=True):
-        parts: dict[str, list[np.ndarray]] = {}
-        for graph in data:
-            for name, values in getattr(graph, f"{domain}_attributes").items():
-                parts.setdefault(name, []).append(values)
-        summaries += [_summary(domain, name, np.concatenate(arrays), total) for name, arrays in parts.items()]
+    for element, total in zip(ELEMENTS, data.sizes.sum(axis=0).tolist(), strict=True):
+        tables = [graph.attributes(element) for graph in data]
+        for name in data.attribute_names(element):
+            values = np.concatenate([table[name] for table in tables if name in table])
+            summaries.append(_summary(element, name, values, total))
     return summaries
 
 
-def _summary(domain: str, name: str, values: np.ndarray, total: int) -> AttributeSummary:
+def _summary(element: Element, name: str, values: np.ndarray, total: int) -> AttributeSummary:
     if is_numeric(values):
         finite = values[np.isfinite(values)]
         span = (float(finite.min()), float(finite.max())) if len(finite) else (np.nan, np.nan)
-        return AttributeSummary(domain, name, span, (), total - len(finite))
+        return AttributeSummary(element, name, span, (), total - len(finite))
     present = [value for value in values.tolist() if value is not None and value == value]
     examples = tuple(map(str, list(dict.fromkeys(present[:1000]))[:4]))
-    return AttributeSummary(domain, name, None, examples, total - len(present))
+    return AttributeSummary(element, name, None, examples, total - len(present))

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from emp_core import limits, parallel, progress
+from emp_core import limits, parallel, progress, text
 from emp_core.data.dataset import Dataset
-from emp_core.errors import InputError, check_whole
+from emp_core.errors import check_degrees
 from emp_core.features.grid import Grid
 from emp_core.functions.registry import parse
-from emp_core.functions.values import computed, is_ready
+from emp_core.functions.values import compute_ahead, missing
 from emp_core.topology.complexes import Complex
 
 
@@ -26,10 +26,7 @@ class Features(ABC):
     cliques: bool = True
 
     def __post_init__(self) -> None:
-        if not isinstance(self.degrees, tuple | list | range | np.ndarray) or len(self.degrees) == 0:
-            raise InputError(f"degrees must be (0,), (1,) or (0, 1), not {self.degrees!r}.")
-        for degree in self.degrees:
-            check_whole("A degree", degree, 0, 1)
+        check_degrees(self.degrees)
 
     @property
     @abstractmethod
@@ -50,12 +47,7 @@ class Features(ABC):
 
 
 def distinct_labels(values: np.ndarray) -> list[str]:
-    """The numbers with four digits, or as many more as it takes to tell different ones apart."""
-    for digits in range(4, 18):
-        labels = [f"{value + 0.0:.{digits}g}" for value in values]
-        if len(set(labels)) == len(set(values.tolist())):
-            break
-    return labels
+    return text.numbers(values.tolist(), form=lambda value, digits: f"{value + 0.0:.{digits}g}")
 
 
 def _write_chunk(features: Features, batch: Complex, offsets: np.ndarray, out: np.ndarray | None) -> Any:
@@ -70,14 +62,14 @@ def fill(data: Dataset, features: Features, n_jobs: int | None = None) -> np.nda
     limits.check_limit(
         "bytes of features", 8 * len(data) * math.prod(features.shape), limits.FEATURE_BYTES, advice
     )
-    functions = [parse(name) for name in features.grid.functions]
-    pending = [function for function in functions if not is_ready(data, function.base)]
-    for index, function in enumerate(pending):
-        with progress.stage(index / (len(pending) + 1), (index + 1) / (len(pending) + 1)):
-            computed(data, function, n_jobs)
+    pending = missing(data, features.grid.functions)
+    share = len(pending) / (len(pending) + 1)
+    with progress.stage(0.0, share):
+        compute_ahead(data, pending, n_jobs)
 
     nodes, edges = data.sizes.T
-    n_cells = nodes + (nodes**2 / 2 if any(function.joins_all_pairs for function in functions) else edges)
+    is_complete = any(parse(name).joins_all_pairs for name in features.grid.functions)
+    n_cells = nodes + (nodes**2 / 2 if is_complete else edges)
     chunks = parallel.split(features.seconds(n_cells), n_jobs)
     out, in_place = np.empty((len(data), *features.shape)), parallel.shares_memory()
 
@@ -88,7 +80,7 @@ def fill(data: Dataset, features: Features, n_jobs: int | None = None) -> np.nda
             )
             yield features, batch, offsets, out[chunk] if in_place else None
 
-    with progress.stage(len(pending) / (len(pending) + 1), 1.0):
+    with progress.stage(share, 1.0):
         results = parallel.run(_write_chunk, tasks(), len(chunks), n_jobs, "Computing features")
         for chunk, result in zip(chunks, results, strict=True):
             if result is not None:

@@ -1,6 +1,7 @@
 """GRIL landscapes on a lattice of centers in the unit square (Xin et al. 2023)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -18,10 +19,19 @@ from emp_core.topology.presentation import present
 from emp_core.topology.worms import check_worm, is_stepped
 
 
+def lattice_steps(centers: int) -> np.ndarray:
+    return np.arange(1, centers + 1) / centers
+
+
 def lattice(centers: int) -> np.ndarray:
     """(centers ** 2, 2): the points (1/c .. c/c) squared, with the second coordinate running fastest."""
-    steps = np.arange(1, centers + 1) / centers
+    steps = lattice_steps(centers)
     return np.column_stack([np.repeat(steps, centers), np.tile(steps, centers)])
+
+
+def lattice_cells(centers: int, shape: Sequence[int]) -> list[np.ndarray]:
+    """For each axis of a grid, the number of the threshold at which each step of the lattice lies."""
+    return [np.minimum(np.arange(1, centers + 1) * size // centers, size - 1) for size in shape]
 
 
 @kernel
@@ -73,7 +83,7 @@ class Landscapes(Features):
         return len(self.degrees), self.centers, self.centers, self.ranks
 
     def names(self) -> list[str]:
-        steps = distinct_labels(lattice(self.centers)[: self.centers, 1])
+        steps = distinct_labels(lattice_steps(self.centers))
         places = [[f"{name}@{step}" for step in steps] for name in self.grid.functions]
         ranks = [f"k={k + 1}" for k in range(self.ranks)]
         return [" ".join(parts) for parts in product([f"H{k} gril" for k in self.degrees], *places, ranks)]
@@ -86,11 +96,8 @@ class Landscapes(Features):
         out = out.reshape(len(out), len(self.degrees), len(centers), self.ranks)
         # A call for each small graph keeps threads waiting for the GIL, but large ones must report progress.
         if self.ell <= 2 and len(out) > 1 and self.seconds(np.diff(offsets, axis=0).sum(axis=1)).sum() < 1:
-            worm, most = (
-                (int(self.ell), is_stepped(self.ell, self.worm)),
-                (limits.TRIANGLES, limits.GRIL_BYTES),
-            )
-            degrees = np.array(self.degrees, np.int64)
+            worm = int(self.ell), is_stepped(self.ell, self.worm)
+            degrees, most = np.array(self.degrees, np.int64), (limits.TRIANGLES, limits.GRIL_BYTES)
             done = _write_small(batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out)
         for graph in range(done, len(out)):
             for index, degree in enumerate(self.degrees):

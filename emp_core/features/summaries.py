@@ -207,3 +207,4 @@ SUMMARIES = {
         lambda s: [f"length {length:.4g}" for length in np.repeat(_pixel_centers(s), s.pixels)],
     ),
 }
+SUMMARY_TITLES = {name: summary.title for name, summary in SUMMARIES.items()} | {"gril": "GRIL"}

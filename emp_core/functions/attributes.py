@@ -1,43 +1,41 @@
 """The user's own node and edge attributes as functions. They are never rounded or filled in."""
 
-from typing import Literal
-
 import numpy as np
 
-from emp_core.data.graph import Graph, is_numeric, role_name
+from emp_core.data.graph import Element, Graph, is_numeric, role_name
 from emp_core.errors import InputError
 
 _LARGEST = 1e150  # programs write the largest float for infinity, and its square overflows
 
 
-def stored(graph: Graph, domain: Literal["node", "edge"], name: str) -> np.ndarray:
+def stored(graph: Graph, element: Element, name: str) -> np.ndarray:
     """An attribute as it is stored, which may be text or have gaps."""
-    attributes = graph.node_attributes if domain == "node" else graph.edge_attributes
+    attributes = graph.attributes(element)
     if name in attributes:
         return attributes[name]
     if role_name(name) in attributes:
         return attributes[role_name(name)]
-    count = graph.n_nodes if domain == "node" else graph.n_edges
-    if count == 0 or (domain, name) == ("edge", "count"):
+    count = graph.n_nodes if element == "node" else graph.n_edges
+    if count == 0 or (element, name) == ("edge", "count"):
         return np.ones(count)
     known = ", ".join(repr(key) for key, values in attributes.items() if is_numeric(values)) or "none"
-    raise InputError(f"{_subject(graph)} has no {domain} attribute {name!r}. Its numeric ones are: {known}.")
+    raise InputError(f"{_subject(graph)} has no {element} attribute {name!r}. Its numeric ones are: {known}.")
 
 
 def is_usable(values: np.ndarray) -> bool:
     return is_numeric(values) and bool((np.abs(values) < _LARGEST).all())
 
 
-def attribute(graph: Graph, domain: Literal["node", "edge"], name: str) -> np.ndarray:
+def attribute(graph: Graph, element: Element, name: str) -> np.ndarray:
     """An attribute that is a finite number on every node or edge."""
-    values = stored(graph, domain, name)
+    values = stored(graph, element, name)
     if not is_numeric(values):
-        raise InputError(f"The {domain} attribute {name!r} holds text, and a function needs numbers.")
+        raise InputError(f"The {element} attribute {name!r} holds text, and a function needs numbers.")
     if not is_usable(values):
         gaps = np.flatnonzero(~(np.abs(values) < _LARGEST))
-        example = graph.nodes[gaps[0]] if domain == "node" else graph.edges[gaps[0]]
+        example = graph.nodes[gaps[0]] if element == "node" else graph.edges[gaps[0]]
         raise InputError(
-            f"{_subject(graph)} has {len(gaps):,} of {len(values):,} {domain}s whose {name!r} is missing or "
+            f"{_subject(graph)} has {len(gaps):,} of {len(values):,} {element}s whose {name!r} is missing or "
             f"infinite, such as {example!r}. Fill them in, or choose another function."
         )
     return values

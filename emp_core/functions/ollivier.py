@@ -15,8 +15,8 @@ from emp_core.data.graph import Graph
 from emp_core.functions.adjacency import Adjacency, adjacency
 from emp_core.functions.bits import flip, has, highest, words_for
 from emp_core.functions.local import degree
-from emp_core.functions.sources import blocks
 from emp_core.jit import inlined, inner_loop, kernel
+from emp_core.progress import blocks
 
 _START = -1
 

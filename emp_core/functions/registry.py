@@ -1,5 +1,6 @@
 """Every filtering function by name. A new one is one entry in `FUNCTIONS`."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -8,14 +9,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from emp_core import limits
 from emp_core.data.dataset import Dataset
-from emp_core.data.graph import Graph
+from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 from emp_core.functions import attributes, distances, local, ollivier, paths, spectral, ties
 
 Domain = Literal["node", "edge", "pair", "cell"]
 Cost = Callable[[Dataset], np.ndarray]  # rough seconds for each graph
+
+_GENERIC_ENDING = re.compile(r"(-Ricci)? (curvature|centrality|similarity|signature)$")
 
 
 def _per_cell(seconds: float) -> Cost:
@@ -66,6 +68,21 @@ class Function:
     @property
     def joins_all_pairs(self) -> bool:
         return self.domain == "pair" and self.base != "alpha"
+
+    @property
+    def can_descend(self) -> bool:
+        return self.domain in ("node", "edge")
+
+    @property
+    def short_title(self) -> str:
+        """With its direction, and without a last generic word, for crowded axes and tables."""
+        is_users = self.stored or (self.length and self.length.stored)
+        return (self.title if is_users else _GENERIC_ENDING.sub("", self.title)) + " ↓" * self.descending
+
+    @property
+    def condition(self) -> str:
+        """What comes before a threshold, such as `Degree ≤`."""
+        return f"{self.title} {'≥' if self.descending else '≤'}"
 
     def tolerance(self, values: np.ndarray) -> float:
         """How far apart two of these values may be and still count as equal."""
@@ -143,8 +160,8 @@ def _parse_base(base: str) -> Function:
         text = "The grade that the imported complex gives each simplex."
         return Function(base, "cell", compute, f"Grade {rest}", text, needs="nothing", stored=True)
     if prefix in ("node", "edge") and rest:
-        domain: Literal["node", "edge"] = "node" if prefix == "node" else "edge"
-        compute = partial(attributes.stored, domain=domain, name=rest)
+        domain: Element = "node" if prefix == "node" else "edge"
+        compute = partial(attributes.stored, element=domain, name=rest)
         text = f"An attribute of the {domain}s in the data."
         return Function(base, domain, compute, f"{rest} ({domain})", text, needs="nothing", stored=True)
     if prefix == "power" and rest:
@@ -169,7 +186,7 @@ def _parse(name: str) -> Function:
     if not name.endswith(":desc") or name in ("node:desc", "edge:desc", "power:edge:desc"):
         return _parse_base(name)
     function = _parse_base(name.removesuffix(":desc"))
-    if function.domain in ("pair", "cell"):
+    if not function.can_descend:
         raise InputError(
             f"{function.base} cannot run from high to low: edges would enter before their nodes."
         )
@@ -180,6 +197,11 @@ def parse(name: str) -> Function:
     if not isinstance(name, str):
         raise InputError(f"A function is named by a string such as 'degree', not by {name!r}.")
     return _parse(name)
+
+
+def title_of(names: Sequence[str]) -> str:
+    """The functions' titles with their directions, as one heading."""
+    return " × ".join(each.title + " ↓" * each.descending for each in map(parse, names))
 
 
 def check_combination(names: Sequence[str]) -> tuple[Function, ...]:
@@ -194,47 +216,3 @@ def check_combination(names: Sequence[str]) -> tuple[Function, ...]:
     if "cell" in domains and set(domains) != {"cell"}:
         raise InputError(f"{listed} do not combine: an imported complex's grades go only with each other.")
     return functions
-
-
-def _usable_attributes(data: Dataset, domain: Literal["node", "edge"]) -> list[str]:
-    keys = (key for graph in data for key in getattr(graph, f"{domain}_attributes"))
-    usable = []
-    for key in dict.fromkeys(keys):
-        try:
-            if attributes.is_usable(
-                np.concatenate([attributes.stored(graph, domain, key) for graph in data])
-            ):
-                usable.append(f"{domain}:{key}")
-        except InputError:  # some graph lacks it
-            continue
-    return usable
-
-
-def available(data: Dataset) -> list[str]:
-    """The names of the functions that say something about this data and are within the limits."""
-    if len(data) and all(graph.cells is not None for graph in data):
-        return list(GRADES)
-    own = _usable_attributes(data, "node") + _usable_attributes(data, "edge")
-    axes = {graph.coordinate_names for graph in data if graph.n_nodes}
-    has = {
-        "edges": any(graph.kind != "points" for graph in data),
-        "weights": "edge:weight" in own,
-        "points": bool(axes)
-        and all(names and all(f"node:{name}" in own for name in names) for names in axes),
-    }
-    names = [name for name, function in FUNCTIONS.items() if has[function.needs]] + own
-    if has["edges"]:
-        signed = [
-            name
-            for name in own
-            if name.startswith("edge:") and any((parse(name).compute(graph) < 0).any() for graph in data)
-        ]
-        lengths = [name for name in names if parse(name).domain == "edge"]
-        names += [f"power:{name}" for name in lengths if name not in (*signed, "forman_ricci")]
-
-    nodes = data.sizes[:, 0]
-    if nodes.max(initial=0) > limits.PAIRED_NODES or (nodes**2).sum() / 2 > limits.PAIRS:
-        names = [name for name in names if not parse(name).joins_all_pairs]
-    if any(graph.n_nodes > distances.most_alpha_points(len(graph.coordinate_names)) for graph in data):
-        names = [name for name in names if name != "alpha"]
-    return names

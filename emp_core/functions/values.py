@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
-from emp_core import parallel
+from emp_core import parallel, progress
 from emp_core.data.building import as_graph
 from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Graph
@@ -85,9 +85,9 @@ def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> li
     keys = [(graph.fingerprint, function.base) for graph in data]
     with _lock:
         found = {key: entry for key in keys if (entry := _cache.get(key)) is not None}
-    missing = {key: graph for key, graph in zip(keys, data, strict=True) if key not in found}
-    if missing:
-        todo, todo_keys = Dataset(missing.values()), list(missing)
+    unknown = {key: graph for key, graph in zip(keys, data, strict=True) if key not in found}
+    if unknown:
+        todo, todo_keys = Dataset(unknown.values()), list(unknown)
         chunks = parallel.split(function.costs(todo), n_jobs)
         tasks = ((function, todo.graphs[chunk]) for chunk in chunks)
         results = parallel.run(_compute, tasks, len(chunks), n_jobs, f"Computing {function.base}")
@@ -97,11 +97,22 @@ def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> li
     return [found[key] for key in keys]
 
 
-def is_ready(data: Dataset, name: str) -> bool:
-    """Whether a function's values are at hand, so that asking for them is instant."""
-    function = parse(name)
+def missing(data: Dataset, names: Iterable[str]) -> list[Function]:
+    """Those of the functions whose values are not at hand."""
+    functions = {function.base: function for function in map(parse, names) if not function.stored}
     with _lock:
-        return function.stored or all((graph.fingerprint, function.base) in _cache for graph in data)
+        return [
+            function
+            for base, function in functions.items()
+            if not all((graph.fingerprint, base) in _cache for graph in data)
+        ]
+
+
+def compute_ahead(data: Dataset, functions: Sequence[Function], n_jobs: int | None) -> None:
+    """Fill the cache first, so that parallel tasks do not all compute the same values."""
+    for done, function in enumerate(functions):
+        with progress.stage(done / len(functions), (done + 1) / len(functions)):
+            computed(data, function, n_jobs)
 
 
 def collection_values(data: Dataset, name: str, n_jobs: int | None = None) -> np.ndarray:

@@ -59,7 +59,7 @@ class Candidate:
 
 def directions(candidate: Candidate) -> list[Candidate]:
     ways = [
-        (function.base, f"{function.base}:desc") if function.domain in ("node", "edge") else (function.base,)
+        (function.base, f"{function.base}:desc") if function.can_descend else (function.base,)
         for function in map(parse, candidate.functions)
     ]
     return [replace(candidate, functions=names) for names in product(*ways)]

@@ -13,7 +13,7 @@ from emp_core import progress
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.features.grid import Grid
-from emp_core.features.landscapes import Landscapes
+from emp_core.features.landscapes import Landscapes, lattice_cells
 from emp_core.features.surfaces import Surfaces
 from emp_core.features.transformer import GridTransformer
 from emp_core.learn import ridge
@@ -53,14 +53,13 @@ class Explanation:
 
 def _places(features: Surfaces | Landscapes) -> tuple[np.ndarray, np.ndarray]:
     """The threshold numbers, on each axis, of every feature of one degree, flattened."""
-    rows, columns = features.grid.shape
     if isinstance(features, Landscapes):
-        steps = np.arange(1, features.centers + 1)
-        i, j = (np.minimum(steps * size // features.centers, size - 1) for size in (rows, columns))
+        i, j = lattice_cells(features.centers, features.grid.shape)
         j = np.repeat(j, features.ranks)
     else:
         along = features.positions * features.grid.signs[1]
-        i, j = np.arange(rows), np.searchsorted(features.grid.oriented[1], along, side="right") - 1
+        i = np.arange(features.grid.shape[0])
+        j = np.searchsorted(features.grid.oriented[1], along, side="right") - 1
     return np.repeat(i, len(j)), np.tile(j, len(i))
 
 

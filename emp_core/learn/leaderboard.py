@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from emp_core import text
 from emp_core.learn.candidates import Candidate
 
 CONFIDENCE = 1.96  # standard errors, for 95%
@@ -65,7 +66,7 @@ def leaderboard(entries: Sequence[Entry]) -> pd.DataFrame:
         _standard_error(gains),
         [float(f"{entry.seconds:.2g}") for entry in entries],
         [each.summary for each in candidates],
-        ["+".join(f"H{degree}" for degree in each.degrees) for each in candidates],
+        [text.degrees(each.degrees) for each in candidates],
         [each.resolution for each in candidates],
         [each.thresholds for each in candidates],
         [entry.refined for entry in entries],

@@ -1,17 +1,12 @@
 """A choice of features as plain settings, which the command, the pages and the pair finder share."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from emp_core.data.dataset import Dataset
+from emp_core import text
 from emp_core.errors import check_choice
-from emp_core.features.summaries import SUMMARIES
-from emp_core.functions.registry import available, check_combination
-
-SUMMARY_TITLES = {name: summary.title for name, summary in SUMMARIES.items()} | {"gril": "GRIL"}
+from emp_core.features.summaries import SUMMARY_TITLES
+from emp_core.functions.registry import check_combination
 
 
 @dataclass(frozen=True)
@@ -57,23 +52,6 @@ def describe(transformer: Any) -> str:
     """Such as `degree x jaccard, betti, H0+H1, grid 50`."""
     if not hasattr(transformer, "functions"):
         return "nodes and edges" if type(transformer).__name__ == "GraphSizes" else repr(transformer)
-    degrees = "+".join(f"H{degree}" for degree in transformer.degrees)
+    degrees = text.degrees(transformer.degrees)
     summary = getattr(transformer, "summary", "gril")
     return f"{' x '.join(transformer.functions)}, {summary}, {degrees}, grid {transformer.resolution}"
-
-
-def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str, str]:
-    """The pair to start with: one that suits the kind of data. `usable` is `available(data)`, if known."""
-    usable = available(data) if usable is None else usable
-    graph, pairs = data[0], [("grade:x", "grade:y")]
-    if graph.kind == "points":
-        pairs += [("codensity", "alpha"), ("codensity", "rips")]
-    elif graph.kind == "image":
-        pairs += [("node:intensity", "node:y")]
-    elif "edge:weight" in usable:
-        dense = 4 * graph.n_edges > graph.n_nodes * (graph.n_nodes - 1)
-        correlations = dense and abs(graph.edge_attributes.get("weight", np.ones(1))).max() <= 1
-        pairs += [("weighted_degree" if dense else "degree", "edge:weight" + ":desc" * bool(correlations))]
-    pairs += [("node:partial_charge", "node:mass"), ("degree", "forman_ricci")]
-    fitting = (pair for pair in pairs if all(name.removesuffix(":desc") in usable for name in pair))
-    return next(fitting, (usable[0], usable[-1]))

@@ -14,14 +14,13 @@ from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.functions import ties
 from emp_core.functions.registry import (
-    FUNCTIONS,
     GRADES,
     Domain,
     Function,
-    available,
     check_combination,
     parse,
 )
+from emp_core.functions.suitable import available, unavailable
 from emp_core.functions.values import collection_values
 from emp_core.learn.candidates import Candidate
 from emp_core.learn.columns import spread_out
@@ -50,23 +49,6 @@ def _combine(first: Domain, second: Domain) -> bool:
     except InputError:
         return False
     return True
-
-
-def _unusable(data: Dataset, usable: Sequence[str]) -> dict[str, str]:
-    """What a user would look for in the results although the data cannot give it."""
-    if set(usable) == set(GRADES):
-        return {}
-    attributes = dict.fromkeys(
-        f"{domain}:{name}"
-        for domain in ("node", "edge")
-        for graph in data
-        for name in getattr(graph, f"{domain}_attributes")
-    )
-    reasons = {name: "holds text, or has missing values" for name in attributes if name not in usable}
-    for base, needs in (("power", "degree"), ("rips", "codensity"), ("alpha", "codensity")):
-        if needs in usable and base not in usable:
-            reasons[base] = f"the graphs are past the size limit of {FUNCTIONS[base].title}"
-    return reasons
 
 
 @dataclass
@@ -127,7 +109,7 @@ class Shortlist:
     def _ordered(self) -> list[Function]:
         if self.wanted is None:
             names = available(self.data)
-            self.left_out |= _unusable(self.data, names)
+            self.left_out |= unavailable(self.data, names)
         elif isinstance(self.wanted, str) or not np.iterable(self.wanted):
             raise InputError(f"functions must be a list of names, not {self.wanted!r}.")
         else:

@@ -11,21 +11,13 @@ import numpy as np
 from joblib import parallel_config
 from threadpoolctl import ThreadpoolController
 
-from emp_core import parallel, progress
+from emp_core import parallel
 from emp_core.data.dataset import Dataset
 from emp_core.functions import values
 from emp_core.functions.registry import parse
 
 Result = TypeVar("Result")
 Task = tuple[Iterable[str], tuple[Any, ...]]  # the functions that it reads, and its arguments after the data
-
-
-def compute_functions(data: Dataset, names: Iterable[str], n_jobs: int | None) -> None:
-    """Fill the cache of values first, so that tasks do not all compute the same ones."""
-    bases = list(dict.fromkeys(parse(name).base for name in names))
-    for done, base in enumerate(bases):
-        with progress.stage(done / len(bases), (done + 1) / len(bases)):
-            values.collection_values(data, base, n_jobs)
 
 
 @cache

@@ -15,10 +15,11 @@ from emp_core import progress
 from emp_core.data.dataset import Dataset
 from emp_core.features.transformer import GridTransformer
 from emp_core.functions.registry import check_combination
+from emp_core.functions.values import compute_ahead, missing
 from emp_core.learn.columns import GraphSizes
 from emp_core.learn.labels import Split, encode
 from emp_core.learn.models import class_scores, fit_model, union_of
-from emp_core.learn.tasks import compute_functions, run_tasks
+from emp_core.learn.tasks import run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,7 +157,8 @@ def validate(
     """Score one pipeline per fold."""
     classes, truth = encode(data)
     with progress.stage(0.0, 0.1):
-        compute_functions(data, [name for pipeline in pipelines for name in functions_of(pipeline)], n_jobs)
+        names = [name for pipeline in pipelines for name in functions_of(pipeline)]
+        compute_ahead(data, missing(data, names), n_jobs)
 
     def scores_of(chosen: Sequence[Pipeline], workers: int | None, text: str) -> list[np.ndarray]:
         tasks = [(functions_of(each), (each, truth, fold)) for each, fold in zip(chosen, folds, strict=True)]

@@ -5,8 +5,8 @@ from numba import bool_, int64
 
 from emp_core import limits
 from emp_core.errors import InputError
-from emp_core.functions.sources import blocks
 from emp_core.jit import inlined, inner_loop, kernel
+from emp_core.progress import blocks
 from emp_core.topology.modules import Module, block_of
 from emp_core.topology.presentation import Presentation
 from emp_core.topology.worm_sweep import (

@@ -14,8 +14,8 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Graph
 from emp_core.data.samples import DEFAULT_SAMPLE, Sample, samples
 from emp_core.features.grid import Grid
-from emp_core.functions.registry import available, check_combination, parse
-from emp_core.learn.recipes import usual_pair
+from emp_core.functions.registry import check_combination, parse
+from emp_core.functions.suitable import available, usual_pair
 from emp_core.plots.view import View
 from pages.common import jobs, settings, shell, visitor
 

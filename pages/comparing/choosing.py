@@ -6,6 +6,7 @@ import streamlit as st
 
 from emp_core.errors import InputError
 from emp_core.functions.registry import parse
+from emp_core.functions.suitable import contrasting_pair
 from emp_core.learn.labels import encode
 from pages.common import settings, sidebar, state
 
@@ -71,19 +72,11 @@ def _classes(choice: state.Choice) -> Picks:
     return pick("A", 0), pick("B", 1)
 
 
-def _other_pair(choice: state.Choice) -> tuple[str, str]:
-    """The same sweep with another quick function to slice by, or else the swapped pair."""
-    first, second = choice.functions
-    usable, taken = choice.source.usable, {parse(first).base, parse(second).base}
-    quick = ["degree", "clustering", "core_number", *(name for name in usable if name.startswith("node:"))]
-    others = [name for name in quick if name in usable and name not in taken]
-    return (others[0], second) if others and parse(second).domain != "cell" else (second, first)
-
-
 def _pairs(choice: state.Choice) -> Picks:
     settings.reset_when(choice.source.key, "v_first", "v_second")
     picked = []
-    for name, default in zip(("first", "second"), _other_pair(choice), strict=True):
+    defaults = contrasting_pair(choice.functions, choice.source.usable)
+    for name, default in zip(("first", "second"), defaults, strict=True):
         value = state.chosen_function(choice.source, f"v_{name}", default)
         with st.container(width=175):
             help = f"The {name} function of pair B. Pair A is the one in the sidebar."

@@ -86,7 +86,7 @@ def _sizes(source: state.Source) -> str:
 
 
 def _attribute_row(attribute: AttributeSummary, source: state.Source) -> tuple[str, str, str]:
-    name = f"{attribute.domain}:{attribute.name}"
+    name = f"{attribute.element}:{attribute.name}"
     if attribute.span is None:
         shown = ", ".join(attribute.examples[:3]) + ", …" * (len(attribute.examples) > 3)
         return name, shown if len(shown) <= 24 else f"{shown[:22]}…", "no: text"
@@ -107,7 +107,7 @@ def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
 
 
 def _coordinates(source: state.Source, attributes: list[AttributeSummary]) -> None:
-    names = [a.name for a in attributes if a.domain == "node" and f"node:{a.name}" in source.usable]
+    names = [a.name for a in attributes if a.element == "node" and f"node:{a.name}" in source.usable]
     if names in ([], ["label"]) or source.data[0].kind == "image":
         return
     key = f"coordinates-{source.key}"

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from emp_core import text
+from emp_core.features.summaries import SUMMARY_TITLES
 from emp_core.functions.registry import parse
-from emp_core.learn.recipes import SUMMARY_TITLES
 from emp_core.plots import scores
 from emp_core.plots.view import short_title
 from pages.common import figures, settings

@@ -58,7 +58,7 @@ class Run:
             "Model": self.model,
             **dict(zip(_PERCENT, scores, strict=True)),
             "ROC AUC": result.roc_auc,
-            "Degrees": "+".join(f"H{degree}" for degree in recipe.degrees),
+            "Degrees": text.degrees(recipe.degrees),
             "Resolution": recipe.resolution,
             "Thresholds": recipe.thresholds,
             "Triangles": recipe.cliques,

@@ -15,7 +15,8 @@ import pytest
 import emp_core as emp
 from emp_core import cli, progress
 from emp_core.commands import serve, terminal
-from emp_core.learn.recipes import SUMMARY_TITLES
+from emp_core.features.summaries import SUMMARY_TITLES
+from emp_core.files import replacing
 from emp_core.locations import app_folder
 
 SAMPLES = app_folder() / "sample_data"
@@ -144,9 +145,18 @@ def test_unusable_input_exits_with_2_and_a_message(run, words, message):
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (tmp_path / "f.csv").write_text("old")
-    with pytest.raises(KeyboardInterrupt), terminal.writing(tmp_path / "f.csv"):
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "f.csv"):
         raise KeyboardInterrupt
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("f.csv", "old")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    path = tmp_path / "private.csv"
+    path.touch(0o600)
+    with replacing(path) as file:
+        file.write(b"new")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
 
 
 def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):

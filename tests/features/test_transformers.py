@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 import emp_core as emp
 from emp_core import limits, parallel
 from emp_core.features.summaries import SUMMARIES
-from emp_core.functions.registry import available
+from emp_core.functions.suitable import available
 from tests.references import (
     AWKWARD_GRAPHS,
     below,

@@ -7,7 +7,8 @@ from scipy.linalg import expm
 import emp_core as emp
 from emp_core import limits, progress
 from emp_core.functions import values as cache
-from emp_core.functions.registry import FUNCTIONS, available
+from emp_core.functions.registry import FUNCTIONS
+from emp_core.functions.suitable import available
 from tests.references import AWKWARD_GRAPHS, random_graph, renumbered
 
 
@@ -130,9 +131,9 @@ def test_changing_the_result_does_not_change_the_cache():
 def test_values_are_computed_once_for_equal_graphs():
     first, second = (emp.Dataset.from_networkx([nx.ladder_graph(17)]) for _ in range(2))
     cache.clear_cache()
-    assert not cache.is_ready(second, "katz")
+    assert cache.missing(second, ["katz"])
     emp.function_values(first[0], "katz")
-    assert cache.is_ready(second, "katz:desc")
+    assert not cache.missing(second, ["katz:desc"])
 
 
 @pytest.mark.parametrize("length", [None, "edge:c", "ollivier_ricci", "edge_betweenness"])
@@ -211,4 +212,4 @@ def test_a_long_function_can_be_stopped_part_way(n_jobs):
     with progress.watch(stop_soon), pytest.raises(progress.Stopped):
         cache.collection_values(data, "betweenness", n_jobs)
     assert seen[-1] == "Computing betweenness"
-    assert not cache.is_ready(data, "betweenness")
+    assert cache.missing(data, ["betweenness"])

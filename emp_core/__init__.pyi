@@ -1,0 +1,12 @@
+from .data.dataset import Dataset as Dataset
+from .data.graph import Graph as Graph
+from .data.loading import load as load
+from .errors import InputError as InputError
+from .features.emp import EMP as EMP
+from .features.grid import Grid as Grid
+from .features.gril import GRIL as GRIL
+from .functions.values import function_values as function_values
+from .learn.classification import classify as classify
+from .learn.pairs import rank_pairs as rank_pairs
+from .topology.bifiltration import Bifiltration as Bifiltration
+from .topology.grading import bifiltration as bifiltration

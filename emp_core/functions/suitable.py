@@ -1,0 +1,97 @@
+"""Which functions suit some data, and which pair of them to start with."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from emp_core.data.dataset import Dataset
+from emp_core.data.graph import ELEMENTS
+from emp_core.errors import InputError
+from emp_core.functions import distances
+from emp_core.functions.registry import FUNCTIONS, GRADES, parse
+from emp_core.functions.values import collection_values
+
+
+def _attribute_functions(data: Dataset) -> list[str]:
+    return [f"{element}:{name}" for element in ELEMENTS for name in data.attribute_names(element)]
+
+
+def _is_numeric_everywhere(data: Dataset, name: str) -> bool:
+    try:
+        collection_values(data, name)
+    except InputError:
+        return False
+    return True
+
+
+def _can_be_length(data: Dataset, name: str) -> bool:
+    function = parse(name)
+    if function.domain != "edge" or name == "forman_ricci":
+        return False
+    return not function.stored or bool((collection_values(data, name) >= 0).all())
+
+
+def _is_within_limits(data: Dataset, name: str) -> bool:
+    if name == "alpha":
+        return all(each.n_nodes <= distances.most_alpha_points(len(each.coordinate_names)) for each in data)
+    try:
+        if parse(name).joins_all_pairs:
+            distances.check_pairs(data.sizes[:, 0])
+    except InputError:
+        return False
+    return True
+
+
+def available(data: Dataset) -> list[str]:
+    """The names of the functions that say something about this data and are within the limits."""
+    if len(data) and all(graph.cells is not None for graph in data):
+        return list(GRADES)
+    own = [name for name in _attribute_functions(data) if _is_numeric_everywhere(data, name)]
+    axes = {graph.coordinate_names for graph in data if graph.n_nodes}
+    has = {
+        "edges": any(graph.kind != "points" for graph in data),
+        "weights": "edge:weight" in own,
+        "points": bool(axes) and all(names and all(f"node:{n}" in own for n in names) for names in axes),
+    }
+    names = [name for name, function in FUNCTIONS.items() if has[function.needs]] + own
+    if has["edges"]:
+        names += [f"power:{name}" for name in names if _can_be_length(data, name)]
+    return [name for name in names if _is_within_limits(data, name)]
+
+
+def unavailable(data: Dataset, usable: Sequence[str]) -> dict[str, str]:
+    """What a user would look for among the `usable` functions in vain, with the reason."""
+    if set(usable) == set(GRADES):
+        return {}
+    gaps = [name for name in _attribute_functions(data) if name not in usable]
+    reasons = dict.fromkeys(gaps, "holds text, or has missing values")
+    for base, needs in (("power", "degree"), ("rips", "codensity"), ("alpha", "codensity")):
+        if needs in usable and base not in usable:
+            reasons[base] = f"the graphs are past the size limit of {FUNCTIONS[base].title}"
+    return reasons
+
+
+def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str, str]:
+    """The pair to start with: one that suits the kind of data. `usable` is `available(data)`, if known."""
+    usable = available(data) if usable is None else usable
+    graph, pairs = data[0], [("grade:x", "grade:y")]
+    if graph.kind == "points":
+        pairs += [("codensity", "alpha"), ("codensity", "rips")]
+    elif graph.kind == "image":
+        pairs += [("node:intensity", "node:y")]
+    elif "edge:weight" in usable:
+        dense = 4 * graph.n_edges > graph.n_nodes * (graph.n_nodes - 1)
+        correlations = dense and abs(graph.edge_attributes.get("weight", np.ones(1))).max() <= 1
+        pairs += [("weighted_degree" if dense else "degree", "edge:weight" + ":desc" * bool(correlations))]
+    pairs += [("node:partial_charge", "node:mass"), ("degree", "forman_ricci")]
+    fitting = (pair for pair in pairs if all(name.removesuffix(":desc") in usable for name in pair))
+    return next(fitting, (usable[0], usable[-1]))
+
+
+def contrasting_pair(pair: tuple[str, str], usable: Sequence[str]) -> tuple[str, str]:
+    """One to compare a pair with: the same sweep under another quick function, or else the swapped pair."""
+    first, second = pair
+    quick = ["degree", "clustering", "core_number", *(name for name in usable if name.startswith("node:"))]
+    taken = {parse(name).base for name in pair}
+    others = [name for name in quick if name in usable and name not in taken]
+    return (others[0], second) if others and parse(second).domain != "cell" else (second, first)
