@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from emp_core.data.dataset import Dataset, check_size
 from emp_core.data.graph import is_numeric
-from emp_core.data.readers import registry, tu
+from emp_core.data.readers import registry
 from emp_core.data.readers.collection import Member, assemble, members_of, some
+from emp_core.data.readers.formats import tu
 from emp_core.data.readers.options import Options
 from emp_core.data.readers.reading import Reading, quote
 from emp_core.data.readers.source import Source
@@ -23,7 +24,7 @@ from emp_core.errors import InputError
 from emp_core.progress import report
 
 if TYPE_CHECKING:
-    from emp_core.data.readers.table import Table
+    from emp_core.data.readers.tables.table import Table
 
 PAPERWORK = re.compile(r"(read_?me|licen[cs]e|citation|changelog|requirements)\b", re.IGNORECASE)
 
@@ -155,16 +156,16 @@ class _Loader:
 
     def _read_or_hold(self, source: Source, reading: Reading) -> list[tuple[Source, Table]]:
         """Read a table, unless it may only describe the graphs of other files."""
-        from emp_core.data.readers import side_tables, tables
+        from emp_core.data.readers.tables import delimited, side_tables
 
-        table = tables.open_table(source, reading)
+        table = delimited.open_table(source, reading)
         if side_tables.may_describe_others(source, table):
             return [(source, table)]
-        self._add(members_of(tables.graphs_of(table), source))
+        self._add(members_of(delimited.graphs_of(table), source))
         return []
 
     def _settle(self, waiting: list[tuple[Source, Table]], sources: list[Source]) -> None:
-        from emp_core.data.readers import side_tables, tables
+        from emp_core.data.readers.tables import delimited, side_tables
 
         # Node tables are told from edge lists by the graphs beside them, so some graphs must come first.
         has_edges = any(member.graph.kind == "graph" for member in self.members)
@@ -175,7 +176,7 @@ class _Loader:
             for source, table in compress(waiting, [flag == is_early for flag in early]):
                 with _blame(source.name):
                     if not beside.claim(source, table):
-                        self._add(members_of(tables.graphs_of(table), source))
+                        self._add(members_of(delimited.graphs_of(table), source))
         order = {id(source): i for i, source in enumerate(sources)}
         self.members.sort(key=lambda member: order[id(member.source)])
         for source, table in beside.claimed:

@@ -12,14 +12,14 @@ import numpy as np
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.cells import COLUMNS
-from emp_core.data.readers.column_names import is_known_header, named_ends
 from emp_core.data.readers.numbers import is_number, number, numbers
 from emp_core.data.readers.reading import Batch, Reading, quote
+from emp_core.data.readers.tables.cells import COLUMNS
+from emp_core.data.readers.tables.column_names import is_known_header, named_ends
 from emp_core.errors import InputError
 
 if TYPE_CHECKING:
-    from emp_core.data.readers.table import Table
+    from emp_core.data.readers.tables.table import Table
 
 BIPARTITE = "The matrix is not square, so its rows and its columns are the two sides of a bipartite graph."
 BLANK = "Blank matrix entries, which make no edge: {:,}."

@@ -19,42 +19,53 @@ class Format:
 
     @property
     def read(self) -> Callable[[Source, Reading], Batch]:
-        module, function = self.reader.split(".")
+        module, function = self.reader.rsplit(".", 1)
         return getattr(import_module(f"emp_core.data.readers.{module}"), function)
 
 
 _COMMENTS = rb"(?:[ \t]*(?:[#%][^\n]*)?\n)*[ \t]*"
 
 TABLE = Format(
-    "table", "tables.read_table", ".csv .tsv .tab .txt .dat .edges .edgelist .el .ncol .smi .smiles .xyz"
+    "table",
+    "tables.delimited.read_table",
+    ".csv .tsv .tab .txt .dat .edges .edgelist .el .ncol .smi .smiles .xyz",
 )
 FORMATS = (
-    Format("NumPy array", "arrays.read_npy", ".npy", rb"\x93NUMPY"),
+    Format("NumPy array", "formats.npy.read_npy", ".npy", rb"\x93NUMPY"),
     Format(
         "image", "images.read_image", ".png .jpg .jpeg .bmp .gif .tif .tiff .webp", rb"\x89PNG|\xff\xd8\xff"
     ),
-    Format("GraphML", "graphml.read_graphml", ".graphml .graphmlz .xml", rb"(?s)\s*(<.*)?<(\w+:)?graphml\b"),
-    Format("GEXF", "gexf.read_gexf", ".gexf", rb"(?s)\s*(<.*)?<(\w+:)?gexf\b"),
-    Format("GML", "gml.read_gml", ".gml", _COMMENTS + rb"((creator|version)\b[^\n]*+\s++)*graph\s*\["),
-    Format("Pajek", "pajek.read_pajek", ".net .paj .pajek", _COMMENTS + rb"\*(vertices\s+\d|network\b)"),
-    Format("JSON", "json_graphs.read_json", ".json .cyjs .jsonl", rb"\s*(\[\s*)?\{\s*\""),
-    Format("Matrix Market", "matrix_market.read_matrix_market", ".mtx .mm", rb"\s*%+ ?MatrixMarket"),
-    Format("graph6", "graph6.read_graph6", ".g6 .graph6 .s6 .sparse6", rb">>(graph|sparse)6<<"),
-    Format("SDF", "molecules.read_sdf", ".sdf .sd .mol", rb"([^\n]*\n){3}[ \d]+V[23]000"),
+    Format(
+        "GraphML",
+        "formats.graphml.read_graphml",
+        ".graphml .graphmlz .xml",
+        rb"(?s)\s*(<.*)?<(\w+:)?graphml\b",
+    ),
+    Format("GEXF", "formats.gexf.read_gexf", ".gexf", rb"(?s)\s*(<.*)?<(\w+:)?gexf\b"),
+    Format(
+        "GML", "formats.gml.read_gml", ".gml", _COMMENTS + rb"((creator|version)\b[^\n]*+\s++)*graph\s*\["
+    ),
+    Format(
+        "Pajek", "formats.pajek.read_pajek", ".net .paj .pajek", _COMMENTS + rb"\*(vertices\s+\d|network\b)"
+    ),
+    Format("JSON", "formats.json_graphs.read_json", ".json .cyjs .jsonl", rb"\s*(\[\s*)?\{\s*\""),
+    Format("Matrix Market", "formats.matrix_market.read_matrix_market", ".mtx .mm", rb"\s*%+ ?MatrixMarket"),
+    Format("graph6", "formats.graph6.read_graph6", ".g6 .graph6 .s6 .sparse6", rb">>(graph|sparse)6<<"),
+    Format("SDF", "formats.molecules.read_sdf", ".sdf .sd .mol", rb"([^\n]*\n){3}[ \d]+V[23]000"),
     Format(
         "RIVET",
-        "rivet.read_rivet",
+        "formats.rivet.read_rivet",
         ".rivet",
         _COMMENTS + rb"(--[a-z]+\b|(bifiltration|firep)\s*\n|points\s*\n\s*\d+\s*\n|metric\s*\n)",
     ),
     Format(
         "networkx edge list",
-        "line_lists.read_networkx_edges",
+        "formats.neighbor_lists.read_networkx_edges",
         "",
         _COMMENTS + rb"(\S+ \S+ |[^\n,]+,[^\n,]+,|[^\n\t]+\t[^\n\t]+\t)\{('[^\n]*)?\}\s",
     ),
-    Format("adjacency list", "line_lists.read_adjacency_list", ".adjlist"),
-    Format("SIF", "line_lists.read_sif", ".sif"),
+    Format("adjacency list", "formats.neighbor_lists.read_adjacency_list", ".adjlist"),
+    Format("SIF", "formats.neighbor_lists.read_sif", ".sif"),
     TABLE,
 )
 

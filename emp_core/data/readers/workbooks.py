@@ -8,7 +8,7 @@ from typing import Any
 from defusedxml import DefusedXmlException
 from openpyxl import load_workbook
 
-from emp_core.data.readers.records import check_cells
+from emp_core.data.readers.formats.named_graphs import check_cells
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 

@@ -2,9 +2,9 @@
 
 from xml.etree.ElementTree import Element
 
-from emp_core.data.readers.markup import parse_xml, required
+from emp_core.data.readers.formats.named_graphs import graph_from_records
+from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.records import graph_from_records
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 

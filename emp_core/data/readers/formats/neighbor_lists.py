@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from emp_core.data.dataset import check_size
+from emp_core.data.readers.formats.named_graphs import Record, graph_from_records
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.records import Record, graph_from_records
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 

@@ -10,12 +10,12 @@ import numpy as np
 from emp_core.data.building import Changes
 from emp_core.data.graph import Attributes, Graph, is_numeric
 from emp_core.data.readers.collection import Member
-from emp_core.data.readers.guessing import assign_roles, given_roles
-from emp_core.data.readers.headers import UNSURE
 from emp_core.data.readers.reading import quote
 from emp_core.data.readers.source import Source
-from emp_core.data.readers.table import Table
-from emp_core.data.readers.tables import attributes_of, class_of, groups, with_classes
+from emp_core.data.readers.tables.delimited import attributes_of, class_of, groups, with_classes
+from emp_core.data.readers.tables.headers import UNSURE
+from emp_core.data.readers.tables.kinds import assign_roles, given_roles
+from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
 NODE_WORDS = r"node_?(list|table|attributes|labels)|nodes?|vertices|vertex|attributes|features"

@@ -8,10 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from emp_core.data.readers.headers import SAMPLED_ROWS, has_header, is_commented_header, lacks_row_name_column
 from emp_core.data.readers.numbers import is_missing, is_number, number, numbers
 from emp_core.data.readers.reading import Reading, quote
-from emp_core.data.readers.splitting import Rows
+from emp_core.data.readers.tables.headers import (
+    SAMPLED_ROWS,
+    has_header,
+    is_commented_header,
+    lacks_row_name_column,
+)
+from emp_core.data.readers.tables.layout import Rows
 from emp_core.errors import InputError
 
 

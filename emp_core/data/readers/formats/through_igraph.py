@@ -13,8 +13,8 @@ import numpy as np
 from emp_core.data.building import column, simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
+from emp_core.data.readers.formats.named_graphs import tidy, with_weight
 from emp_core.data.readers.reading import Reading
-from emp_core.data.readers.records import tidy, with_weight
 from emp_core.errors import InputError
 
 

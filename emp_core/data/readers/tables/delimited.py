@@ -6,17 +6,17 @@ import numpy as np
 
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
-from emp_core.data.readers.guessing import WHOLE_FLOAT, assign_roles, guess_kind
-from emp_core.data.readers.headers import UNSURE
+from emp_core.data.readers.formats.named_graphs import tidy, with_weight
 from emp_core.data.readers.matrices import read_matrix_table, read_pixel_table
 from emp_core.data.readers.numbers import is_missing
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.records import tidy, with_weight
 from emp_core.data.readers.source import Source
-from emp_core.data.readers.splitting import SEPARATORS, split_rows
-from emp_core.data.readers.table import Table, make_table
+from emp_core.data.readers.tables.headers import UNSURE
+from emp_core.data.readers.tables.kinds import WHOLE_FLOAT, assign_roles, guess_kind
+from emp_core.data.readers.tables.layout import SEPARATORS, split_rows
+from emp_core.data.readers.tables.table import Table, make_table
 from emp_core.errors import InputError
 
 
@@ -63,7 +63,7 @@ def graphs_of(table: Table) -> Batch:
             "graphs, or give two columns the roles source and target."
         )
     if reading.kind == "smiles":
-        from emp_core.data.readers.molecules import read_smiles_table
+        from emp_core.data.readers.formats.molecules import read_smiles_table
 
         return read_smiles_table(table)
     _check_widths(table)

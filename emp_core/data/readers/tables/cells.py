@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from emp_core import limits
-from emp_core.data.readers.records import check_cells
+from emp_core.data.readers.formats.named_graphs import check_cells
 from emp_core.errors import InputError
 
 COLUMNS = 20_000

@@ -8,9 +8,9 @@ import numpy as np
 
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
+from emp_core.data.readers.formats.through_igraph import attributes_of, named_graph, parse
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.source import Source
-from emp_core.data.readers.through_igraph import attributes_of, named_graph, parse
 from emp_core.errors import InputError
 
 NEXT_GRAPH = "\0"  # which is in no text

@@ -8,9 +8,9 @@ import numpy as np
 
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
+from emp_core.data.readers.formats.through_igraph import attributes_of, named_graph, parse
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.source import Source
-from emp_core.data.readers.through_igraph import attributes_of, named_graph, parse
 from emp_core.errors import InputError
 
 VERTEX = re.compile(
@@ -28,7 +28,7 @@ def read_pajek(source: Source, reading: Reading) -> Batch:
     graphs: list[Graph] = []
     whole = source.text(reading)
     if not SECTION.search(whole):  # many a .net is a plain edge list
-        from emp_core.data.readers.tables import read_table
+        from emp_core.data.readers.tables.delimited import read_table
 
         return read_table(source, reading)
     networks = _networks(whole, reading)

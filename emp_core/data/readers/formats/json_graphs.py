@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from emp_core.data.graph import Graph
+from emp_core.data.readers.formats.named_graphs import graph_from_records
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.records import graph_from_records
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 

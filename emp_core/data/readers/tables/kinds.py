@@ -6,7 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from emp_core.data.readers.column_names import (
+from emp_core.data.readers.matrices import looks_like_matrix, names_both_sides
+from emp_core.data.readers.numbers import is_number
+from emp_core.data.readers.options import SINGLE_ROLES
+from emp_core.data.readers.reading import quote
+from emp_core.data.readers.tables.column_names import (
     AXES,
     CLASS_LIKE,
     GRAPH_LIKE,
@@ -16,12 +20,8 @@ from emp_core.data.readers.column_names import (
     named_ends,
     plain,
 )
-from emp_core.data.readers.headers import SAMPLED_ROWS
-from emp_core.data.readers.matrices import looks_like_matrix, names_both_sides
-from emp_core.data.readers.numbers import is_number
-from emp_core.data.readers.options import SINGLE_ROLES
-from emp_core.data.readers.reading import quote
-from emp_core.data.readers.table import Table
+from emp_core.data.readers.tables.headers import SAMPLED_ROWS
+from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
 KIND_OF_ROLE = {"source": "edges", "target": "edges", "smiles": "smiles", "coordinate": "points"}

@@ -9,10 +9,10 @@ from itertools import islice
 import numpy as np
 
 from emp_core import limits
-from emp_core.data.readers.cells import check_shape, read_cells, split_line
-from emp_core.data.readers.column_names import is_known_header, named_ends
 from emp_core.data.readers.numbers import is_number
 from emp_core.data.readers.reading import Reading, quote
+from emp_core.data.readers.tables.cells import check_shape, read_cells, split_line
+from emp_core.data.readers.tables.column_names import is_known_header, named_ends
 from emp_core.errors import InputError
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}

@@ -10,12 +10,12 @@ from numpy.lib import format as npy
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
+from emp_core.data.readers.formats.named_graphs import check_cells
 from emp_core.data.readers.images import check_pixels, image_graph
 from emp_core.data.readers.matrices import is_relation, matrix_graph
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.records import check_cells
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 

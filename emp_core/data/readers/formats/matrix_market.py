@@ -8,11 +8,11 @@ from scipy.io import mminfo, mmread
 
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
+from emp_core.data.readers.formats.named_graphs import check_cells
 from emp_core.data.readers.matrices import BIPARTITE, matrix_graph
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.records import check_cells
 from emp_core.data.readers.source import Source
-from emp_core.data.readers.tables import read_table
+from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
 
 

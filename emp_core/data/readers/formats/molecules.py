@@ -9,11 +9,11 @@ import numpy as np
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.guessing import assign_roles
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.source import Source
-from emp_core.data.readers.table import Table
-from emp_core.data.readers.tables import class_of
+from emp_core.data.readers.tables.delimited import class_of
+from emp_core.data.readers.tables.kinds import assign_roles
+from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 from emp_core.progress import report
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from emp_core.data.readers.column_names import NAMES, find, is_known_header, named_ends, plain
 from emp_core.data.readers.numbers import is_missing, is_number, number
 from emp_core.data.readers.reading import Reading, quote
+from emp_core.data.readers.tables.column_names import NAMES, find, is_known_header, named_ends, plain
 from emp_core.errors import InputError
 
 SAMPLED_ROWS = 1000
