@@ -2,25 +2,15 @@
 
 import streamlit as st
 
-from pages.common import server, shell
-
-PAGES = {
-    "data": "Data",
-    "bifiltration": "Bifiltration",
-    "surfaces": "EMP surfaces",
-    "gril": "GRIL",
-    "compare": "Compare",
-    "classify": "Classify",
-    "pairs": "Find pairs",
-    "learn": "Learn",
-}
-DEFAULT = "bifiltration"
+from pages.common import web
+from pages.common.navigation import DEFAULT, PAGES, script
+from pages.frame import server, shell
 
 
 def main() -> None:
-    st.set_page_config(page_title="EMP Explorer", page_icon=server.STATIC / "icon.svg", layout="wide")
+    st.set_page_config(page_title="EMP Explorer", page_icon=web.STATIC / "icon.svg", layout="wide")
     pages = [
-        st.Page(shell.script(name), title=title, url_path=name, default=name == DEFAULT)
+        st.Page(script(name), title=title, url_path=name, default=name == DEFAULT)
         for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")

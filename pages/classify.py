@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from emp_core.errors import InputError
-from emp_core.functions.registry import check_combination, parse
+from emp_core.functions.registry import check_combination, title_of
 from emp_core.glossary import define
 from emp_core.learn import defaults, labels
 from emp_core.learn.recipes import describe
 from emp_core.plots import scores
-from pages.common import figures, jobs, settings, state
+from pages.common import figures, jobs, navigation, settings, sources, state
 from pages.common.messages import escape
 from pages.prediction import headline, runs, take_home, why
 
@@ -85,13 +85,13 @@ job = jobs.find("classify", run)
 if obstacle is not None:
     st.info(escape(obstacle), icon=":material/info:")
     with st.container(horizontal=True):
-        st.button("Try a labeled sample", on_click=state.choose_data, args=("cores",))
-        st.button("Rank pairs without labels", on_click=state.open_page, args=("pairs",))
+        st.button("Try a labeled sample", on_click=sources.choose_data, args=("cores",))
+        st.button("Rank pairs without labels", on_click=navigation.open_page, args=("pairs",))
         take_home.feature_buttons(source, run.recipe)
 elif result := jobs.follow(job):
     show_result(result, run)
 elif job is None or not job.running:
-    pair = " × ".join(parse(name).title for name in choice.functions)
+    pair = title_of(choice.functions)
     fewer = f" The smallest class has {most_folds} graphs, so there are no more folds than that."
     st.markdown(
         f"Press **Classify** to see how well **{escape(pair)}** tells the classes of these "
@@ -100,7 +100,7 @@ elif job is None or not job.running:
         * (most_folds < defaults.FOLDS)
     )
     with st.container(horizontal=True):
-        st.button("Not sure of the pair? Find pairs", on_click=state.open_page, args=("pairs",))
+        st.button("Not sure of the pair? Find pairs", on_click=navigation.open_page, args=("pairs",))
         take_home.feature_buttons(source, run.recipe)
     if runs.history():
         st.markdown("**Runs so far**")

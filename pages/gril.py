@@ -1,6 +1,5 @@
 """GRIL: the landscape, the worms at one center, and why they stop growing."""
 
-import math
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeVar
@@ -9,11 +8,13 @@ import streamlit as st
 
 from emp_core import limits, plots, text
 from emp_core.glossary import define
-from emp_core.plots import theme, worms
+from emp_core.plots import theme
 from emp_core.topology.worms import WORMS
-from pages.common import figures, jobs, settings, sharing, state, tools
+from emp_core.views import worms
+from pages.common import figures, jobs, settings, shown, state, tools
 from pages.common.messages import Waiting, calm, escape
-from pages.viewing import parts
+from pages.common.pickers import degree_picker
+from pages.viewing import betti
 
 Result = TypeVar("Result")
 
@@ -21,7 +22,7 @@ choice = state.current()
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    degree = parts.degree_picker()
+    degree = degree_picker()
     shape = settings.choose(
         st.segmented_control,
         "Worm",
@@ -52,16 +53,15 @@ def waited(name: str, key: Hashable, work: Callable[[], Result], label: str) -> 
         return jobs.compute(name, (view.key, key), work, label)
     except Waiting:
         with st.columns(columns)[0]:
-            call, tool = partial(plots.worm_plane, view, degree=degree), tools.worm(asked, [], move)
-            figures.show(call, "plane", parts.BETTI_TITLES[degree], height=height, tool=tool)
+            call, tool = partial(plots.worm_plane, view, degree=degree), tools.worm(center, [], move)
+            figures.show(call, "plane", betti.TITLES[degree], height=height, tool=tool)
         raise
 
 
-asked = settings.get("center", (0.5, 0.5))
+center = settings.point("center", (0.5, 0.5), (1.0, 1.0))
 if "center" not in settings.changed():
-    asked = waited("gril", options, partial(worms.widest_center, view, *options), "Computing GRIL")
-x, y = (min(max(at, 0.0), 1.0) for at in asked)
-worm = plots.Worm((x, y), *options)
+    center = waited("gril", options, partial(worms.widest_center, view, *options), "Computing GRIL")
+(x, y), worm = center, plots.Worm(center, *options)
 settings.reset_when((choice.key, choice.index, worm, k), "width")
 
 with controls:
@@ -70,8 +70,7 @@ with controls:
         bound = settings.bind(f"center-{name}", at, moved)
         st.number_input(f"Center {name}", 0.0, 1.0, step=0.02, help=help, width=130, **bound)
 
-widths = waited("widths", worm, partial(worms.widths, view, worm), "Growing the worms")
-maximal = float(widths[k - 1]) if k <= len(widths) else 0.0
+maximal = waited("widths", (worm, k), partial(worms.maximal_width, view, worm, k), "Growing the worms")
 
 with st.container(gap="xsmall"):
     left, middle, right = st.columns(columns)
@@ -81,10 +80,10 @@ with st.container(gap="xsmall"):
             st.slider,
             "Width",
             "width",
-            max(0, math.ceil(1000 * maximal - 1e-6) - 1) / 1000,  # just inside the maximal worm
+            worms.step_inside(maximal),
             0.0,
             worms.widest_shown(view, worm),
-            step=0.001,
+            step=1 / worms.WIDTH_STEPS,
             format="%.3f",
             help="The solid worm's width, with the grid's side as 1. It starts just short of worm k's limit.",
         )
@@ -146,7 +145,7 @@ with st.container(gap="xsmall"):
         with calm():
             simplex, above = worms.stopper(view, worm, k)
             event = "upper edge takes in" if above else "lower edge loses"
-            sharing.tell(f"Worm {k} stops where its {event}", f"the {view.simplex(simplex)}")
+            shown.tell(f"Worm {k} stops where its {event}", f"the {view.simplex(simplex)}")
             st.caption(
                 f"Worm {k} stops at width {text.number(maximal)}, where its {event} "
                 f"the **{escape(view.simplex(simplex))}** (pink squares)."

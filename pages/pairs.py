@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from emp_core import text
+from emp_core.functions.registry import title_of
 from emp_core.learn import defaults
-from pages.common import jobs, settings, sharing, state
+from pages.common import downloads, jobs, navigation, settings, state
+from pages.common.job import publish
 from pages.common.messages import calm, escape
+from pages.common.source import Source
 from pages.prediction import headline, leaders, take_home, why
 
 if TYPE_CHECKING:
     from emp_core.learn.ranking import PairRanking
 
-PAGES = {"bifiltration": "Bifiltration", "surfaces": "EMP surfaces", "gril": "GRIL", "classify": "Classify"}
 NESTED = (
     "The whole search is run again inside each training fold, and a forest on that fold's leading pairs and "
     "the graphs' sizes is scored on the rest. ± is the standard deviation over the folds."
@@ -25,10 +27,10 @@ NESTED = (
 source = state.current().source
 
 
-def search(source: state.Source, seed: int, budget: int) -> PairRanking:
+def search(source: Source, seed: int, budget: int) -> PairRanking:
     from emp_core.learn.pairs import rank_pairs
 
-    return rank_pairs(source.data, seed, budget=budget, on_update=jobs.publish)
+    return rank_pairs(source.data, seed, budget=budget, on_update=publish)
 
 
 def show_streaming(ranking: PairRanking) -> None:
@@ -44,25 +46,23 @@ def show_chosen(ranking: PairRanking, row: int) -> None:
     carried: dict[str, Any] = {"c_features": "gril" if is_gril else "emp", "c_degrees": candidate.degrees}
     carried |= {"degree": candidate.degrees[-1]} | ({} if is_gril else {"summary": candidate.summary})
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        pair = leaders.title(candidate)
+        pair = title_of(candidate.functions)
         st.markdown(
             f"**{escape(pair)}**  \n:small[{leaders.describe(candidate)}{leaders.gain(ranking, row)}]",
             width="stretch",
         )
-        for page, title in PAGES.items():
-            if page != "classify" or ranking.measure == "accuracy":
-                opener = partial(why.open_with, ranking.transformer(row), page, None, **carried)
-                st.button(
-                    title, key=f"open-{page}", help=f"Open this pair on the {title} page.", on_click=opener
-                )
+        for page in ["bifiltration", "surfaces", "gril"] + ["classify"] * (ranking.measure == "accuracy"):
+            title = navigation.PAGES[page]
+            opener = partial(why.open_with, ranking.transformer(row), page, None, **carried)
+            st.button(title, key=f"open-{page}", help=f"Open this pair on the {title} page.", on_click=opener)
 
 
 def show_export(ranking: PairRanking, row: int) -> None:
     script = take_home.script_of(source, ranking) if ranking.nested else None
     st.subheader("Take it home", anchor=False)
     with st.container(horizontal=True):
-        name = sharing.file_name(source.title, "pairs.csv")
-        take_home.download(
+        name = downloads.file_name(source.title, "pairs.csv")
+        downloads.button(
             "Leaderboard (CSV)", partial(text.to_csv, ranking.table), name, "Every row and column."
         )
         take_home.feature_buttons(source, ranking.entries[row].candidate.recipe)

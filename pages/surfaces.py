@@ -8,17 +8,18 @@ from emp_core import plots, text
 from emp_core.features.summaries import SUMMARIES
 from emp_core.functions.registry import parse
 from emp_core.glossary import define
-from emp_core.plots.slices import Bar, Row
-from emp_core.plots.view import View
-from pages.common import figures, settings, sidebar, state, tools
+from emp_core.views.slices import Bar, Row
+from emp_core.views.view import View
+from pages.common import figures, settings, state, tools
 from pages.common.messages import escape
-from pages.viewing import parts
+from pages.common.pickers import degree_picker, function_picker, level_picker, summary_picker
+from pages.viewing import bars
 
 choice = state.current()
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-    summary = parts.summary_picker(width=170)
-    degree = parts.degree_picker()
+    summary = summary_picker(width=170)
+    degree = degree_picker()
     look = settings.choose(
         st.segmented_control,
         "Show as",
@@ -27,9 +28,9 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         format_func={"heatmap": "Heatmap", "3d": "3-D"}.get,
         help="The same numbers, as colors or as heights. Drag a 3-D surface to turn it.",
     )
-    level = parts.level_picker(width=120) if summary == "landscape" else 1
+    level = level_picker(width=120) if summary == "landscape" else 1
     with st.container(width=215):
-        third = sidebar.function_picker(
+        third = function_picker(
             "Third function",
             "third",
             choice.source,
@@ -45,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         layer = (
             settings.choose(
                 st.select_slider,
-                f"{escape(parse(third).title)} {'≥' if parse(third).descending else '≤'}",
+                escape(parse(third).condition),
                 "layer",
                 range(len(thresholds)),
                 len(thresholds) - 1,
@@ -92,13 +93,13 @@ with st.container(gap="xsmall"):
     for place, column in enumerate(st.columns(2)):
         with column:
             show_surface(place, views[place])
-    cut = parts.slice_of(view, Row(row))
-    bar, height = parts.chosen_bar(cut), figures.fit(0.48, 320, 190)
+    cut = bars.slice_of(view, Row(row))
+    bar, height = bars.chosen_bar(cut), figures.fit(0.48, 320, 190)
     left, middle, *image, right = st.columns([1.3, 1, 1, 1.1] if summary == "image" else [1.3, 1, 1.1])
     with left:
-        parts.show_bars(plots.barcode, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)
+        bars.show_bars(plots.barcode, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)
     with middle:
-        parts.show_bars(plots.diagram, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)
+        bars.show_bars(plots.diagram, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)
     if image:
         with image[0]:
             call = partial(plots.persistence_image, view, degree=degree, row=row)
@@ -106,13 +107,13 @@ with st.container(gap="xsmall"):
             figures.show(call, "image", "Image", subtitle=view.bound(0, row), help=help, height=height)
     with right:
         step = cut.last_alive(bar) if bar else cut.richest_step()
-        drawn = parts.show_graph(view, Row(row), bar, step, height)
+        drawn = bars.show_graph(view, Row(row), bar, step, height)
     with st.container(horizontal=True, wrap=False):
         with st.container():
             if bar and drawn:
-                parts.tell_bar(view, Row(row), bar)
+                bars.tell_bar(view, Row(row), bar)
             else:
                 st.caption("Click a row to see its barcode, and a bar to see it on the graph.")
         help = "The chosen row of the surface, counted from 0 at the bottom."
         settings.number(st.number_input, "Row", "row", row, 0, view.shape[0] - 1, help=help, width=125)
-        parts.bar_picker(cut, bar, pick)
+        bars.bar_picker(cut, bar, pick)

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING
 from emp_core.commands import inputs
 from emp_core.commands.outputs import check_outputs, write_text
 from emp_core.commands.terminal import say, say_json, say_table
+from emp_core.learn.defaults import BASELINES, MODELS
 
 if TYPE_CHECKING:
     from emp_core.learn.validation import Validation
 
 
 def say_scores(result: Validation, title: str) -> None:
-    from emp_core.learn.validation import BASELINES
-
     rows = [("", "accuracy", "balanced", "ROC AUC")]
     for name, folds in result.scores.items():
         accuracy, balanced, area = folds.mean(axis=0)
         spread = f"{accuracy:.1%} +/- {100 * folds[:, 0].std():.1f}"
         rows.append((BASELINES.get(name, title), spread, f"{balanced:.1%}", f"{area:.3f}"))
     say_table(rows)
+    gain, error = result.gain
+    say(f"{result.verdict} ({100 * gain:+.1f} +/- {100 * error:.1f} points).")
 
 
 def run(options: Namespace) -> None:
@@ -29,7 +30,6 @@ def run(options: Namespace) -> None:
     data = inputs.read(options)
 
     from emp_core.learn.classification import classify
-    from emp_core.learn.defaults import MODELS
     from emp_core.learn.recipes import describe
 
     features = inputs.transformers(options, data)

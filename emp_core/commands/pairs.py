@@ -40,8 +40,8 @@ def _say_leaders(ranking: PairRanking, top: int) -> None:
             )
         )
     say_table(rows)
-    if (tied := int((ranking.table["rank"] == 1).sum())) > 1:
-        say(f"The first {tied:,} pairs cannot be told apart (=).")
+    if ranking.n_first > 1:
+        say(f"The first {ranking.n_first:,} pairs cannot be told apart (=).")
 
 
 def run(options: Namespace) -> None:

@@ -14,6 +14,7 @@ from emp_core.learn.defaults import FOLDS, TREES
 from emp_core.learn.labels import split
 from emp_core.learn.models import build_pipeline
 from emp_core.learn.validation import Validation, validate
+from emp_core.scripting import Origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,10 @@ class Classification(Validation):
 
     def script(self, *files: Any, sample: str | None = None, **options: Any) -> str:
         """Python source that repeats this run on `load(*files, **options)`, or on a sample."""
-        loading = scripts.loading(files, sample, options, self.classes)
-        return scripts.classification(loading, self.pipeline, self.folds, self.repeats, self.seed)
+        origin = Origin(files, sample, options)
+        return scripts.classification(
+            origin, self.classes, self.pipeline, self.folds, self.repeats, self.seed
+        )
 
     def to_dict(self) -> dict[str, Any]:
         settings = ("folds", "repeats", "seed", "seconds")

@@ -1,6 +1,7 @@
 """Defaults and ranges that the library, the command and the pages share. Nothing heavy is imported."""
 
 MODELS = {"forest": "Random forest", "linear": "Linear (ridge)"}
+BASELINES = {"size_only": "Size only", "majority": "Majority class"}
 FOLDS = 10
 TREES = 100
 NESTED_TREES = 200  # several pairs together have more features to choose from

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 
 from emp_core import progress
@@ -76,8 +77,10 @@ def _importance(values: np.ndarray, truth: np.ndarray, seed: int) -> np.ndarray:
 
 
 def _principal_plane(points: np.ndarray) -> np.ndarray:
-    plane = points @ np.linalg.eigh(points.T @ points)[1][:, :-3:-1]
-    return np.pad(plane, ((0, 0), (0, 2 - plane.shape[1])))
+    is_flat = points.shape[1] < 2 or not np.ptp(points, axis=0).any()  # no feature varies
+    return (
+        np.zeros((len(points), 2)) if is_flat else PCA(2, svd_solver="covariance_eigh").fit_transform(points)
+    )
 
 
 def explain(
@@ -103,9 +106,8 @@ def explain(
         return np.reshape([np.bincount(cell, each) for each in vector.reshape(shape[0], -1)], shape)
 
     members = [np.flatnonzero(truth == position) for position in range(len(classes))]
-    means = np.array([summed(values[each].mean(axis=0)) for each in members]) / summed(
-        np.ones(values.shape[1])
-    )
+    features_at = summed(np.ones(values.shape[1]))
+    means = np.array([summed(values[each].mean(axis=0)) / features_at for each in members])
     points = ridge.embed(values, seed)
     typical = [
         each[((points[each] - points[each].mean(axis=0)) ** 2).sum(axis=1).argmin()] for each in members

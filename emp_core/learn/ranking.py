@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
@@ -13,6 +12,7 @@ from emp_core.learn import scripts
 from emp_core.learn.candidates import Candidate
 from emp_core.learn.leaderboard import Entry
 from emp_core.learn.validation import Validation
+from emp_core.scripting import Origin
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +55,11 @@ class PairRanking:
         return any(entry.refined for entry in self.entries)
 
     @property
+    def n_first(self) -> int:
+        """How many pairs share the first rank."""
+        return int((self.table["rank"] == 1).sum())
+
+    @property
     def best(self) -> GridTransformer:
         return self.transformer(0)
 
@@ -71,8 +76,8 @@ class PairRanking:
         """Source that holds the chosen `pipeline`, and repeats this search on `load(*files, **options)`."""
         if self.pipeline is None or self.nested is None:
             raise InputError("A script repeats the nested estimate, which needs class labels.")
-        loading = scripts.loading(files, sample, options, self.nested.classes)
-        return scripts.pair_search(loading, self.pipeline, self.settings)
+        origin = Origin(files, sample, options)
+        return scripts.pair_search(origin, self.nested.classes, self.pipeline, self.settings)
 
     def to_dict(self) -> dict[str, Any]:
         plain = ("measure", "accuracy", "majority", "size_only", "left_out", "notes", "settings", "seconds")
@@ -84,5 +89,5 @@ class PairRanking:
 
     def __repr__(self) -> str:
         best = " x ".join(self.entries[0].candidate.functions) if self.entries else "none"
-        accuracy = "" if self.accuracy is None else f", accuracy={np.round(self.accuracy, 3)}"
+        accuracy = "" if self.accuracy is None else f", accuracy={self.accuracy:.3f}"
         return f"PairRanking({len(self.table)} pairs, best {best}{accuracy})"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.stats import rankdata
 from sklearn.base import clone
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.pipeline import Pipeline
 
 from emp_core import progress
@@ -17,6 +17,7 @@ from emp_core.features.transformer import GridTransformer
 from emp_core.functions.registry import check_combination
 from emp_core.functions.values import compute_ahead, missing
 from emp_core.learn.columns import GraphSizes
+from emp_core.learn.defaults import BASELINES
 from emp_core.learn.labels import Split, encode
 from emp_core.learn.models import class_scores, fit_model, union_of
 from emp_core.learn.tasks import run_tasks
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 METRICS = ("accuracy", "balanced_accuracy", "roc_auc")
-BASELINES = {"size_only": "Size only (nodes, edges)", "majority": "Majority class"}
 _WORTH_THREADS = 2_000  # graphs: a tree on two columns of fewer is all Python, which threads only slow down
 
 
@@ -74,9 +74,8 @@ class Validation:
     def confusion(self) -> np.ndarray:
         """Counts by true class (rows) and predicted class (columns), over all repeats."""
         size = len(self.classes)
-        return np.bincount((self.truth * size + self.predicted).ravel(), minlength=size**2).reshape(
-            size, size
-        )
+        pairs = (self.truth * size + self.predicted).ravel()
+        return np.bincount(pairs, minlength=size**2).reshape(size, size)
 
     @property
     def stronger_baseline(self) -> str:
@@ -91,6 +90,20 @@ class Validation:
         gains = self.fold_accuracies - self.scores[self.stronger_baseline][:, 0]
         folds = len(gains) // len(self.predicted)
         return float(gains.mean()), float(gains.std(ddof=1) * np.sqrt(1 / len(gains) + 1 / (folds - 1)))
+
+    @property
+    def verdict(self) -> str:
+        """In words, whether the gain is more than two standard errors from 0."""
+        gain, error = self.gain
+        how = (
+            "Not clearly different from"
+            if abs(gain) <= 2 * error
+            else "Better than"
+            if gain > 0
+            else "Worse than"
+        )
+        baseline = BASELINES[self.stronger_baseline].lower().replace(" ", "-")
+        return f"{how} the {baseline} baseline"
 
     @property
     def votes(self) -> np.ndarray:
@@ -122,16 +135,10 @@ class Validation:
 
 
 def _metrics(truth: np.ndarray, scores: np.ndarray) -> list[float]:
-    """METRICS for one fold. scikit-learn's ROC AUC takes only probabilities for several classes."""
-    is_member = truth[:, None] == np.arange(scores.shape[1])
-    members, is_right = is_member.sum(axis=0), scores.argmax(axis=1) == truth
-    wins = (rankdata(scores, axis=0) * is_member).sum(axis=0) - members * (members + 1) / 2
-    areas = wins / (members * (len(truth) - members))
-    return [
-        is_right.mean(),
-        (is_right @ is_member.astype(float) / members).mean(),
-        areas[-1] if len(areas) == 2 else areas.mean(),
-    ]
+    """METRICS for one fold. As one label per class, the ROC AUC takes scores that are no probabilities."""
+    is_member, guesses = truth[:, None] == np.arange(scores.shape[1]), scores.argmax(axis=1)
+    area = roc_auc_score(truth, scores[:, 1]) if scores.shape[1] == 2 else roc_auc_score(is_member, scores)
+    return [float(np.mean(guesses == truth)), balanced_accuracy_score(truth, guesses), area]
 
 
 def functions_of(pipeline: Pipeline) -> list[str]:

@@ -114,3 +114,7 @@ def ascend(points: ArrayLike, steps: int = STEPS, rate: float = RATE) -> Ascent:
         value, gradient = objective(path[-1])
         values.append(value)
     return Ascent(np.array(path), np.array(values))
+
+
+def from_circles(strays: int, draw: int) -> Ascent:
+    return ascend(noisy_circles(strays, draw))

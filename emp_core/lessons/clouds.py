@@ -28,9 +28,11 @@ def longest_cycle(example: Example, row: int = -1) -> float:
     return float(np.diff(example.bars(row, 1)).max(initial=0))
 
 
-def points_in(example: Example, row: int) -> int:
-    module = example.grid.bifiltration(example.graph)
-    return int(module.contains(example.grid.axes[0][row], 0)[0].sum())
+def measure_outliers(outliers: int, row: int) -> tuple[list[float], int]:
+    """The longest cycle without the outliers, with them, and among the points of a row; and those points."""
+    clean, spoiled = circle_with_outliers(0), circle_with_outliers(outliers)
+    dense = spoiled.grid.bifiltration(spoiled.graph).contains(CODENSITIES[row], 0)[0]
+    return [longest_cycle(clean), longest_cycle(spoiled), longest_cycle(spoiled, row)], int(dense.sum())
 
 
 def three_shapes(noise: float = 0.03) -> list[Example]:

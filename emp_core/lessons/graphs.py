@@ -43,8 +43,9 @@ def raised(sketch: Sketch, part: str) -> Sketch:
     return sketch | {part: 1 if number > LEVELS else number}
 
 
-def cells_holding(example: Example, edge: str) -> int:
-    """In how many cells of the grid an edge is present."""
+def cells_holding(edge: str, text: str = EDITABLE) -> int:
+    """In how many cells of an editable graph's grid an edge is present."""
+    example = editable(text)
     row, (xs, ys) = example.graph.edges.index((edge[0], edge[1])), example.grid.axes
     module = example.grid.bifiltration(example.graph)
     return sum(int(module.contains(x, y)[1][row]) for x in xs for y in ys)
@@ -60,9 +61,8 @@ def twins(late: int = 3, heavy: int = 3) -> tuple[Example, Example]:
     nodes = dict.fromkeys("abcd", 1) | dict.fromkeys("efgh", late)
 
     def example(name: str, on_early: int, on_late: int) -> Example:
-        edges = dict.fromkeys(["ab", "bc", "cd", "ad"], on_early) | dict.fromkeys(
-            ["ef", "fg", "gh", "eh"], on_late
-        )
+        edges = dict.fromkeys(["ab", "bc", "cd", "ad"], on_early)
+        edges |= dict.fromkeys(["ef", "fg", "gh", "eh"], on_late)
         return Example.of(sketched_graph(nodes | edges, places, name), VALUE_AND_WEIGHT, levels, levels)
 
     return example("A", 1, heavy), example("B", heavy, 1)
@@ -77,8 +77,10 @@ def same_alone(one: Example, other: Example) -> bool:
     )
 
 
-def cells_that_differ(one: Example, other: Example, degree: int = 1) -> int:
-    return int(np.count_nonzero(one.betti(degree) != other.betti(degree)))
+def compare_twins(late: int, heavy: int) -> tuple[bool, int]:
+    """`same_alone` of the twins, and in how many cells their numbers of holes differ."""
+    one, other = twins(late, heavy)
+    return same_alone(one, other), int(np.count_nonzero(one.betti(1) != other.betti(1)))
 
 
 def wheel(hub: int = 3, spokes: int = 5) -> Example:

@@ -33,9 +33,12 @@ def rank_agreement(side: int = 6) -> tuple[int, int]:
     return sum(one.rank(p, q, 0) == other.rank(p, q, 0) for p, q in maps), len(maps)
 
 
-def largest_worm(example: Example, center: tuple[float, float] = CENTER, ell: int = 2) -> float:
-    """The width up to which one component lives across the whole worm."""
-    return float(example.exact().gril([center], degree=0, ranks=1, ell=ell)[0, 0])
+def measure_worm(center: tuple[float, float], width: float, ell: int) -> list[tuple[int, float]]:
+    """For each lookalike: the H0 rank over this worm, and the width up to which that is at least 1."""
+    return [
+        (each.generalized_rank(center, width, 0, ell), float(each.gril([center], 0, ranks=1, ell=ell)[0, 0]))
+        for each in map(Example.exact, lookalikes())
+    ]
 
 
 def three_merges(edges: int = 3) -> Example:
@@ -47,19 +50,14 @@ def three_merges(edges: int = 3) -> Example:
     return Example.of(graph, ("edge:f", "edge:g"), range(3), range(3), cliques=False)
 
 
-def dying_classes(example: Example) -> dict[tuple[int, int], str]:
-    """For each grade of `MERGES` where H0 at the origin loses a class: the vertices whose sum that is."""
-    module, dying = example.grid.bifiltration(example.graph, example.cliques), {}
-    for grade in MERGES.values():
-        merged = np.flatnonzero(components(module, *grade) == 0)
-        if len(merged) > 1:
-            dying[grade] = "".join(str(example.graph.nodes[vertex]) for vertex in merged.tolist())
-    return dying
-
-
-def independent(classes: list[str]) -> int:
-    """The dimension, over Z/2, that these sums of vertices span."""
+def dying_classes(edges: int) -> tuple[list[str], int]:
+    """The sums of vertices that die at the grades of `MERGES`, and the dimension over Z/2 that they span."""
+    example = three_merges(edges)
+    module, sums = example.grid.bifiltration(example.graph, example.cliques), []
     echelon: dict[int, Class] = {}
-    for vertices in classes:
-        add_if_independent(echelon, Class(map(ord, vertices)))
-    return len(echelon)
+    for grade in MERGES.values():
+        merged = np.flatnonzero(components(module, *grade) == 0).tolist()
+        if len(merged) > 1:
+            sums.append("".join(str(example.graph.nodes[vertex]) for vertex in merged))
+            add_if_independent(echelon, Class(merged))
+    return sums, len(echelon)

@@ -6,9 +6,9 @@ import plotly.graph_objects as go
 from emp_core import text
 from emp_core.plots import theme
 from emp_core.plots.drawing import Part
-from emp_core.plots.slices import Bar, Line, Row, moment, slice_of, story
 from emp_core.plots.tables import Columns
-from emp_core.plots.view import View
+from emp_core.views.slices import Bar, Line, Row, moment, slice_of, story
+from emp_core.views.view import View
 
 MOST_BARS = 40  # per degree
 

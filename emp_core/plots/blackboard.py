@@ -13,7 +13,8 @@ from emp_core.plots import complexes, drawing, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import figure_table
-from emp_core.plots.view import Cell, View
+from emp_core.views.cells import cycles_at
+from emp_core.views.view import Cell, View
 
 _EDGE_BADGE = "#565c6b"  # carries white text, in both themes
 _TEXT = 14
@@ -85,7 +86,7 @@ def blackboard(
             drawing.dots(points, size=size * 20, opacity=0) | writing | {"textfont": {"size": _TEXT}}
         )
 
-    rings = complexes.rings(view, points, complexes.cycles_at(view, cell), 4 * size)
+    rings = complexes.rings(view, points, cycles_at(view, cell), 4 * size)
     shapes = [
         *drawing.lines(points[view.graph.edge_index], theme.fade(theme.NEUTRAL, 0.6), size, "dot"),
         *complexes.skeleton(view, points, complexes.visible(view, point)),

@@ -1,7 +1,4 @@
-"""Python that draws figures again, written from the calls that drew them.
-
-Users' text enters it only through `repr`.
-"""
+"""Python that draws figures again, written from the calls that drew them."""
 
 from __future__ import annotations
 
@@ -17,18 +14,16 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Graph
 from emp_core.errors import InputError
 from emp_core.features.grid import Grid
-from emp_core.learn.scripts import Source
-from emp_core.plots.sides import Comparison
-from emp_core.plots.view import View
-
-_WIDTH = 100
+from emp_core.scripting import Code, Origin, Script
+from emp_core.views.sides import Comparison
+from emp_core.views.view import View
 
 
-class _Writer(Source):
+class _ViewScript(Script):
     """Also spells out graphs of the data, and the grids, views and comparisons that are made of them."""
 
-    def __init__(self, loading: Source, data: Dataset, grid_options: Mapping[str, Any]) -> None:
-        super().__init__(list(loading.lines), {home: set(names) for home, names in loading.imports.items()})
+    def __init__(self, origin: Origin, data: Dataset, grid_options: Mapping[str, Any]) -> None:
+        super().__init__(origin)
         self.data, self.grid_options = data, grid_options
         self.variables: dict[str, dict[str, str]] = {}  # for each kind, names by the source of their value
 
@@ -38,34 +33,22 @@ class _Writer(Source):
         if isinstance(value, Graph):
             return f"data[{self._position(value)}]"
         if isinstance(value, Grid):
-            fit = f"{self.use(Grid.__module__, 'Grid')}.fit"
-            return self._variable("grid", self.call(fit, (self.data, value.functions), self.grid_options))
+            fit = self.call("emp.Grid.fit", (Code("data"), value.functions), self.grid_options)
+            return self._variable("grid", fit)
         if isinstance(value, View):
             options = {"cliques": value.cliques} | ({"layer": value.layer} if value.layer else {})
-            return self._variable("view", self.call(View, (value.graph, value.grid), options))
+            return self._variable("view", self.call(self.name_of(View), (value.graph, value.grid), options))
         if isinstance(value, Comparison):
-            return self._variable(
-                "comparison", self.call(Comparison, value.sides, {"cliques": value.cliques})
-            )
+            both = self.call(self.name_of(Comparison), value.sides, {"cliques": value.cliques})
+            return self._variable("comparison", both)
         if is_dataclass(value) and not isinstance(value, type):
             given = [(field, getattr(value, field.name)) for field in fields(value)]
             required = [each for field, each in given if field.default is MISSING]
             optional = {field.name: each for field, each in given[len(required) :] if each is not None}
-            return self.call(type(value), required, optional)
+            return self.call(self.name_of(type(value)), required, optional, indent)
         return super().expression(value, indent)
 
-    def call(
-        self, function: Callable[..., Any] | str, args: Any, keywords: Mapping[str, Any], indent: int = 0
-    ) -> str:
-        name = function if isinstance(function, str) else self._name(function)
-        items = [self.expression(each) for each in args]
-        items += [f"{keyword}={self.expression(each)}" for keyword, each in keywords.items()]
-        if len(line := f"{name}({', '.join(items)})") < _WIDTH - 5 * indent:
-            return line
-        margin = "\n" + " " * indent
-        return f"{name}({''.join(f'{margin}    {item},' for item in items)}{margin})"
-
-    def _name(self, function: Callable[..., Any]) -> str:
+    def name_of(self, function: Callable[..., Any]) -> str:
         if function.__name__ in plots.__all__ and getattr(plots, function.__name__) is function:
             return f"{self.use('emp_core', 'plots')}.{function.__name__}"
         if not function.__module__.startswith("emp_core.") or not function.__qualname__.isidentifier():
@@ -90,18 +73,18 @@ class _Writer(Source):
 
 
 def view_script(
-    calls: Mapping[str, partial[go.Figure]], loading: Source, data: Dataset, **grid_options: Any
+    calls: Mapping[str, partial[go.Figure]], origin: Origin, data: Dataset, **grid_options: Any
 ) -> str:
     """A script whose dict `figures` holds the result of each call.
 
-    `loading` defines `data`, and every grid in the calls was fitted on it with `grid_options`.
+    `data` comes from `origin`, and every grid in the calls was fitted on it with `grid_options`.
     """
-    writer = _Writer(loading, data, grid_options)
+    script = _ViewScript(origin, data, grid_options)
     entries = [
-        f"    {name!r}: {writer.call(call.func, call.args, call.keywords, 4)},"
+        f"    {script.call(f'{name!r}: {script.name_of(call.func)}', call.args, call.keywords, 4)},"
         for name, call in calls.items()
     ]
-    writer.lines += [
+    script.lines += [
         "",
         "figures = {",
         *entries,
@@ -111,4 +94,4 @@ def view_script(
         "    for figure in figures.values():",
         "        figure.show()  # plots.figure_table(figure) has its numbers",
     ]
-    return writer.text("Draws a view of EMP Explorer again.").replace("\n\n\n", "\n\n")
+    return script.text("Draws a view of EMP Explorer again.")

@@ -7,67 +7,34 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.errors import check_whole
-from emp_core.features.summaries import Sampling
+from emp_core.features.summaries import SUMMARY_TITLES, Sampling
 from emp_core.functions.registry import parse
-from emp_core.plots import planes, theme
+from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
-from emp_core.plots.sides import TITLES, Comparison
+from emp_core.plots.heatmaps import Ruler, diverging, heatmap
 from emp_core.plots.tables import Columns
+from emp_core.views.sides import Comparison
 
 NAMES = "AB"
 COLORS = theme.CLASS_COLORS[:2]  # the ends of the scale of differences
 _MARKS: tuple[Part, Part] = ({"line": {"width": 0}}, {"symbol": "diamond-open", "line": {"width": 1.5}})
 _SHARED_TITLES = ("First function (0 to 1)", "Second function (0 to 1)")
 
-Ruler = tuple[str, np.ndarray]  # an axis's title, and its value at each step
-
-
-def heatmap(values: np.ndarray, name: str, across: Ruler, up: Ruler, style: Part) -> go.Figure:
-    """(across, up) values on the unit square, with exact hover labels and their table."""
-    (x_title, xs), (y_title, ys) = across, up
-    places = [f"{text.label(title)}: %{{customdata[{i}]:.6~g}}" for i, title in enumerate((x_title, y_title))]
-    trace = {
-        "type": "heatmap",
-        "x": np.linspace(0, 1, len(xs) + 1),
-        "y": np.linspace(0, 1, len(ys) + 1),
-        "z": values.T,
-        "customdata": planes.thresholds(xs, ys),
-        "hovertemplate": "<br>".join([f"<b>{name}: %{{z:.6~g}}</b>", *places]) + "<extra></extra>",
-        **style,
-    }
-
-    def table() -> Columns:
-        i, j = np.indices(values.shape).reshape(2, -1)
-        return {"i": i, "j": j, f"first: {x_title}": xs[i], f"second: {y_title}": ys[j], name: values.ravel()}
-
-    return theme.figure([trace], table, xaxis=planes.axis(*across, 4), yaxis=planes.axis(*up))
-
-
-def diverging(values: np.ndarray, reach: float = 0.0) -> Part:
-    """Colors for differences, with 0 in the middle. They span at least `reach` to either side."""
-    reach = max(float(np.abs(values).max()), reach) or 1
-    return {"colorscale": theme.DIFFERENCE_SCALE, "zmin": -reach, "zmax": reach, "colorbar": theme.COLORBAR}
-
-
-def function_title(name: str) -> str:
-    function = parse(name)
-    return function.title + ", high to low" * function.descending
-
 
 def _ruler(comparison: Comparison, axis: int, side: int | None = None) -> Ruler:
     """An axis in one side's own units, or else in those that both share."""
     if side is None and not comparison.same_axes[axis]:
-        return _SHARED_TITLES[axis], comparison.grids[0].oriented[axis]
-    return function_title(comparison.grids[side or 0].functions[axis]), comparison.axes[side or 0][axis]
+        return Ruler.plain(_SHARED_TITLES[axis], comparison.grids[0].oriented[axis])
+    return Ruler.of(parse(comparison.grids[side or 0].functions[axis]), comparison.axes[side or 0][axis])
 
 
 def _rulers(comparison: Comparison, side: int | None, summary: str, degree: int, level: int) -> list[Ruler]:
     rulers = []
     for axis, places in enumerate(comparison.values(summary, degree, level)[1:]):
-        title, thresholds = _ruler(comparison, axis, side)
-        rulers.append((title, np.interp(places, range(len(thresholds)), thresholds)))
+        ruler = _ruler(comparison, axis, side)
+        rulers.append(ruler._replace(values=np.interp(places, range(len(ruler.values)), ruler.values)))
     if summary == "image":
-        rulers[1] = "Pixel: short bars, then longer", np.arange(1, len(rulers[1][1]) + 1)
+        rulers[1] = Ruler.plain("Pixel: short bars, then longer", np.arange(1, len(rulers[1].values) + 1))
     return rulers
 
 
@@ -77,9 +44,9 @@ def compared(
     """The summary of side 0 (A) or 1 (B), on the color scale of both. Each column is one slice."""
     check_whole("side", side, 0, 1)
     surfaces = comparison.values(summary, degree, level).surfaces
-    style = planes.shading(degree, surfaces.max(), whole=summary == "betti" and surfaces.max() >= 1)
+    style = heatmaps.shading(degree, surfaces.max(), whole=summary == "betti" and surfaces.max() >= 1)
     across, up = _rulers(comparison, side, summary, degree, level)
-    return heatmap(surfaces[side], TITLES[summary], across, up, style)
+    return heatmap(surfaces[side], SUMMARY_TITLES[summary], across, up, style)
 
 
 def difference(comparison: Comparison, summary: str = "betti", degree: int = 1, level: int = 1) -> go.Figure:
@@ -89,29 +56,18 @@ def difference(comparison: Comparison, summary: str = "betti", degree: int = 1, 
     return heatmap(b - a, "B − A", across, up, diverging(b - a))
 
 
-def slice_name(comparison: Comparison, row: int) -> str:
-    """A slice as the condition, or the two conditions, that make it."""
-    conditions = [
-        f"{function.title} {'≥' if function.descending else '≤'} {axes[0][row]:.6g}"
-        for function, axes in zip(
-            (parse(grid.functions[0]) for grid in comparison.grids), comparison.axes, strict=True
-        )
-    ]
-    return conditions[0] if comparison.same_axes[0] else "A: {}; B: {}".format(*conditions)
-
-
 def slice_distances(
     comparison: Comparison, degree: int = 1, order: int = 1, row: int | None = None
 ) -> go.Figure:
     """The Wasserstein distance between the two diagrams of each slice. Slice number `row` is marked."""
-    distances, (title, thresholds) = comparison.distances(degree, order), _ruler(comparison, 0)
+    distances, slices = comparison.distances(degree, order), _ruler(comparison, 0)
     trace = {
         "type": "bar",
-        "x": planes.middles(len(distances)),
+        "x": heatmaps.middles(len(distances)),
         "y": distances,
         "yaxis": "y2",
         "width": 0.85 / len(distances),
-        "customdata": [text.label(slice_name(comparison, each)) for each in range(len(distances))],
+        "customdata": [text.label(comparison.slice_name(each)) for each in range(len(distances))],
         "hovertemplate": "<b>Distance: %{y:.6~g}</b><br>%{customdata}<extra></extra>",
         "marker": {"color": theme.DEGREE_COLORS[degree]},
     }
@@ -119,12 +75,12 @@ def slice_distances(
     # The first vertical axis is hidden and runs from 0 to 1, so that marks lie on the unit square.
     return theme.figure(
         [trace, {"type": "scatter", "x": [], "y": []}],
-        lambda: {f"slice: {title}": thresholds, f"H{degree} W{order} distance": distances},
-        xaxis=planes.axis(f"Slice: {title}", thresholds, 8),
+        lambda: {f"slice: {slices.name}": slices.values, f"H{degree} W{order} distance": distances},
+        xaxis=slices.axis(8, prefix="Slice: "),
         yaxis={"visible": False, "range": [0, 1], "fixedrange": True},
         yaxis2={"title": {"text": "Distance"}, "range": [0, height], "fixedrange": True}
         | {"overlaying": "y", "tickmode": "auto"},
-        shapes=[] if row is None else [planes.box((row, 0), (len(distances), 1))],
+        shapes=[] if row is None else [heatmaps.box((row, 0), (len(distances), 1))],
         showlegend=False,
     )
 
@@ -165,7 +121,7 @@ def slice_diagrams(comparison: Comparison, row: int, degree: int = 1) -> go.Figu
     return theme.figure(
         traces,
         table,
-        xaxis={"title": {"text": f"Birth: {text.label(_ruler(comparison, 1)[0])}"}, **span},
+        xaxis={"title": {"text": f"Birth: {text.label(_ruler(comparison, 1).title)}"}, **span},
         yaxis={"title": {"text": "Death"}, **span},
         shapes=[
             line | {"y0": start, "line": {"color": theme.NEUTRAL, "width": 1}},

@@ -10,17 +10,17 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.functions.values import function_values
-from emp_core.plots import drawing, slices, theme
+from emp_core.plots import drawing, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import positions
-from emp_core.plots.slices import Bar, Line, Row
 from emp_core.plots.tables import Columns
-from emp_core.plots.view import Cell, View, remembered
 from emp_core.topology.bifiltration import Subcomplex
-from emp_core.topology.cycles import components, cycle_basis
+from emp_core.topology.cycles import components
+from emp_core.views import slices
+from emp_core.views.cells import cycles_at
+from emp_core.views.slices import Bar, Line, Row
+from emp_core.views.view import Cell, View
 
-MOST_CYCLES = 100
-_SEARCHED_CYCLES = 30_000  # past this, the search for short ones holds up the drawing for seconds
 _FILLED_EDGES = 4_000  # past this, listing a clique complex's triangles takes longer than a click may
 _FAINT_EDGES = 800
 _HOVERED_EDGES = 400
@@ -158,13 +158,6 @@ def _nodes(view: View, point: tuple[float, float], part: Visible, shades: np.nda
     hover = _hover(view, view.names(part.vertices), "node", part.vertices)
     colors = node_colors(shades[part.vertices])
     return [*traces, drawing.dots(points[part.vertices], hover, size=size, color=colors)]
-
-
-@remembered
-def cycles_at(view: View, cell: Cell) -> list[np.ndarray]:
-    """Short independent cycles of a cell's complex, as rows of the module's edges."""
-    searched = 0 < view.betti(1)[cell] <= _SEARCHED_CYCLES
-    return cycle_basis(view.module, *view.point(cell), MOST_CYCLES) if searched else []
 
 
 def _cells_table(view: View, cell: Cell, classes: dict[str, tuple[int, np.ndarray]]) -> Columns:

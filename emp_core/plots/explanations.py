@@ -2,48 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.functions.registry import parse
-from emp_core.plots import planes, theme
+from emp_core.plots import heatmaps, theme
+from emp_core.plots.drawing import Part
+from emp_core.plots.heatmaps import Ruler
 
 if TYPE_CHECKING:
     from emp_core.learn.explanation import Explanation
 
 
 def _surface(
-    why: Explanation, surfaces: np.ndarray, degree: int, value: str, style: dict[str, Any]
+    why: Explanation, surfaces: np.ndarray, degree: int, name: str, form: str, style: Part
 ) -> go.Figure:
-    values, (xs, ys) = surfaces[why.degrees.index(degree)], why.axes
-    functions = [parse(name) for name in why.grid.functions]
-    bounds = [
-        f"{text.label(function.title)} {'≥' if function.descending else '≤'} %{{customdata[{axis}]:.6~g}}"
-        for axis, function in enumerate(functions)
-    ]
-    trace = {
-        "type": "heatmap",
-        "x": np.arange(len(xs) + 1) / len(xs),
-        "y": np.arange(len(ys) + 1) / len(ys),
-        "z": values.T,
-        "customdata": planes.thresholds(xs, ys),
-        "hovertemplate": "<br>".join([f"<b>{value}</b>", *bounds]) + "<extra></extra>",
-        **style,
-    }
-    columns = {
-        f"first: {functions[0].name}": np.repeat(xs, len(ys)),
-        f"second: {functions[1].name}": np.tile(ys, len(xs)),
-        value.partition(":")[0].lower(): values.ravel(),
-    }
-    return theme.figure(
-        [trace],
-        lambda: columns,
-        xaxis=planes.axis(functions[0].title, xs, 3),
-        yaxis=planes.axis(functions[1].title, ys, 5),
-    )
+    across, up = map(Ruler.of, map(parse, why.grid.functions), why.axes)
+    return heatmaps.heatmap(surfaces[why.degrees.index(degree)], name, across, up, style, form, ticks=3)
 
 
 def cell_at(why: Explanation, x: float, y: float) -> tuple[int, int]:
@@ -57,8 +35,8 @@ def cell_at(why: Explanation, x: float, y: float) -> tuple[int, int]:
 
 def class_mean(why: Explanation, position: int, degree: int) -> go.Figure:
     """The mean features of class `why.classes[position]`. All classes share one color scale."""
-    style = planes.shading(degree, why.means[:, why.degrees.index(degree)].max(), whole=False)
-    return _surface(why, why.means[position], degree, "Mean: %{z:.3~g}", style)
+    style = heatmaps.shading(degree, why.means[:, why.degrees.index(degree)].max(), whole=False)
+    return _surface(why, why.means[position], degree, "mean", ".3~g", style)
 
 
 def class_difference(why: Explanation, first: int, second: int, degree: int) -> go.Figure:
@@ -66,14 +44,14 @@ def class_difference(why: Explanation, first: int, second: int, degree: int) -> 
     low, high = (theme.CLASS_COLORS[position % len(theme.CLASS_COLORS)] for position in (first, second))
     scale = [(0, low), theme.DIFFERENCE_SCALE[1], (1, high)]
     style = {"colorscale": scale, "zmid": 0, "colorbar": theme.COLORBAR}
-    return _surface(why, why.means[second] - why.means[first], degree, "Difference: %{z:+.3~g}", style)
+    return _surface(why, why.means[second] - why.means[first], degree, "difference", "+.3~g", style)
 
 
 def importance(why: Explanation, degree: int) -> go.Figure:
     """The share of a forest's decisions that rests on each cell. Both degrees share one color scale."""
     style = {"colorscale": theme.VALUE_SCALE, "zmin": 0, "zmax": float(why.importance.max()) or 1}
     style["colorbar"] = theme.COLORBAR | {"tickformat": ".1~%"}
-    return _surface(why, why.importance, degree, "Importance: %{z:.2%}", style)
+    return _surface(why, why.importance, degree, "importance", ".2%", style)
 
 
 def graph_map(why: Explanation, misclassified: np.ndarray | None = None) -> go.Figure:

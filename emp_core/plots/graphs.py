@@ -29,7 +29,7 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
     if function and domain == "node" and graph.kind == "image":
         image = drawing.raster(points, function_values(graph, parse(function).base), 512)
         image |= {"colorscale": theme.VALUE_SCALE, "colorbar": theme.COLORBAR, "hoverinfo": "z"}
-        return drawing.canvas([image], [], "", lambda: values_table(graph, function))
+        return drawing.canvas([image], [], "", lambda: _table(graph, function))
     nodes = drawing.sample(np.arange(graph.n_nodes), drawing.MOST_NODES)
     edges = drawing.sample(np.arange(graph.n_edges), drawing.MOST_EDGES)
     ends = points[graph.edge_index[edges]]
@@ -61,12 +61,10 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
 
     note = drawing.simplified(nodes=(len(nodes), graph.n_nodes), edges=(len(edges), graph.n_edges))
     traces += drawing.names(graph, points, nodes)
-    return drawing.canvas(
-        traces, shapes, note, lambda: values_table(graph, function), **drawing.frame(points)
-    )
+    return drawing.canvas(traces, shapes, note, lambda: _table(graph, function), **drawing.frame(points))
 
 
-def values_table(graph: Any, function: str | None = None) -> pd.DataFrame:
+def _table(graph: Any, function: str | None = None) -> pd.DataFrame:
     """The numbers behind `graph_values`: one row per node, or per edge."""
     import pandas as pd
 

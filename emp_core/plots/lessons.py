@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from emp_core.plots import barcodes, complexes, drawing, planes, surfaces, theme, worms
+from emp_core.plots import barcodes, complexes, drawing, heatmaps, surfaces, theme, worms
+from emp_core.plots.betti import betti_heatmap
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import positions
-from emp_core.plots.slices import Row
 from emp_core.plots.tables import figure_table
-from emp_core.plots.view import Cell, View
 from emp_core.topology.cycles import components
+from emp_core.views.slices import Row
+from emp_core.views.view import Cell, View
 
 _ZOOM = 1.2
 _SIZES = {"font": "size", "textfont": "size", "tickfont": "size", "marker": "size", "line": "width"}
@@ -52,26 +53,21 @@ def _numbered(highest: float) -> Part:
 
 
 def betti_table(view: View, degree: int, highest: int) -> go.Figure:
-    return _changed(planes.betti_heatmap(view, degree), _numbered(highest))
+    return _changed(betti_heatmap(view, degree), _numbered(highest))
 
 
 def surface_on_scale(view: View, summary: str, highest: float) -> go.Figure:
     """An H1 surface on a square grid. Its colors end at `highest`, so that two can be compared."""
     figure = surfaces.surface(view, summary)
-    ticks = theme.ticks(planes.middles(view.shape[0]).tolist(), view.axes[0].tolist(), view.shape[0])
+    ticks = theme.ticks(heatmaps.middles(view.shape[0]).tolist(), view.axes[0].tolist(), view.shape[0])
     if summary == "betti":
         return _changed(figure, _numbered(highest), xaxis=ticks, yaxis=ticks)
-    at_thresholds = planes.middles(2 * view.shape[1] - 1)[::2].tolist()
+    at_thresholds = heatmaps.middles(2 * view.shape[1] - 1)[::2].tolist()
     return _changed(figure, {"zmax": highest or 1}, xaxis=ticks | {"tickvals": at_thresholds}, yaxis=ticks)
 
 
 def holes_on_scale(view: View, highest: int) -> go.Figure:
-    return _changed(planes.betti_heatmap(view, 1), planes.shading(1, highest, whole=True))
-
-
-def landscape_peaks(view: View) -> list[float]:
-    """The highest value of each of the first H1 landscapes."""
-    return worms.landscape_values(view, 1, 2, "band", worms.RANKS).max(axis=(0, 1)).tolist()
+    return _changed(betti_heatmap(view, 1), heatmaps.shading(1, highest, whole=True))
 
 
 def landscape_on_scale(view: View, k: int, highest: float) -> go.Figure:
@@ -108,7 +104,7 @@ def module_plane(view: View, labeled: Sequence[Cell], named: bool) -> go.Figure:
         theme.ticks(corners.tolist(), values.tolist()) | {"constrain": "domain"}
         for corners, values in zip(view.grid.unit_axes, view.axes, strict=True)
     )
-    heatmap, pale = planes.betti_heatmap(view, 0), {"opacity": 0.6, "showscale": False}
+    heatmap, pale = betti_heatmap(view, 0), {"opacity": 0.6, "showscale": False}
     return _changed(heatmap, pale, [drawing.dots(places) | writing], xaxis=x, yaxis=y | {"scaleanchor": "x"})
 
 

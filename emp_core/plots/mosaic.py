@@ -3,38 +3,17 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from emp_core.plots import drawing, planes, theme
+from emp_core.plots import drawing, heatmaps, theme
 from emp_core.plots.complexes import visible
+from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import Columns
-from emp_core.plots.view import Cell, View
+from emp_core.views.cells import tiles
+from emp_core.views.view import Cell, View
 
 _PER_TILE = drawing.Budget(nodes=160, edges=320, triangles=220)
 _DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
 _RASTER = 56
-
-
-def tiles(view: View, most: int = 6) -> tuple[list[int], list[int]]:
-    """The thresholds that get a drawing on each axis: all, or `most` of them, evenly up to the last."""
-    xs, ys = (
-        list(range(size)) if size <= most + 1 else [(k + 1) * size // most - 1 for k in range(most)]
-        for size in view.shape
-    )
-    return xs, ys
-
-
-def richest_tile(view: View) -> Cell:
-    """A good cell to start from: the latest of the drawn ones with the most cycles."""
-    xs, ys = tiles(view)
-    return max(((x, y) for x in xs for y in ys), key=lambda cell: (view.betti(1)[cell], sum(cell)))
-
-
-def earlier_cell(view: View, cell: Cell) -> Cell:
-    """A good cell to compare one with: the first below it that has half as many cycles."""
-    betti = view.betti(1)[: cell[0] + 1, : cell[1] + 1]
-    candidates = np.argwhere(2 * betti >= betti[cell])
-    i, j = candidates[((candidates / view.shape) ** 2).sum(axis=1).argmin()].tolist()
-    return i, j
 
 
 def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.Figure:
@@ -65,35 +44,29 @@ def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.F
     ]
     shapes = [each | {"layer": "above"} for each in shapes]
     if cell and cell[0] in xs and cell[1] in ys:
-        shapes.append(planes.box((xs.index(cell[0]), ys.index(cell[1])), (len(xs), len(ys))))
+        shapes.append(heatmaps.box((xs.index(cell[0]), ys.index(cell[1])), (len(xs), len(ys))))
 
-    values = view.axes[0][xs], view.axes[1][ys]
-    background = {
-        "type": "heatmap",
-        "x": np.arange(len(xs) + 1) / len(xs),
-        "y": np.arange(len(ys) + 1) / len(ys),
-        "z": betti[1].T,
+    across, up = map(Ruler.at, heatmaps.rulers(view), (xs, ys))
+    background = heatmaps.trace(betti[1], "Components: %{customdata[2]}, cycles: %{z}", across, up)
+    background |= {
         "zmin": 0,
         "zmax": int(betti[1].max()) or 1,
         "colorscale": [(0, theme.fade(theme.NEUTRAL, 0.08)), (1, theme.fade(theme.H1, 0.2))],
         "showscale": False,
         "xgap": 3,
         "ygap": 3,
-        "customdata": np.dstack([planes.thresholds(*values), betti[0].T]),
-        "hovertemplate": planes.hover(view, "Components: %{customdata[2]}, cycles: %{z}"),
+        "customdata": np.dstack([background["customdata"], betti[0].T]),
     }
 
     def table() -> Columns:
-        drawn = np.ravel_multi_index(np.ix_(xs, ys), view.shape).ravel()
-        columns = {name: column[drawn] for name, column in planes.grid_columns(view).items()}
-        return columns | {f"betti {degree}": betti[degree].ravel() for degree in (0, 1)}
+        return heatmaps.columns(across, up) | {f"betti {degree}": betti[degree].ravel() for degree in (0, 1)}
 
     return theme.figure(
         [background, *pixels, _numbers(betti[0], 0), _numbers(betti[1], 1)],
         table,
         shapes=shapes,
-        xaxis=planes.axis(view.title(0), values[0], most + 1),
-        yaxis=planes.axis(view.title(1), values[1], most + 1),
+        xaxis=across.axis(most + 1),
+        yaxis=up.axis(most + 1),
         meta={"note": "The small drawings are simplified. The numbers are exact." * simplified},
     )
 

@@ -11,7 +11,8 @@ from importlib.resources import files
 from urllib.parse import urlsplit
 
 import plotly.graph_objects as go
-from plotly.offline import get_plotlyjs
+
+from emp_core.plots.theme import note_of
 
 _STATIC = files("emp_core.plots") / "static"
 
@@ -47,13 +48,11 @@ def _facts(facts: Mapping[str, str]) -> str:
 
 
 def _panel(panel: Panel) -> str:
-    meta = panel.figure.layout.meta
-    note = meta.get("note", "") if isinstance(meta, dict) else ""
     spec = panel.figure.to_json(validate=False).replace("<", "\\u003c")  # so that no name ends the element
     return (
         f"<figure><figcaption>{_tag('h3', panel.title)}{_tag('p', panel.subtitle)}</figcaption>"
         f'<div class="plot"></div><script type="application/json">{spec}</script>'
-        f"{_tag('p', note, 'note')}{_tag('p', panel.explanation, 'explanation')}</figure>"
+        f"{_tag('p', note_of(panel.figure), 'note')}{_tag('p', panel.explanation, 'explanation')}</figure>"
     )
 
 
@@ -80,6 +79,8 @@ def _policy(scripts: Sequence[str]) -> str:
 
 def html_report(title: str, sections: Sequence[Section], facts: Mapping[str, str] | None = None) -> str:
     """The whole file, with Plotly's own script in it (about 5 MB). Write it as UTF-8."""
+    from plotly.offline import get_plotlyjs
+
     # Browsers hash a script after making its line ends uniform, so the policy must see them that way.
     scripts = [get_plotlyjs().replace("\r\n", "\n"), (_STATIC / "report.js").read_text("utf-8")]
     head = [

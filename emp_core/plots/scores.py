@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.functions.registry import parse
+from emp_core.learn.defaults import BASELINES
 from emp_core.plots import theme
-from emp_core.plots.view import short_title
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +38,7 @@ def _both_names(names: list[str]) -> list[list[list[str]]]:
 
 def fold_scores(result: Validation) -> go.Figure:
     """Each fold's accuracy as a dot, and the mean as a bar, for the model and both baselines."""
-    titles = {"model": "These features", "size_only": "Size only", "majority": "Majority class"}
+    titles = {"model": "These features", **BASELINES}
     traces = []
     for row, (name, title) in enumerate(titles.items()):
         accuracies, color = result.scores[name][:, 0], _MODEL if name == "model" else theme.NEUTRAL
@@ -98,7 +98,7 @@ def _function_heatmap(
     table: pd.DataFrame, value: str, style: dict[str, Any], marked: frozenset[str]
 ) -> go.Figure:
     names = list(table.index)
-    titles = [short_title(parse(name)) for name in names]
+    titles = [parse(name).short_title for name in names]
     trace = {
         "type": "heatmap",
         "z": table.to_numpy(),

@@ -4,29 +4,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
-from emp_core.data.dataset import Dataset
-from emp_core.features.grid import plane
 from emp_core.features.summaries import SUMMARIES
-from emp_core.features.surfaces import Surfaces
-from emp_core.plots import planes, theme
+from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
+from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.tables import Columns, Table
-from emp_core.plots.view import View, remembered
-
-
-def _features(view: View, summary: str, degree: int = 0, levels: int = 1) -> Surfaces:
-    return Surfaces(view.grid.reordered((-2, -1)), (degree,), view.cliques, summary, levels)
-
-
-@remembered
-def surface_values(view: View, summary: str, degree: int, level: int) -> np.ndarray:
-    """(slices, values): what `EMP` gives for this graph and layer. `level` picks one of the landscape's."""
-    levels = level if summary == "landscape" else 1
-    features = _features(view, summary, degree, levels)
-    values = np.empty((1, *features.shape))
-    batch, offsets = view.grid.leveled(Dataset([view.graph]), view.cliques)
-    features.write(plane(batch, view.layer), offsets, values)
-    return values.reshape(view.shape[0], levels, -1)[:, -1]
+from emp_core.views.surfaces import surface_features, surface_values
+from emp_core.views.view import View
 
 
 def surface(
@@ -39,18 +23,19 @@ def surface(
 ) -> go.Figure:
     """Each row summarizes the barcode of one slice. `relief` draws it in 3-D, and `row` is marked."""
     values = surface_values(view, summary, degree, level)
-    across, title = _features(view, summary).positions, SUMMARIES[summary].title
-    x_axis, y_axis = planes.axis(view.title(1), across), planes.axis(f"Slice: {view.title(0)}", view.axes[0])
+    across, title = surface_features(view, summary).positions, SUMMARIES[summary].title
+    slices = heatmaps.rulers(view)[0]
+    x_axis, y_axis = Ruler.of(view.functions[1], across).axis(), slices.axis(prefix="Slice: ")
     places = [f"{view.functions[1].title}: {value:.6g}" for value in across]
     if summary == "image":
-        x_axis = planes.axis("Pixels of the image, from short bars to long ones", _count(across))
+        x_axis = Ruler.plain("Pixels of the image, from short bars to long ones", _count(across)).axis()
         places = [f"Pixel {pixel}, born at {place}" for pixel, place in enumerate(places, 1)]
     places = [text.label(place) for place in places]
     held = [text.label(view.bound(0, index)) for index in range(view.shape[0])]
     grids = np.meshgrid(view.axes[0], across, indexing="ij")
     trace = {
-        "x": planes.middles(len(across)),
-        "y": planes.middles(view.shape[0]),
+        "x": heatmaps.middles(len(across)),
+        "y": heatmaps.middles(view.shape[0]),
         "z": values,
         "hoverinfo": "text",  # on a 3-D surface, a hover template would read these transposed
         "text": [
@@ -70,20 +55,20 @@ def surface(
 
     if relief:
         return _relief(trace, degree, row, [x_axis, y_axis], table)
-    trace |= {"type": "heatmap", **planes.shading(degree, values.max(), summary == "betti")}
-    trace |= {"x": np.linspace(0, 1, len(across) + 1), "y": np.linspace(0, 1, view.shape[0] + 1)}
-    shapes = [] if row is None else [planes.box((0, row), (1, view.shape[0]))]
+    trace |= {"type": "heatmap", **heatmaps.shading(degree, values.max(), summary == "betti")}
+    trace |= {"x": heatmaps.borders(len(across)), "y": heatmaps.borders(view.shape[0])}
+    shapes = [] if row is None else [heatmaps.box((0, row), (1, view.shape[0]))]
     return theme.figure([trace], table, shapes=shapes, xaxis=x_axis, yaxis=y_axis)
 
 
 def persistence_image(view: View, degree: int, row: int) -> go.Figure:
     """One row of the `image` surface, folded back into its square of births and lengths."""
-    features = _features(view, "image")
+    features = surface_features(view, "image")
     side, values = features.pixels, surface_values(view, "image", degree, 1)
     births = features.positions[:side]
     lengths = np.abs(births - view.axes[1][0])
     trace = {"type": "heatmap", "name": f"H{degree} image", "x": births, "y": lengths}
-    trace |= {"z": values[row].reshape(side, side), **planes.shading(degree, values.max(), whole=False)}
+    trace |= {"z": values[row].reshape(side, side), **heatmaps.shading(degree, values.max(), whole=False)}
     trace |= {"hovertemplate": "<b>%{z:.4~g}</b><br>Birth %{x:.4~g}, length %{y:.4~g}<extra></extra>"}
     across = {"title": {"text": "Birth"}, "autorange": "reversed" if view.functions[1].descending else True}
     return theme.figure([trace | {"showscale": False}], xaxis=across, yaxis={"title": {"text": "Length"}})

@@ -112,3 +112,8 @@ def figure(traces: Sequence[Any] = (), table: Table | None = None, **layout: Any
     made = despite_imports(lambda: go.Figure(spec, _validate=False))
     made._table = table
     return made
+
+
+def note_of(figure: go.Figure) -> str:
+    """What a figure says that it leaves out, from `meta={"note": ...}`."""
+    return meta.get("note", "") if isinstance(meta := figure.layout.meta, dict) else ""

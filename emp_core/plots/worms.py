@@ -1,110 +1,24 @@
-"""GRIL: landscapes, worms on the Betti heatmap, and what a worm sees."""
+"""Figures of GRIL: landscapes, worms on the Betti heatmap, and what a worm sees."""
 
 from __future__ import annotations
-
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import limits, text
-from emp_core.features.landscapes import lattice
-from emp_core.plots import complexes, drawing, planes, slices, theme
+from emp_core.features.landscapes import lattice, lattice_cells, lattice_steps
+from emp_core.plots import complexes, drawing, heatmaps, theme
+from emp_core.plots.betti import betti_columns, betti_trace
+from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import Columns
-from emp_core.plots.view import View, remembered
-from emp_core.topology.explain import Survivor, survivors, worm_regions
-from emp_core.topology.worms import outline
-
-CENTERS = 50
-RANKS = 5  # the worms that are always drawn
-MOST_SURVIVORS = 12
+from emp_core.topology.explain import worm_regions
+from emp_core.views import slices, worms
+from emp_core.views.view import View
+from emp_core.views.worms import Worm
 
 _PANELS = ("A: upper left corner", "B: lower right corner", "Under the lower edge", "Under the upper edge")
 _PER_PANEL = drawing.Budget(nodes=400, edges=1_200, triangles=600)
-
-
-@dataclass(frozen=True)
-class Worm:
-    """A family of worms that grow around one center in the unit square, and the degree that they probe."""
-
-    center: tuple[float, float]
-    degree: int = 1
-    ell: int = 2
-    shape: str = "band"
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return {"degree": self.degree, "ell": self.ell, "worm": self.shape}
-
-    def outline(self, width: float) -> np.ndarray:
-        return outline(self.center, width, self.ell, self.shape)
-
-
-def centers_for(view: View, degree: int) -> int:
-    """Centers along each axis: fewer where each must follow thousands of cycles that triangles fill."""
-    relations = len(view.module.bigraded_betti(1).relations) if degree else 0
-    return CENTERS if relations < 3_000 else CENTERS // 2 if relations < 10_000 else CENTERS // 5
-
-
-@remembered
-def landscape_values(view: View, degree: int, ell: int, shape: str, ranks: int) -> np.ndarray:
-    """(centers, centers, ranks): what `GRIL` gives for this graph."""
-    side = centers_for(view, degree)
-    return view.module.gril(lattice(side), degree, ranks, ell, shape).reshape(side, side, ranks)
-
-
-def widest_center(view: View, degree: int, ell: int, shape: str) -> tuple[float, float]:
-    """A good center to start from: one with wide worms of several ranks, and then near the middle."""
-    values = landscape_values(view, degree, ell, shape, RANKS).reshape(-1, RANKS)
-    centers = lattice(centers_for(view, degree))
-    score = np.sqrt(values[:, 1 - degree :]).sum(axis=1).round(9)  # one component is nearly always there
-    best = np.lexsort((((centers - 0.5) ** 2).sum(axis=1), -score))[0]
-    x, y = centers[best].round(2).tolist()
-    return x, y
-
-
-@remembered
-def rank_at(view: View, worm: Worm, width: float) -> int:
-    return view.module.generalized_rank(worm.center, width, **worm.options)
-
-
-@remembered
-def widths(view: View, worm: Worm) -> np.ndarray:
-    """The maximal width for k = 1, 2 and on, while that is above 0."""
-    ranks = min(max(rank_at(view, worm, 0), 1), limits.RANKS)
-    values = view.module.gril([worm.center], ranks=ranks, **worm.options)[0].round(12)
-    return values[values > 0]
-
-
-@remembered
-def stopper(view: View, worm: Worm, k: int) -> tuple[np.ndarray, bool]:
-    """The padded vertices of the simplex that stops worm k, and whether its upper edge is what meets it."""
-    gradient = view.module.gril_gradient([worm.center], ranks=k, **worm.options)
-    return gradient.stoppers[0, -1], bool(gradient.slopes[0, -1].sum() > 0)
-
-
-@remembered
-def surviving(view: View, worm: Worm, width: float) -> list[Survivor]:
-    if rank_at(view, worm, width) == 0:
-        return []
-    return survivors(view.module, worm.center, width, **worm.options)[:MOST_SURVIVORS]
-
-
-def maximal_worms(view: View, worm: Worm, k: int) -> dict[float, list[int]]:
-    """The first ranks and rank k, grouped by their maximal width."""
-    found, groups = widths(view, worm), dict[float, list[int]]()
-    for rank in sorted({*range(1, RANKS + 1), k}):
-        if rank <= len(found):
-            groups.setdefault(float(found[rank - 1]), []).append(rank)
-    return groups
-
-
-def reach(view: View, worm: Worm) -> float:
-    """How far the axes must run to hold the widest worm. It changes in few steps, to keep the view calm."""
-    needed = worm.outline(widths(view, worm).max(initial=0.0)).max() + 0.02
-    return next((limit for limit in (1.2, 1.6) if needed <= limit), 2.1)
 
 
 def worm_plane(
@@ -112,58 +26,48 @@ def worm_plane(
 ) -> go.Figure:
     """The Betti heatmap, and past its dotted frame the module's extension. A worm's outlines are marked."""
     shapes = [
-        planes.outline(np.array([[0, 1], [1, 1], [1, 0]]), False, width=1, dash="dot") | {"opacity": 0.5}
+        heatmaps.outline(np.array([[0, 1], [1, 1], [1, 0]]), False, width=1, dash="dot") | {"opacity": 0.5}
     ]
     if worm:
         shapes += [
-            planes.outline(worm.outline(each), width=1, dash="dash") for each in maximal_worms(view, worm, 1)
+            heatmaps.outline(worm.outline(each), width=1, dash="dash")
+            for each in worms.maximal_worms(view, worm, 1)
         ]
-        shapes += [planes.outline(worm.outline(width))] if width else []
+        shapes += [heatmaps.outline(worm.outline(width))] if width else []
     return theme.figure(
-        [planes.betti_trace(view, degree, beyond)],
-        lambda: planes.grid_columns(view) | {f"betti {degree}": view.betti(degree).ravel()},
+        [betti_trace(view, degree, beyond)],
+        lambda: betti_columns(view, degree),
         shapes=shapes,
-        **planes.axes(view, 4 if beyond < 1.5 else 3, (-0.05, beyond)),
+        **heatmaps.axes(view, 4 if beyond < 1.5 else 3, (-0.05, beyond)),
     )
 
 
 def gril_landscape(view: View, degree: int = 1, k: int = 1, ell: int = 2, shape: str = "band") -> go.Figure:
     """At each center, the width of the widest worm whose rank is at least k. All k share one color scale."""
-    values = landscape_values(view, degree, ell, shape, max(k, RANKS))
+    values = worms.landscape_values(view, degree, ell, shape, max(k, worms.RANKS))
     side = len(values)
-    steps = lattice(side)[:side, 1]
-    cells = np.array([view.cell_at((step, step)) for step in steps])
-    xs, ys = view.axes[0][cells[:, 0]], view.axes[1][cells[:, 1]]
-    trace = {
-        "type": "heatmap",
-        "x": steps,
-        "y": steps,
-        "z": values[:, :, k - 1].T,
-        "customdata": planes.thresholds(xs, ys),
-        "hovertemplate": planes.hover(view, "Width %{z:.4~f} at (%{x:.2f}, %{y:.2f})"),
-        **planes.shading(degree, values.max(), whole=False),
-    }
+    steps = lattice_steps(side)
+    across, up = map(Ruler.at, heatmaps.rulers(view), lattice_cells(side, view.shape))
+    trace = heatmaps.trace(values[:, :, k - 1], "Width %{z:.4~f} at (%{x:.2f}, %{y:.2f})", across, up)
+    trace |= {"x": steps, "y": steps} | heatmaps.shading(degree, values.max(), whole=False)
 
     def table() -> Columns:
         centers = dict(zip(("center x", "center y"), lattice(side).T, strict=True))
-        first, second = (function.name for function in view.functions)
-        where = {f"first: {first}": np.repeat(xs, side), f"second: {second}": np.tile(ys, side)}
         ranks = {f"width k={rank + 1}": values[:, :, rank].ravel() for rank in range(values.shape[2])}
-        return centers | where | ranks
+        return centers | heatmaps.columns(across, up) | ranks
 
-    note = f"Only {side} × {side} centers, each exact." * (side < CENTERS)
-    axes = planes.axes(view, 4, (0.5 / side, 1 + 0.5 / side))
+    note = f"Only {side} × {side} centers, each exact." * (side < worms.CENTERS)
+    axes = heatmaps.axes(view, 4, (0.5 / side, 1 + 0.5 / side))
     return theme.figure([trace], table, meta={"note": note}, **axes)
-
-
-def widest_shown(view: View, worm: Worm) -> float:
-    """The end of the rank curve's axis: a little past the width at which the rank reaches 0."""
-    return float(np.ceil(25 * widths(view, worm).max(initial=0.04)) / 20)
 
 
 def rank_curve(view: View, worm: Worm, width: float | None = None) -> go.Figure:
     """The generalized rank as the worm grows. It falls below k at the k-th landscape value."""
-    found, end, color = widths(view, worm), widest_shown(view, worm), theme.DEGREE_COLORS[worm.degree]
+    found, end, color = (
+        worms.widths(view, worm),
+        worms.widest_shown(view, worm),
+        theme.DEGREE_COLORS[worm.degree],
+    )
     drops, lost = np.unique(found, return_counts=True)
     before = len(found) - np.cumsum(lost) + lost
     x, y = [0.0, *drops.tolist(), end], [*before.tolist(), 0, 0]
@@ -180,7 +84,11 @@ def rank_curve(view: View, worm: Worm, width: float | None = None) -> go.Figure:
         {"type": "scatter", "mode": "markers", "hoverinfo": "text", **corners},
     ]
     if width is not None:
-        here = {"x": [width], "y": [rank_at(view, worm, width)], "marker": {"color": theme.INK, "size": 10}}
+        here = {
+            "x": [width],
+            "y": [worms.rank_at(view, worm, width)],
+            "marker": {"color": theme.INK, "size": 10},
+        }
         traces.append({"type": "scatter", "mode": "markers", "hoverinfo": "x+y", "cliponaxis": False, **here})
     ranks = {"title": {"text": "Rank"}, "range": [0, 1.12 * max(len(found), 1)], "fixedrange": True}
     return theme.figure(
@@ -197,7 +105,7 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
     """The four complexes that decide a worm's rank, with the classes that survive, and what stops worm k."""
     fill = complexes.can_fill(view, len(view.module.edges))
     regions = worm_regions(view.module, worm.center, width, worm.ell, worm.shape, fill)
-    classes = surviving(view, worm, width)
+    classes = worms.surviving(view, worm, width)
     in_a, in_b = [each.in_a for each in classes], [each.in_b for each in classes]
     size = 0.7 * drawing.node_size(min(view.graph.n_nodes, _PER_PANEL.nodes))
     top = positions(view.graph)[:, 1].max(initial=0.5)
@@ -219,8 +127,10 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
             names = [text.label(name) for name in view.names(part.vertices)]
             colors = complexes.node_colors(shades[part.vertices])
             traces.append(drawing.dots(points[part.vertices], names, size=size, color=colors))
-        if k <= len(widths(view, worm)) and stopper(view, worm, k)[1] == (place == 3):
-            mark = complexes.marked(points, stopper(view, worm, k)[0], theme.DEATH, f"Stops worm {k}", 0.7)
+        if k <= len(worms.widths(view, worm)) and worms.stopper(view, worm, k)[1] == (place == 3):
+            mark = complexes.marked(
+                points, worms.stopper(view, worm, k)[0], theme.DEATH, f"Stops worm {k}", 0.7
+            )
             traces.append(mark | {"showlegend": False})
         titles.append({"text": _PANELS[place], "x": 1.2 * place + 0.5, "y": top + 0.13, "showarrow": False})
 
@@ -232,7 +142,7 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
         }
 
     note = "The drawings are simplified. The numbers are exact." * simplified
-    if len(classes) < (rank := rank_at(view, worm, width)):
+    if len(classes) < (rank := worms.rank_at(view, worm, width)):
         note = f"{len(classes)} of the {rank:,} surviving classes are colored. {note}"
     frame = drawing.frame(np.array([[0, 1 - top], [4.6, top]]), 0.2)
     return drawing.canvas(traces, shapes, note, table, annotations=titles, **frame)

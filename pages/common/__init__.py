@@ -1,1 +1,1 @@
-"""What the pages share: settings, data, jobs, messages and the figure component."""
+"""What the pages share: settings, data, jobs, messages, the sidebar and the figure component."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -17,16 +17,13 @@ import streamlit as st
 from emp_core import text
 from emp_core.plots import theme
 from emp_core.plots.tables import figure_table
-from pages.common import jobs, server
+from pages.common import jobs, shown, web
 from pages.common.messages import calm
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Event = dict[str, Any]
 
 _component = st.components.v2.component(
-    "emp_figure", js=(server.STATIC / "loader.js").read_text(encoding="utf-8"), isolate_styles=False
+    "emp_figure", js=(web.STATIC / "loader.js").read_text(encoding="utf-8"), isolate_styles=False
 )
 
 
@@ -36,26 +33,6 @@ class Tool:
 
     state: dict[str, Any]
     on_event: Callable[[Event], None]
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A figure on the current page. `source` is the figure, or the `emp_core.plots` call that makes it."""
-
-    key: str
-    title: str
-    subtitle: str
-    help: str
-    source: go.Figure | partial[go.Figure]
-
-
-def begin() -> None:
-    st.session_state["shown"] = {}
-
-
-def shown() -> list[Shown]:
-    """The figures that this run has shown so far."""
-    return list(st.session_state["shown"].values())
 
 
 def fit(share: float = 1.0, reserved: int = 200, least: int = 200) -> str:
@@ -71,7 +48,6 @@ def show(
     subtitle: str = "",
     help: str = "",
     height: int | str | None = None,
-    numbers: Callable[[], pd.DataFrame] | None = None,
     on_click: Callable[[Event], None] | None = None,
     tool: Tool | None = None,
     marks: dict[str, Any] | None = None,
@@ -79,9 +55,8 @@ def show(
     """Show a figure, or say False while it is not ready. Texts are plain; `key` also names the downloads.
 
     `source` is a figure, or a `partial` of a plot function. A partial runs as a job and is cached, so
-    its arguments must be hashable, or have a `key` as a View does. `numbers` gives the table to
-    download, by default the points of the traces. `on_click` is called before the next run, with the
-    clicked point's `x`, `y`, `customdata`, `trace` and `index`. `layout.meta["note"]` is shown below.
+    its arguments must be hashable, or have a `key` as a View does. `on_click` is called before the next
+    run, with the clicked point's `x`, `y`, `customdata`, `trace` and `index`.
     `marks` are further arguments of the partial that draw the tool, for copies outside the dashboard.
     """
     with st.container(key=f"figure-{key}"), calm():
@@ -90,10 +65,10 @@ def show(
         else:
             drawn = _serialize(source)
         copy = partial(source, **marks or {}) if isinstance(source, partial) else source
-        st.session_state.setdefault("shown", {})[key] = Shown(key, title, subtitle, help, copy)
+        shown.so_far().figures[key] = shown.Figure(title, subtitle, help, copy)
         height = height or drawn.height or 340
         data = {
-            "assets": server.static_url(),
+            "assets": web.static_url(),
             "spec": drawn.spec,
             "note": drawn.note,
             "ink": theme.INK,
@@ -106,7 +81,7 @@ def show(
             "tool": tool and tool.state,
         }
         if request := st.session_state.pop(f"csv-{key}", None):
-            table = numbers() if numbers else figure_table(source() if callable(source) else source)
+            table = figure_table(source() if callable(source) else source)
             data["csv"] = {"request": request, "text": text.to_csv(table)}
         handler = tool.on_event if tool else on_click
         _component(key=f"plot-{key}", data=data, on_event_change=partial(_dispatch, key, handler))
@@ -126,9 +101,8 @@ class _Drawn:
 
 
 def _serialize(figure: go.Figure) -> _Drawn:
-    meta = figure.layout.meta
-    note = meta.get("note", "") if isinstance(meta, dict) else ""
-    return _Drawn(theme.despite_imports(partial(figure.to_json, validate=False)), note, figure.layout.height)
+    spec = theme.despite_imports(partial(figure.to_json, validate=False))
+    return _Drawn(spec, theme.note_of(figure), figure.layout.height)
 
 
 def _call_key(call: partial[go.Figure]) -> tuple[Any, ...]:

@@ -1,94 +1,24 @@
-"""Work on a background thread, with progress and a stop button.
+"""A visitor's jobs, shown with their progress and a stop button.
 
 A job is found by its name and its key, and the key holds the data and settings that it was started
-with, so a page can never show a result of other settings. Work makes no `st.*` call; it reports, and
-is stopped, through `emp_core.progress`.
+with, so a page can never show a result of other settings.
 """
 
-import os
-import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any
 
 import streamlit as st
 
 from emp_core.errors import InputError
-from emp_core.progress import Stopped, watch
-from pages.common import cache, visitor, warmup
+from pages.common import cache, compiler, visitor
+from pages.common.job import Job, Result
 from pages.common.messages import Waiting, escape, show_error
-
-Result = TypeVar("Result")
 
 KEPT_JOBS = 24  # per visitor
 PATIENCE = 0.7  # seconds that a page waits before it shows a progress bar
 POLL = 0.4
 COMPILING = "The engine is being compiled for this computer. That happens only once, on the first start."
-
-# Jobs that visitors start take turns, so that a whole class pressing one button leaves room for clicks.
-_turns = threading.Semaphore(max(3, os.cpu_count() or 1))
-_job: ContextVar["Job[Any]"] = ContextVar("job")
-
-
-class Job(Generic[Result]):
-    def __init__(self, work: Callable[[], Result], label: str, tab: str | None = None) -> None:
-        self.label = label
-        self.tab = tab  # the tab that waits for it, if a page started it by itself
-        self.state: Literal["running", "done", "stopped", "failed"] = "running"
-        self.fraction, self.text = 0.0, ""
-        self.partial: Any = None
-        self.result: Result | None = None
-        self.error: Exception | None = None
-        self.started = time.monotonic()
-        self.ended = threading.Event()
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
-
-    @property
-    def running(self) -> bool:
-        return self.state == "running"
-
-    def stop(self) -> None:
-        """The page is free at once; the thread ends at its next report."""
-        if self.running:
-            self.state = "stopped"
-
-    def _listen(self, fraction: float, text: str) -> None:
-        if self.state == "stopped":
-            raise Stopped
-        self.fraction, self.text = min(max(fraction, 0.0), 1.0), text
-
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        while not _turns.acquire(timeout=0.2):
-            self._listen(0.0, "waiting for other jobs to end")
-        try:
-            self._listen(0.0, "")
-            yield
-        finally:
-            _turns.release()
-
-    def _run(self, work: Callable[[], Result]) -> None:
-        _job.set(self)
-        try:
-            with self._turn() if self.tab is None else nullcontext(), watch(self._listen):
-                self.result = work()
-            if self.running:
-                self.state = "done"
-        except Stopped:
-            self.state = "stopped"
-        except Exception as error:
-            if isinstance(error, InputError):
-                error.__traceback__ = None  # its frames would keep the work's arrays alive
-            self.error, self.state = error, "failed"
-        finally:
-            self.ended.set()
-
-
-def publish(partial: object) -> None:
-    """From inside a job's work: hand the page a result so far."""
-    _job.get().partial = partial
 
 
 def find(name: str, key: Hashable) -> Job[Any] | None:
@@ -115,7 +45,7 @@ def follow(job: Job[Result] | None, live: Callable[[Any], None] | None = None) -
     elif job.error is not None:
         show_error(job.error)
     else:
-        st.info(f"Stopped: {escape(job.label)}.", icon=":material/stop_circle:")
+        _say_stopped(job)
         if live and job.partial is not None:
             live(job.partial)
     return None
@@ -135,16 +65,16 @@ def compute(name: str, key: Hashable, work: Callable[[], Result], label: str) ->
     state = job.state
     if job.error is not None:
         if not isinstance(job.error, InputError):  # a slow refusal stays, and is not waited for again
-            _forget(name, key)
+            forget(name, key)
         raise job.error
     if state == "done":
-        _forget(name, key)
+        forget(name, key)
         return cache.put((name, key), job.result)
     if state == "running":
         _poll(job, None)
     else:
-        st.info(f"Stopped: {escape(label)}.", icon=":material/stop_circle:")
-        st.button("Start again", key=f"again-{id(job)}", on_click=_forget, args=(name, key))
+        _say_stopped(job)
+        st.button("Start again", key=f"again-{id(job)}", on_click=forget, args=(name, key))
     raise Waiting
 
 
@@ -162,7 +92,7 @@ def stop_automatic() -> None:
             jobs.pop(name_and_key, None)
 
 
-def _forget(name: str, key: Hashable) -> None:
+def forget(name: str, key: Hashable) -> None:
     visitor.current().jobs.pop((name, key), None)
 
 
@@ -178,6 +108,10 @@ def _register(name: str, key: Hashable, job: Job[Result]) -> Job[Result]:
     return job
 
 
+def _say_stopped(job: Job[Any]) -> None:
+    st.info(f"Stopped: {escape(job.label)}.", icon=":material/stop_circle:")
+
+
 def _poll(job: Job[Any], live: Callable[[Any], None] | None) -> None:
     @st.fragment(run_every=POLL)
     def progress() -> None:
@@ -188,7 +122,7 @@ def _poll(job: Job[Any], live: Callable[[Any], None] | None) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.progress(job.fraction, escape(text))
             st.button("Stop", key=f"stop-{id(job)}", on_click=job.stop, help="End this computation.")
-        if warmup.compiler.busy:
+        if compiler.watcher.busy:
             st.caption(COMPILING)
         if live and job.partial is not None:
             live(job.partial)

@@ -5,7 +5,7 @@ comes from outside, so every read checks it and falls back to the default.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -95,6 +95,12 @@ def chosen(name: str, options: Iterable[Value], default: Value | None = None) ->
 
 def bounded(name: str, default: Number, lowest: Number, highest: Number) -> Number:
     return min(max(get(name, default), lowest), highest)
+
+
+def point(name: str, default: tuple[Number, Number], highest: Sequence[Number]) -> tuple[Number, Number]:
+    """Two numbers, each from 0 to its highest: a cell of a grid, or a center."""
+    x, y = (min(max(at, type(at)(0)), top) for at, top in zip(get(name, default), highest, strict=True))
+    return x, y
 
 
 def choose(

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from emp_core import text
-from emp_core.functions.registry import parse
-from pages.common import jobs, settings, state
+from emp_core.features.grid import RULES
+from pages.common import jobs, settings, sources, state
 from pages.common.messages import escape
+from pages.common.pickers import function_picker
 
 _LISTED_GRAPHS = 300
 
@@ -29,52 +30,22 @@ def show() -> None:
             _running_jobs()
 
 
-def function_picker(
-    label: str, setting: str, source: state.Source, value: str, help: str, optional: bool = False
-) -> str:
-    """A function and its direction, on one line, with the data's own first. An optional one may be empty."""
-    function = parse(value) if value else None
-    base, descending = (function.base, function.descending) if function else ("", False)
-
-    def changed(base: str, descending: bool = False) -> None:
-        settings.put(**{setting: base + ":desc" * descending or None})
-
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xxsmall", wrap=False):
-        st.selectbox(
-            label,
-            [""] * optional + sorted(source.usable, key=lambda name: not name.startswith(("node:", "edge:"))),
-            format_func=lambda name: parse(name).title if name else "None",
-            help=help + (f"\n\n**{escape(function.title)}**: {escape(function.help)}" if function else ""),
-            **settings.bind(setting, base, changed),
-        )
-        now, other = ("high to low", "low to high")[:: 1 if descending else -1]
-        st.button(
-            "↓" if descending else "↑",
-            key=f"direction-{setting}",
-            help=f"Sweeps from {now}. Click to sweep from {other}.",
-            disabled=function is None or function.domain not in ("node", "edge"),
-            on_click=changed,
-            args=(base, not descending),
-        )
-    return value
-
-
 def _data() -> None:
-    titles, key = state.source_titles(), state.source_key()
+    titles, key = sources.source_titles(), sources.source_key()
     if settings.get("data", key) != key:
         st.info(
             "This link names data that is not here. Uploads stay with the browser that made them, "
             f"so {escape(titles[key])} is shown instead. Upload the file on the Data page.",
             icon=":material/info:",
         )
-        state.choose_data(key)
+        sources.choose_data(key)
     settings.put(data=key)
     st.sidebar.selectbox(
         "Data",
         list(titles),
         format_func=_numbered_if_repeated(titles),
         help="A sample, or data that you uploaded on the Data page. Nobody else can see your uploads.",
-        **settings.bind("data", key, state.choose_data),
+        **settings.bind("data", key, sources.choose_data),
     )
 
 
@@ -146,7 +117,7 @@ def _grid(choice: state.Choice) -> None:
         st.selectbox,
         "Thresholds",
         "thresholds",
-        state.RULES,
+        RULES,
         choice.thresholds,
         format_func={"auto": "Automatic", "quantile": "Quantiles", "uniform": "Evenly spaced"}.get,
         help="Quantiles let about as many nodes or edges enter at each step. Automatic uses them for "

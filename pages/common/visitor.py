@@ -6,16 +6,14 @@ import secrets
 import threading
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 from cachetools import TTLCache
 
-from pages.common.server import COOKIE
-
-if TYPE_CHECKING:
-    from pages.common.jobs import Job
-    from pages.common.state import Source
+from pages.common.job import Job
+from pages.common.source import Source
+from pages.common.web import COOKIE
 
 VISITORS = 500
 UPLOAD_BYTES = 4 * 2**30  # of all visitors together; past it, those idle for longest are forgotten

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from emp_core.errors import InputError
-from emp_core.functions.registry import parse
+from emp_core.functions.registry import title_of
 from emp_core.functions.suitable import contrasting_pair
 from emp_core.learn.labels import encode
-from pages.common import settings, sidebar, state
+from pages.common import settings, state
+from pages.common.pickers import function_picker
 
 _TOGETHER = "Files that you drop on the Data page together become one collection."
 
@@ -80,11 +81,8 @@ def _pairs(choice: state.Choice) -> Picks:
         value = state.chosen_function(choice.source, f"v_{name}", default)
         with st.container(width=175):
             help = f"The {name} function of pair B. Pair A is the one in the sidebar."
-            picked.append(sidebar.function_picker(f"B: {name}", f"v_{name}", choice.source, value, help))
-    a, b = (
-        Pick(" × ".join(parse(name).title for name in pair), pair, choice.index)
-        for pair in (choice.functions, (picked[0], picked[1]))
-    )
+            picked.append(function_picker(f"B: {name}", f"v_{name}", choice.source, value, help))
+    a, b = (Pick(title_of(pair), pair, choice.index) for pair in (choice.functions, (picked[0], picked[1])))
     return a, b
 
 

@@ -6,15 +6,15 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from emp_core import plots
 from emp_core.features.noise import RANKS
 from emp_core.glossary import define
-from emp_core.plots import noise as drawn
-from emp_core.plots.view import View
+from emp_core.views import noise as probing
+from emp_core.views.view import View
 from pages.common import figures, jobs, settings, state
 from pages.common.messages import calm
-from pages.viewing import parts
+from pages.common.pickers import degree_picker
 
-_ROUNDING = 1e-9
 _QUICK_EDGES = 15_000
 _PANELS = {
     "gril": (
@@ -43,14 +43,14 @@ def _percent(share: float) -> str:
 
 def show(choice: state.Choice, controls: DeltaGenerator) -> None:
     with controls:
-        degree = parts.degree_picker()
+        degree = degree_picker()
         st.space("xxsmall")
         noise = settings.choose(
             st.select_slider,
             "Noise",
             "v_noise",
-            drawn.NOISES,
-            drawn.USUAL,
+            probing.NOISES,
+            probing.USUAL,
             format_func=_percent,
             help="Each value of a function moves at random, by at most this share of the function's range. "
             "Changes are shares of the range too: for the EMP landscape, of the second function's.",
@@ -59,25 +59,25 @@ def show(choice: state.Choice, controls: DeltaGenerator) -> None:
         st.space("xxsmall")
     view = choice.view()
     first = jobs.compute(
-        "draw", (view.key, degree), partial(drawn.jumping_draw, view, degree), "Adding noise"
+        "draw", (view.key, degree), partial(probing.jumping_draw, view, degree), "Adding noise"
     )
     with controls:
         help = (
             "Another number gives other random moves. The bounds hold in every draw, but a row jumps only in "
-            f"some, so the page opens on the first of {drawn.TRIED_DRAWS} draws in which one does."
+            f"some, so the page opens on the first of {probing.TRIED_DRAWS} draws in which one does."
         )
         draw = settings.number(st.number_input, "Draw", "v_draw", first, 0, 9999, help=help, width=125)
     # The landscapes are quick, so they are drawn before GRIL is waited for.
-    for column, probe in reversed(list(zip(st.columns(3, gap="small"), drawn.PROBES, strict=True))):
+    for column, probe in reversed(list(zip(st.columns(3, gap="small"), probing.PROBES, strict=True))):
         with column, st.container(gap="xsmall"), calm():
             _panel(view, probe, noise, degree, draw)
 
 
-def _verdict(probe: str, found: drawn.Outcome) -> str:
+def _verdict(probe: str, found: probing.Outcome) -> str:
     change, bound = _percent(found.change), _percent(found.bound)
     if probe != "first":
         return f"Moves by {change}. The bound is {bound}."
-    if found.change > found.bound + _ROUNDING:
+    if found.jumps:
         return f"A row jumps by {change}, past {bound}."
     return f"Moves by {change} here, but nothing bounds it."
 
@@ -90,7 +90,7 @@ def _is_wanted(view: View, title: str) -> bool:
     st.markdown(f"**{title}**")
     st.caption(
         f"This complex has {edges:,} edges, and GRIL is computed on its raw grades at each of "
-        f"{len(drawn.NOISES)} amounts of noise. That can take minutes."
+        f"{len(probing.NOISES)} amounts of noise. That can take minutes."
     )
     help = "Compute it now. You can stop it."
     st.button("Measure GRIL", help=help, on_click=st.session_state.update, args=({"slow-noise": view.key},))
@@ -101,12 +101,12 @@ def _panel(view: View, probe: str, noise: float, degree: int, draw: int) -> None
     title, help = _PANELS[probe]
     if probe == "gril" and not _is_wanted(view, title):
         return
-    work = partial(drawn.response, view, probe, degree, draw)
+    work = partial(probing.response, view, probe, degree, draw)
     jobs.compute(f"noise-{probe}", (view.key, degree, draw), work, "Adding noise")
     options: dict[str, Any] = {"probe": probe, "noise": noise, "degree": degree, "draw": draw}
-    found = drawn.outcome(view, probe, noise, degree, draw)
+    found = probing.outcome(view, probe, noise, degree, draw)
     figures.show(
-        partial(drawn.noise_curve, view, **options),
+        partial(plots.noise_curve, view, **options),
         f"noise-{probe}",
         title,
         subtitle=_verdict(probe, found),
@@ -115,10 +115,10 @@ def _panel(view: View, probe: str, noise: float, degree: int, draw: int) -> None
         on_click=lambda event: settings.put(v_noise=float(event["x"])),
     )
     if probe == "first":
-        plot, title, subtitle = drawn.noisy_slice, "The row that moves most", view.bound(0, found.row)
+        plot, title, subtitle = plots.noisy_slice, "The row that moves most", view.bound(0, found.row)
         help = "One slice's landscape, which is a row of the EMP surface, without the noise and with it."
     else:
-        plot, title, subtitle = drawn.noise_map, "Where it moves", "Full color would be the bound"
+        plot, title, subtitle = plots.noise_map, "Where it moves", "Full color would be the bound"
         help = "Green where the noise raises the summary, and purple where it lowers it."
     figures.show(
         partial(plot, view, **options),

@@ -1,6 +1,5 @@
 """A, B and their difference, over the distance between their slices."""
 
-import os
 from functools import partial
 from typing import Any
 
@@ -9,15 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from emp_core import text
 from emp_core.errors import InputError
+from emp_core.features.summaries import SUMMARY_TITLES
 from emp_core.glossary import define
 from emp_core.plots import comparison as drawn
-from emp_core.plots.sides import LEVELED, TITLES, Comparison, Side
-from pages.common import figures, jobs, settings, sharing, state, tools
+from emp_core.views.sides import LEVELED, Comparison, Side
+from pages.common import figures, jobs, settings, shown, state, tools
+from pages.common.pickers import degree_picker, level_picker
 from pages.comparing.choosing import Picks
-from pages.viewing import parts
-
-# POT would import torch, which takes seconds and which the dashboard never uses.
-os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
 
 _STRETCHED = "Where the pairs differ, each function's thresholds are spread evenly from 0 to 1."
 
@@ -30,10 +27,16 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
             f"What the heatmaps show: an EMP surface, or GRIL with the band worm of length 2. {define('emp')}"
         )
         summary = settings.choose(
-            st.selectbox, "Summary", "v_summary", TITLES, format_func=TITLES.get, help=help, width=130
+            st.selectbox,
+            "Summary",
+            "v_summary",
+            SUMMARY_TITLES,
+            format_func=SUMMARY_TITLES.get,
+            help=help,
+            width=130,
         )
-        degree = parts.degree_picker()
-        level = parts.level_picker(width=70) if summary in LEVELED else 1
+        degree = degree_picker()
+        level = level_picker(width=70) if summary in LEVELED else 1
 
     a, b = (Side(choice.data, choice.grid(pick.functions), pick.graph, pick.label) for pick in picks)
     key = (choice.key, picks)
@@ -75,7 +78,7 @@ def _distance(comparison: Comparison, degree: int) -> None:
     means = max(map(len, comparison.members)) > 1
     unit = "in the second function's units" if comparison.same_axes[1] else "with the second axis as 1"
     what = f"{text.count(rows, 'slice')}{' of mean diagrams' * means}, {unit}"
-    sharing.tell(f"Summed Wasserstein distance (p = {order})", f"{distances.sum():.6g}, over {what}")
+    shown.tell(f"Summed Wasserstein distance (p = {order})", f"{distances.sum():.6g}, over {what}")
 
     height = figures.fit(0.44, 250, 170)
     left, middle, right = st.columns([1.55, 1, 0.4], gap="xsmall")
@@ -97,7 +100,7 @@ def _distance(comparison: Comparison, degree: int) -> None:
             partial(drawn.slice_diagrams, comparison, row=row, degree=degree),
             "diagrams",
             f"This slice: {text.number(distances[row])}",
-            subtitle=drawn.slice_name(comparison, row),
+            subtitle=comparison.slice_name(row),
             help=f"{define('diagram')} A larger mark is more bars. Endless bars end on the dotted line, one "
             "step past the last threshold."
             + " A class's diagram holds the bars of all its graphs, divided by their number."

@@ -8,9 +8,10 @@ import streamlit as st
 from emp_core import text
 from emp_core.data.overview import AttributeSummary, attribute_summaries, class_counts
 from emp_core.functions.registry import parse
-from emp_core.plots.graphs import graph_values, values_table
+from emp_core.plots.graphs import graph_values
 from pages.common import figures, jobs, settings, state
 from pages.common.messages import escape
+from pages.common.source import Source
 from pages.data_page import uploads
 
 MOST_ROWS = 100
@@ -42,11 +43,10 @@ def show_drawing(choice: state.Choice) -> None:
         parse(function).title if function else "The nodes and edges of the complex",
         help=parse(function).help if function else "",
         height=figures.fit(reserved=370 if uploads.behind(choice.source) else 310, least=320),
-        numbers=partial(values_table, choice.graph, function),
     )
 
 
-def show_facts(source: state.Source) -> None:
+def show_facts(source: Source) -> None:
     data = source.data
     st.subheader(escape(source.title), anchor=False)
     if source.sample:
@@ -66,7 +66,7 @@ def show_facts(source: state.Source) -> None:
     _coordinates(source, attributes)
 
 
-def _sizes(source: state.Source) -> str:
+def _sizes(source: Source) -> str:
     data, kind = source.data, source.data[0].kind
     whole, part = NOUNS[kind]
     columns = [(part, data.sizes[:, 0]), ("edge", data.sizes[:, 1])][: 1 if kind == "points" else 2]
@@ -85,7 +85,7 @@ def _sizes(source: state.Source) -> str:
     return f"**{text.count(len(data), whole)}, {labeled}**  \nEach has {' and '.join(each)}."
 
 
-def _attribute_row(attribute: AttributeSummary, source: state.Source) -> tuple[str, str, str]:
+def _attribute_row(attribute: AttributeSummary, source: Source) -> tuple[str, str, str]:
     name = f"{attribute.element}:{attribute.name}"
     if attribute.span is None:
         shown = ", ".join(attribute.examples[:3]) + ", …" * (len(attribute.examples) > 3)
@@ -106,7 +106,7 @@ def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
             st.caption(f"And {len(rows) - MOST_ROWS:,} more.")
 
 
-def _coordinates(source: state.Source, attributes: list[AttributeSummary]) -> None:
+def _coordinates(source: Source, attributes: list[AttributeSummary]) -> None:
     names = [a.name for a in attributes if a.element == "node" and f"node:{a.name}" in source.usable]
     if names in ([], ["label"]) or source.data[0].kind == "image":
         return

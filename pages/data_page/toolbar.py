@@ -8,7 +8,7 @@ from emp_core import text
 from emp_core.data.graph import Graph
 from emp_core.data.rivet_writer import rivet_text
 from emp_core.data.samples import samples, tu_key
-from pages.common import jobs, sharing, state, visitor
+from pages.common import downloads, jobs, sources, state
 from pages.common.messages import calm, escape
 from pages.data_page import uploads
 
@@ -53,7 +53,7 @@ def _uploader() -> None:
 def _samples() -> None:
     def choose(key: str) -> None:
         uploads.dismiss()
-        state.choose_data(key)
+        sources.choose_data(key)
         st.session_state["sample-list"] = False
 
     popover = st.popover("Samples", icon=":material/category:", key="sample-list", on_change="rerun")
@@ -87,9 +87,9 @@ def _follow_download() -> None:
     job = jobs.find("download", None)
     has_ended = job is not None and not job.running
     if has_ended:
-        visitor.current().jobs.pop(("download", None), None)
+        jobs.forget("download", None)
     if path := jobs.follow(job):
-        state.choose_data(tu_key(path))
+        sources.choose_data(tu_key(path))
         st.rerun()
 
 
@@ -107,7 +107,7 @@ def _export() -> None:
         key = (choice.source.key, choice.index, choice.functions, choice.cliques)
         work = partial(_rivet_file, choice.graph, first, second, choice.cliques)
         content = jobs.compute("rivet", key, work, "Writing the RIVET file")
-        name = sharing.file_name(choice.graph.name or f"{choice.source.title}_{choice.index}", ".rivet.txt")
+        name = downloads.file_name(choice.graph.name or f"{choice.source.title}_{choice.index}", ".rivet.txt")
         label = f"Download ({text.number(round(len(content) / 1000, 1))} kB)"
         st.download_button(label, content, name, "text/plain", type="primary", on_click="ignore")
 

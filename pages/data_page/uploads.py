@@ -12,7 +12,8 @@ import streamlit as st
 from emp_core.data.loading import attempt, with_points
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
-from pages.common import jobs, state, visitor
+from pages.common import jobs, sources, state, visitor
+from pages.common.source import Source
 
 Files = tuple[tuple[str, bytes], ...]
 
@@ -48,7 +49,7 @@ def _loaded() -> dict[str, Upload]:
     return loaded
 
 
-def behind(source: state.Source) -> Upload | None:
+def behind(source: Source) -> Upload | None:
     return _loaded().get(source.key)
 
 
@@ -62,7 +63,7 @@ def dismiss() -> None:
 
 
 def receive(files: Files) -> None:
-    _start(Upload(files, follows=state.source_key()))
+    _start(Upload(files, follows=sources.source_key()))
 
 
 def read_again(upload: Upload, per_file: dict[str, dict[str, Any]]) -> None:
@@ -122,13 +123,13 @@ def _finish() -> bool:
     job = jobs.find("upload", pending.token) if pending else None
     if pending is None or job is None or job.state != "done" or job.result is None:
         return False
-    own.jobs.pop(("upload", pending.token), None)
+    jobs.forget("upload", pending.token)
     upload = replace(pending, readings=tuple(job.result.readings), error=job.result.error)
     if upload.error:
         own.kept["pending-upload"] = upload
     else:
         dismiss()
-        source = state.set_data(
+        source = sources.set_data(
             job.result.data,
             replaces=upload.replaces,
             files=upload.names,
@@ -139,13 +140,13 @@ def _finish() -> bool:
     return True
 
 
-def choose_points(source: state.Source, names: list[str]) -> None:
+def choose_points(source: Source, names: list[str]) -> None:
     """Make other node attributes the coordinates. A sample becomes the visitor's own copy."""
     upload, options = behind(source), source.options | {"points": names}
     data = with_points(source.data, names)
     if source.sample:
         data.name = f"{source.title}, other coordinates"
     origin = {name: getattr(source, name) for name in ("files", "file_bytes", "sample_key")}
-    chosen = state.set_data(data, state.current().functions, source.key, options=options, **origin)
+    chosen = sources.set_data(data, state.current().functions, source.key, options=options, **origin)
     if upload:
         _loaded()[chosen.key] = replace(upload, replaces=chosen.key)

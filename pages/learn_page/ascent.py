@@ -16,10 +16,6 @@ _FRAME_SECONDS = 0.12
 _CLOCK = "lesson-clock"  # while playing: the time at which step 0 was, or would have been, shown
 
 
-def _run(strays: int, number: int) -> ascent.Ascent:
-    return ascent.ascend(ascent.noisy_circles(strays, number))
-
-
 def _step() -> int:
     return settings.bounded("l9_step", 0, 0, ascent.STEPS)
 
@@ -41,10 +37,14 @@ def _draw(strays: int, number: int) -> None:
             st.rerun()
     step = _step()
     # The start needs no ascent, so a new example is on screen while its steps are still being computed.
-    points = computed(_run, strays, number).points[step] if step else ascent.noisy_circles(strays, number)
+    points = (
+        computed(ascent.from_circles, strays, number).points[step]
+        if step
+        else ascent.noisy_circles(strays, number)
+    )
     cloud = lessons.cloud(points, (2.05, 0.98), strays, size=7)
     draw(cloud, "points", f"Step {step}", height(0.74, 2), help="The diamonds began as strays.")
-    run = computed(_run, strays, number)
+    run = computed(ascent.from_circles, strays, number)
     draw(
         lessons.objective_curve(run.objective, step),
         "objective",
@@ -76,7 +76,7 @@ def show(revealed: bool) -> Outcome:
     if not playing:
         with st.container():  # where the fragment has one, so that the figures stay mounted
             _draw(strays, number)
-    run = computed(_run, strays, number)
+    run = computed(ascent.from_circles, strays, number)
     if playing:
         st.fragment(_draw, run_every=_FRAME_SECONDS)(strays, number)
     return Outcome(

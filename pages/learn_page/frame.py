@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from pages.common import settings, state, visitor
+from pages.common import navigation, settings, sources, visitor
 from pages.common.messages import calm
 from pages.learn_page.lesson import Lesson, Outcome
 
@@ -89,6 +89,8 @@ def _explore(outcome: Outcome, name: str) -> None:
     """Each example takes the place of the last, so that lessons do not crowd out the visitor's own data."""
     kept, (first, second) = visitor.current().kept, outcome.functions
     outcome.data.name = name
-    kept["lesson data"] = state.set_data(outcome.data, (first, second), replaces=kept.get("lesson data")).key
+    kept["lesson data"] = sources.set_data(
+        outcome.data, (first, second), replaces=kept.get("lesson data")
+    ).key
     settings.put(**dict.fromkeys(_EXPLORER_SETTINGS))
-    state.open_page(outcome.page, **outcome.settings)
+    navigation.open_page(outcome.page, **outcome.settings)

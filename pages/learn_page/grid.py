@@ -15,10 +15,6 @@ from pages.learn_page.lesson import Lesson, Outcome, computed, controls, draw, d
 _LAST = graphs.LEVELS - 1
 
 
-def _asked_count() -> int:
-    return graphs.cells_holding(graphs.editable(), "cd")
-
-
 def show(revealed: bool) -> Outcome:
     written = settings.get("l2_graph", graphs.EDITABLE)
     with controls():
@@ -31,7 +27,7 @@ def show(revealed: bool) -> Outcome:
         )
     sketch = read_sketch(written, graphs.LEVELS)
     [view] = views(graphs.editable, write_sketch(sketch))
-    x, y = (min(max(index, 0), _LAST) for index in settings.get("l2_cell", (_LAST, _LAST)))
+    x, y = settings.point("l2_cell", (_LAST, _LAST), (_LAST, _LAST))
 
     def edit(event: figures.Event) -> None:
         if event.get("customdata") in graphs.editable_parts(sketch):
@@ -59,8 +55,9 @@ def show(revealed: bool) -> Outcome:
             help=f"{define('bifiltration')} Click a cell to see it large.",
             tool=tools.cell(view.shape, (x, y), lambda cell: settings.put(l2_cell=cell)),
         )
+    cells = computed(graphs.cells_holding, "cd")
     return Outcome.of(
-        f"That edge, c–d in the first example, is in {computed(_asked_count)} cells. It waits for its weight "
+        f"That edge, c–d in the first example, is in {cells} cells. It waits for its weight "
         "and for both ends, so it enters at (3, 2), and stays in every cell above and to the right.\n\n"
         "Click numbers on the graph, and the grid follows. Can you make a hole that lives in one cell only?",
         view,

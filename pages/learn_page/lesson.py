@@ -11,7 +11,7 @@ import streamlit as st
 from emp_core.data.dataset import Dataset
 from emp_core.lessons.example import Example
 from emp_core.plots import lessons
-from emp_core.plots.view import View
+from emp_core.views.view import View
 from pages.common import figures, jobs, settings
 
 _ABOVE_FIGURES = 200  # pixels of menus and controls

@@ -12,16 +12,12 @@ from pages.common import settings, tools
 from pages.learn_page.lesson import Lesson, Outcome, computed, controls, draw, height, views
 
 
-def _dying(edges: int) -> tuple[list[str], int]:
-    classes = list(ranks.dying_classes(ranks.three_merges(edges)).values())
-    return ["\u00a0+\u00a0".join(vertices) for vertices in classes], ranks.independent(classes)
-
-
 def show(revealed: bool) -> Outcome:
     with controls():
         edges = 2 + settings.toggle("The third edge, a–c", "l5b_third", True, help="It enters at (2, 0).")
-    [view], (sums, dimension) = views(ranks.three_merges, edges), computed(_dying, edges)
-    x, y = (min(max(index, 0), 2) for index in settings.get("l5b_cell", (1, 1)))
+    [view], (dying, dimension) = views(ranks.three_merges, edges), computed(ranks.dying_classes, edges)
+    sums = ["\u00a0+\u00a0".join(vertices) for vertices in dying]
+    x, y = settings.point("l5b_cell", (1, 1), (2, 2))
     left, right = st.columns(2)
     with left:
         draw(

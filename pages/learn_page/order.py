@@ -9,7 +9,7 @@ from emp_core.glossary import define
 from emp_core.lessons import graphs
 from emp_core.plots import lessons
 from emp_core.plots.blackboard import blackboard
-from emp_core.plots.surfaces import surface_values
+from emp_core.views.surfaces import surface_values
 from pages.common import settings, tools
 from pages.learn_page.lesson import Lesson, Outcome, controls, draw, draw_if, height, slider, views
 

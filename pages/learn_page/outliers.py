@@ -12,12 +12,6 @@ from pages.common import settings, tools
 from pages.learn_page.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
 
 
-def _measure(outliers: int, row: int) -> tuple[list[float], int]:
-    clean, spoiled = clouds.circle_with_outliers(0), clouds.circle_with_outliers(outliers)
-    lengths = [clouds.longest_cycle(clean), clouds.longest_cycle(spoiled), clouds.longest_cycle(spoiled, row)]
-    return lengths, clouds.points_in(spoiled, row)
-
-
 def _threshold(label: str, name: str, values: list[float], default: int, term: str) -> int:
     style = {"format_func": lambda index: f"{values[index]:g}", "help": define(term)}
     return settings.choose(st.select_slider, label, name, range(len(values)), default, **style)
@@ -33,7 +27,10 @@ def show(revealed: bool) -> Outcome:
         )
         column = _threshold("Scale", "l6_scale", clouds.SCALES.tolist(), 8, "rips")
     [clean], [view] = views(clouds.circle_with_outliers, 0), views(clouds.circle_with_outliers, outliers)
-    (lengths, kept), everything = computed(_measure, outliers, row), plots.Row(view.shape[0] - 1)
+    (lengths, kept), everything = (
+        computed(clouds.measure_outliers, outliers, row),
+        plots.Row(view.shape[0] - 1),
+    )
     left, right = st.columns(2)
     with left:
         title = f"{kept} of {view.graph.n_nodes} points are dense enough" if revealed else "Circle and strays"

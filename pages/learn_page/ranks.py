@@ -17,13 +17,6 @@ _EXPLORER_SIDE = 8  # the GRIL page puts the two values, 0 and 4, at 0 and 1/2
 _LABELED_CELLS = ((1, 12), (12, 1), (11, 12))  # one in each region where the complex is not empty
 
 
-def _measure(center: tuple[float, float], width: float, ell: int) -> list[tuple[int, float]]:
-    return [
-        (each.exact().generalized_rank(center, width, 0, ell), ranks.largest_worm(each, center, ell))
-        for each in ranks.lookalikes()
-    ]
-
-
 def _move(center: tuple[float, float]) -> None:
     settings.put(l5_center=tuple(round(2 * ranks.SIDE * at) / 2 for at in center))
 
@@ -34,8 +27,8 @@ def show(revealed: bool) -> Outcome:
             "Worm's width d", "l5_width", 2.0, 0.0, 4.0, define("worm"), step=0.25, disabled=not revealed
         )
         ell = slider("Worm's length ℓ", "l5_ell", 2, 1, 3, define("ell"), disabled=not revealed)
-    x, y = (min(max(at, 0.0), ranks.SIDE) for at in settings.get("l5_center", ranks.CENTER))
-    pair, measured = views(ranks.lookalikes), computed(_measure, (x, y), width, ell)
+    x, y = settings.point("l5_center", ranks.CENTER, (ranks.SIDE, ranks.SIDE))
+    pair, measured = views(ranks.lookalikes), computed(ranks.measure_worm, (x, y), width, ell)
     mark = {"points": outline((0, 0), width / ranks.SIDE, ell).tolist(), "closed": True, "filled": True}
     worm = tools.worm((x / ranks.SIDE, y / ranks.SIDE), [mark], _move)
     for column, view, (rank, _) in zip(st.columns(2), pair, measured, strict=True):

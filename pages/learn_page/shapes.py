@@ -8,6 +8,7 @@ from emp_core.functions.distances import coordinates
 from emp_core.glossary import define
 from emp_core.lessons import clouds
 from emp_core.plots import lessons
+from emp_core.views.worms import landscape_peaks
 from pages.learn_page.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
 
 
@@ -15,7 +16,7 @@ def show(revealed: bool) -> Outcome:
     with controls():
         noise = slider("Noise", "l6b_noise", 0.03, 0.0, 0.3, "How far each point is shaken.", step=0.01)
     shapes = views(clouds.three_shapes, noise)
-    peaks = [computed(lessons.landscape_peaks, view) for view in shapes]
+    peaks = [computed(landscape_peaks, view) for view in shapes]
     highest, tall = max(map(max, peaks)), height(0.4, 3)
     for index, (column, view, peak) in enumerate(zip(st.columns(3), shapes, peaks, strict=True)):
         with column, st.container(gap="xsmall"):

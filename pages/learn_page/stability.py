@@ -8,6 +8,7 @@ from emp_core import plots
 from emp_core.glossary import define
 from emp_core.lessons import stability
 from emp_core.plots import lessons
+from emp_core.views.worms import landscape_peaks
 from pages.learn_page.lesson import (
     Lesson,
     Outcome,
@@ -28,7 +29,7 @@ def show(revealed: bool) -> Outcome:
         draw = redraw("l7_draw", "Other random noise of the same size.")
     [clean], [noisy] = views(stability.noisy_ring, 0), views(stability.noisy_ring, noise, draw)
     change = computed(stability.change, noise, draw)
-    highest = max(computed(lessons.landscape_peaks, view)[0] for view in (clean, noisy))
+    highest = max(computed(landscape_peaks, view)[0] for view in (clean, noisy))
     cell = change.cell if noise and revealed else (50, 50)  # the ring alone
     where, tall = f"({cell[0] / 100:g}, {cell[1] / 100:g})", height(0.5, 2)
     for view, name in ((clean, "clean"), (noisy, "noisy")):

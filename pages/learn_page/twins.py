@@ -12,11 +12,6 @@ from emp_core.plots.blackboard import blackboard
 from pages.learn_page.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
 
 
-def _compare(late: int, heavy: int) -> tuple[bool, int]:
-    twins = graphs.twins(late, heavy)
-    return graphs.same_alone(*twins), graphs.cells_that_differ(*twins)
-
-
 def show(revealed: bool) -> Outcome:
     with controls():
         late = slider("Late value", "l3_late", 3, 2, graphs.LEVELS, "The value of the right square's nodes.")
@@ -35,7 +30,7 @@ def show(revealed: bool) -> Outcome:
             holes = partial(lessons.betti_table, by_weight, 1, 2)
             draw_if(revealed, holes, f"both-{name}", "Both", tall, "holes", help=define("betti"))
 
-    same, cells = computed(_compare, late, heavy)
+    same, cells = computed(graphs.compare_twins, late, heavy)
     return Outcome.of(
         f"Here the barcodes {'agree' if same else 'differ'}, and the grids differ in "
         f"{text.count(cells, 'cell')}.\n\n"

@@ -8,24 +8,22 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from emp_core.glossary import define
-from pages.common import sharing
+from emp_core.learn.defaults import BASELINES
+from pages.common import shown
 
 if TYPE_CHECKING:
     from emp_core.learn.validation import Validation
 
-BASELINES = {
-    "size_only": (
-        "Size only",
-        "The same model on the same folds, given only the numbers of nodes and edges.",
-    ),
-    "majority": ("Majority class", "Always naming the most common class of the training graphs."),
+_BASELINE_HELP = {
+    "size_only": "The same model on the same folds, given only the numbers of nodes and edges.",
+    "majority": "Always naming the most common class of the training graphs.",
 }
 
 
 def show(result: Validation, title: str, help: str) -> None:
     figures = [
         (title, f"{result.accuracy:.1%} ± {100 * result.std:.1f}", f"{help} {define('held_out')}"),
-        *((name, f"{getattr(result, key):.1%}", meaning) for key, (name, meaning) in BASELINES.items()),
+        *((name, f"{getattr(result, key):.1%}", _BASELINE_HELP[key]) for key, name in BASELINES.items()),
         ("Balanced", f"{result.balanced_accuracy:.1%}", "The mean of the classes' own accuracies."),
         (
             "ROC AUC",
@@ -37,15 +35,9 @@ def show(result: Validation, title: str, help: str) -> None:
     with st.container(horizontal=True, gap="medium", key="headline", width="content"):
         for name, value, meaning in figures:
             st.metric(name, value, help=meaning, width="content")
-            sharing.tell(name, value)
+            shown.tell(name, value)
 
 
 def verdict(result: Validation) -> str:
-    name, (gain, error) = result.stronger_baseline, result.gain
-    baseline = f"the {BASELINES[name][0].lower().replace(' ', '-')} baseline"
-    points = f"{100 * gain:+.1f} ± {100 * error:.1f} points"
-    if gain > 2 * error:
-        return f"**Better than {baseline}** ({points})."
-    if gain < -2 * error:
-        return f"**Worse than {baseline}** ({points})."
-    return f"**Not clearly different from {baseline}** ({points})."
+    gain, error = result.gain
+    return f"**{result.verdict}** ({100 * gain:+.1f} ± {100 * error:.1f} points)."

@@ -13,7 +13,6 @@ from emp_core import text
 from emp_core.features.summaries import SUMMARY_TITLES
 from emp_core.functions.registry import parse
 from emp_core.plots import scores
-from emp_core.plots.view import short_title
 from pages.common import figures, settings
 from pages.prediction import tables
 from pages.prediction.runs import DEGREES
@@ -34,11 +33,7 @@ MEASURES = {
 
 
 def _short(name: str) -> str:
-    return short_title(parse(name))
-
-
-def title(candidate: Candidate) -> str:
-    return " × ".join(each.title + " ↓" * each.descending for each in map(parse, candidate.functions))
+    return parse(name).short_title
 
 
 def gain(ranking: PairRanking, row: int) -> str:
@@ -85,8 +80,7 @@ def _leaderboard(ranking: PairRanking, on_row: Callable[[int], None] | None) -> 
         "Gain": number(format="%+.1f", width=52, help=gain),
         "Cost": number(format="%g s", width=64, help="Estimated seconds for the functions and the features."),
     }
-    tied = int((ranking.table["rank"] == 1).sum())
-    ties = f" · the first {tied:,} are tied" * (tied > 1)
+    ties = f" · the first {ranking.n_first:,} are tied" * (ranking.n_first > 1)
     st.markdown(f"**{text.count(len(ranking.table), 'pair')}, by {ranking.measure}**{ties}")
     tables.show(_display(ranking), "leaderboard", on_row, column_config=columns, height="stretch")
 

@@ -11,9 +11,10 @@ from emp_core import text
 from emp_core.glossary import define
 from emp_core.learn import defaults
 from emp_core.learn.recipes import Recipe
-from pages.common import settings, state, visitor
-from pages.prediction import tables, take_home
-from pages.viewing import parts
+from pages.common import downloads, settings, state, visitor
+from pages.common.pickers import DEGREE_HELP, summary_picker
+from pages.common.source import Source
+from pages.prediction import tables
 
 if TYPE_CHECKING:
     from emp_core.learn.classification import Classification
@@ -35,7 +36,7 @@ class Run:
     seed: int
     trees: int
 
-    def perform(self, source: state.Source, history: dict[Run, dict[str, Any]]) -> Classification:
+    def perform(self, source: Source, history: dict[Run, dict[str, Any]]) -> Classification:
         """On a job's thread, so that a run that ends while another page is open is listed too."""
         from emp_core.learn.classification import classify
 
@@ -46,7 +47,7 @@ class Run:
             del history[old]
         return result
 
-    def _row(self, source: state.Source, result: Classification) -> dict[str, Any]:
+    def _row(self, source: Source, result: Classification) -> dict[str, Any]:
         recipe = self.recipe
         scores = (result.accuracy, result.std, result.size_only, result.majority, result.balanced_accuracy)
         extras = ["both orders"] * recipe.both_orders + ["sizes"] * recipe.sizes
@@ -82,8 +83,8 @@ def feature_controls(choice: state.Choice) -> dict[str, Any]:
     kind = settings.choose(
         st.segmented_control, "Features", "c_features", kinds, format_func=kinds.get, help=help
     )
-    summary = parts.summary_picker(disabled=kind == "gril", width=160)
-    help = "H₀ counts components, and H₁ counts cycles."
+    summary = summary_picker(disabled=kind == "gril", width=160)
+    help = DEGREE_HELP
     degrees = settings.choose(
         st.segmented_control, "Degree", "c_degrees", DEGREES, (0, 1), format_func=DEGREES.get, help=help
     )
@@ -142,7 +143,7 @@ def show_history() -> None:
     formats["ROC AUC"] = st.column_config.NumberColumn(format="%.3f")
     tables.show(table.assign(**{name: 100 * table[name] for name in _PERCENT}), "runs", column_config=formats)
     with st.container(horizontal=True, vertical_alignment="center"):
-        take_home.download(
+        downloads.button(
             "Runs (CSV)", text.to_csv(table), "runs.csv", "This table, with scores as fractions."
         )
         st.caption("Newest first. The best of many runs is optimistic: Find pairs allows for the choosing.")

@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-import streamlit as st
+from typing import TYPE_CHECKING
 
 from emp_core.learn.recipes import Recipe
-from pages.common import state
-from pages.common.sharing import file_name
+from pages.common.downloads import button, file_name
+from pages.common.source import Source
 
 if TYPE_CHECKING:
     from emp_core.learn.classification import Classification
     from emp_core.learn.ranking import PairRanking
 
 
-def download(label: str, content: Any, name: str, help: str) -> None:
-    st.download_button(label, content, name, help=help, icon=":material/download:", on_click="ignore")
-
-
-def _feature_file(source: state.Source, recipe: Recipe, suffix: str) -> bytes:
+def _feature_file(source: Source, recipe: Recipe, suffix: str) -> bytes:
     from emp_core.learn.export import feature_table
 
     return feature_table(source.data, recipe.transformers()).to_bytes(suffix)
 
 
-def feature_buttons(source: state.Source, recipe: Recipe) -> None:
+def feature_buttons(source: Source, recipe: Recipe) -> None:
     """The files are made only when they are asked for."""
     helps = {
         "csv": "One row per graph. A column's name gives its degree, summary and thresholds.",
@@ -34,15 +28,15 @@ def feature_buttons(source: state.Source, recipe: Recipe) -> None:
     }
     for suffix, help in helps.items():
         content = partial(_feature_file, source, recipe, suffix)
-        download(f"Features ({suffix.upper()})", content, file_name(source.title, f"features.{suffix}"), help)
+        button(f"Features ({suffix.upper()})", content, file_name(source.title, f"features.{suffix}"), help)
 
 
-def script_of(source: state.Source, result: Classification | PairRanking) -> str:
+def script_of(source: Source, result: Classification | PairRanking) -> str:
     return result.script(*(source.files or ["your_data.zip"]), sample=source.sample_key, **source.options)
 
 
-def script_button(source: state.Source, script: str, ending: str) -> None:
+def script_button(source: Source, script: str, ending: str) -> None:
     where = "" if source.sample_key else " Run it in the folder that holds your files."
-    download(
+    button(
         "Script", script, file_name(source.title, ending), f"scikit-learn code that repeats this run.{where}"
     )

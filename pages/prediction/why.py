@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
-from emp_core.functions.registry import parse
+from emp_core.functions.registry import title_of
 from emp_core.plots import explanations, theme
-from pages.common import figures, jobs, settings, state
+from pages.common import figures, jobs, navigation, settings
+from pages.common.source import Source
 from pages.prediction import tables
 
 if TYPE_CHECKING:
@@ -25,10 +26,10 @@ _MAP_HEIGHT = 300
 def open_with(transformer: GridTransformer, page: str, graph: int | None = None, **more: object) -> None:
     """Go to a page with a transformer's pair and grid in the sidebar."""
     grid = {name: getattr(transformer, name) for name in ("resolution", "thresholds", "cliques")}
-    state.open_page(page, graph, tuple(transformer.functions), **grid, **more)
+    navigation.open_page(page, graph, tuple(transformer.functions), **grid, **more)
 
 
-def _explain(source: state.Source, transformer: GridTransformer, seed: int) -> Explanation:
+def _explain(source: Source, transformer: GridTransformer, seed: int) -> Explanation:
     from emp_core.learn.explanation import explain
 
     return explain(source.data, transformer, seed)
@@ -99,7 +100,7 @@ def _surfaces(why: Explanation, transformer: GridTransformer, degree: int, first
 
 
 def show(
-    source: state.Source, transformer: GridTransformer, predicted: np.ndarray, seed: int, key: Hashable
+    source: Source, transformer: GridTransformer, predicted: np.ndarray, seed: int, key: Hashable
 ) -> None:
     """`predicted` has each graph's held-out class position, and `key` stands for the transformer."""
     import pandas as pd
@@ -119,7 +120,7 @@ def show(
 
     left, right = st.columns([1.2, 1])
     with left:
-        pair = " × ".join(parse(name).title for name in transformer.functions)
+        pair = title_of(transformer.functions)
         figures.show(
             explanations.graph_map(why, wrong),
             "map",

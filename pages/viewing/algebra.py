@@ -6,12 +6,13 @@ import streamlit as st
 
 from emp_core import plots, text
 from emp_core.glossary import define
-from emp_core.plots import mosaic, theme
-from emp_core.plots.view import Cell, View
-from pages.common import figures, jobs, settings, sharing, tools
+from emp_core.plots import theme
+from emp_core.views.cells import earlier_cell
+from emp_core.views.view import Cell, View
+from pages.common import figures, jobs, settings, shown, tools
 from pages.common.messages import calm
 from pages.common.state import Choice
-from pages.viewing import parts
+from pages.viewing import betti
 
 HINT = (
     "The marks show where classes are born and die. Drag p or q to see how many last from one to the other."
@@ -27,9 +28,9 @@ _DIFFERENCE = (
 
 
 def show(choice: Choice, view: View) -> None:
-    start = parts.richest_cell(view)
-    p = parts.chosen_cell("from", view, mosaic.earlier_cell(view, start))
-    q = parts.chosen_cell("to", view, start)
+    start = betti.richest_cell(view)
+    p = betti.chosen_cell("from", view, earlier_cell(view, start))
+    q = betti.chosen_cell("to", view, start)
 
     def move(p: Cell, q: Cell) -> None:
         settings.put(**{"from": p, "to": q})
@@ -38,11 +39,11 @@ def show(choice: Choice, view: View) -> None:
     with planes:
         for degree, column in enumerate(st.columns(2)):
             with column, st.container(gap="xsmall"):
-                figures.show(
-                    partial(plots.betti_heatmap, view, degree=degree, bigraded=settings.get("algebra", True)),
+                betti.show(
+                    view,
+                    degree,
                     f"betti{degree}",
-                    parts.BETTI_TITLES[degree],
-                    help=parts.BETTI_HELP[degree] + " A larger mark stands for several.",
+                    settings.get("algebra", True),
                     height=figures.fit(0.82, 210, 300),
                     tool=tools.two_cells(view.shape, p, q, move),
                     marks={"cells": (p, q)},
@@ -69,7 +70,7 @@ def _tell_rank(view: View, degree: int, p: Cell, q: Cell) -> None:
         return
     work = partial(view.module.rank, view.point(early), view.point(late), degree)
     rank = jobs.compute(f"rank{degree}", (view.key, early, late), work, "Computing the rank")
-    sharing.tell(f"Rank in {theme.DEGREE_NAMES[degree]} from {names[0]} to {names[1]}", f"{rank:,}")
+    shown.tell(f"Rank in {theme.DEGREE_NAMES[degree]} from {names[0]} to {names[1]}", f"{rank:,}")
     before, after = (view.betti(degree)[cell] for cell in (early, late))
     st.markdown(
         f"**Rank {names[0]} → {names[1]}: {rank:,}**, from "

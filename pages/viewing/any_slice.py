@@ -6,12 +6,13 @@ import streamlit as st
 
 from emp_core import plots
 from emp_core.glossary import define
-from emp_core.plots.slices import Bar, Line
-from emp_core.plots.view import View
+from emp_core.views.slices import Bar, Line
+from emp_core.views.view import View
 from pages.common import figures, settings, tools
 from pages.common.messages import calm
+from pages.common.pickers import degree_picker
 from pages.common.state import Choice
-from pages.viewing import parts
+from pages.viewing import bars, betti
 
 HINT = "Drag the line, or one of its ends to turn it. Click a bar to see it on the graph."
 HELP = f"{define('slice')} On the heatmap, the left and right keys turn the line, and up and down move it."
@@ -26,9 +27,9 @@ def show(choice: Choice, view: View) -> None:
     settings.reset_when((choice.key, choice.index, line), "bar", "step")
     position = on_tick = None
     with middle, calm():
-        cut = parts.slice_of(view, line)
+        cut = bars.slice_of(view, line)
         last = len(cut.cells) - 1
-        bar, step = parts.chosen_bar(cut), settings.bounded("step", cut.richest_step(), 0, last)
+        bar, step = bars.chosen_bar(cut), settings.bounded("step", cut.richest_step(), 0, last)
         playing = st.session_state.get("playing") == (view.key, line) and step < last
         position, on_tick = (
             cut.points[step].tolist(),
@@ -47,10 +48,10 @@ def show(choice: Choice, view: View) -> None:
         else:
             st.session_state.pop("playing", None)
         with st.container(gap="xsmall"):
-            parts.show_bars(plots.barcode, view, pick, figures.fit(0.54, 200), along=line, bar=bar, step=step)
-            parts.show_bars(plots.diagram, view, pick, figures.fit(0.46, 200), along=line, bar=bar)
+            bars.show_bars(plots.barcode, view, pick, figures.fit(0.54, 200), along=line, bar=bar, step=step)
+            bars.show_bars(plots.diagram, view, pick, figures.fit(0.46, 200), along=line, bar=bar)
         with right, st.container(gap="xsmall"):
-            drawn = parts.show_graph(view, line, bar, step, figures.fit(0.74, 230, 260))
+            drawn = bars.show_graph(view, line, bar, step, figures.fit(0.74, 230, 260))
             settings.number(
                 st.slider,
                 "Step along the line",
@@ -63,7 +64,7 @@ def show(choice: Choice, view: View) -> None:
             with st.container(
                 horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"
             ):
-                parts.bar_picker(cut, bar, pick)
+                bars.bar_picker(cut, bar, pick)
                 st.button(
                     "Pause" if playing else "Play",
                     key="play",
@@ -73,13 +74,12 @@ def show(choice: Choice, view: View) -> None:
                 )
             if bar and drawn:
                 with controls:
-                    parts.tell_bar(view, line, bar)
+                    bars.tell_bar(view, line, bar)
     with plane:
-        figures.show(
-            partial(plots.betti_heatmap, view, degree=degree),
+        betti.show(
+            view,
+            degree,
             "plane",
-            parts.BETTI_TITLES[degree],
-            help=parts.BETTI_HELP[degree],
             height=figures.fit(0.68, 210, 260),
             tool=tools.line(line.angle, line.offset, _move, position, on_tick),
             marks={"line": line},
@@ -92,7 +92,7 @@ def _move(angle: float, offset: float) -> None:
 
 def _line_controls() -> tuple[Line, int]:
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        degree = parts.degree_picker()
+        degree = degree_picker()
         angle = settings.number(
             st.number_input,
             "Angle",

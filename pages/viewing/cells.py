@@ -6,12 +6,13 @@ import streamlit as st
 
 from emp_core import plots, text
 from emp_core.glossary import define
-from emp_core.plots import complexes, mosaic, slices
-from emp_core.plots.view import Cell, View
+from emp_core.views import slices
+from emp_core.views.cells import cycles_at, tiles
+from emp_core.views.view import Cell, View
 from pages.common import figures, settings, tools
 from pages.common.messages import calm
 from pages.common.state import Choice
-from pages.viewing.parts import BETTI_HELP, BETTI_TITLES, chosen_cell, richest_cell
+from pages.viewing import betti
 
 HINT = "Click any cell to see its complex. The arrow keys move the choice."
 HELP = define("bifiltration")
@@ -22,9 +23,9 @@ def show(choice: Choice, view: View) -> None:
         settings.put(cell=cell)
 
     left, right = st.columns([1.04, 1])
-    cell = chosen_cell("cell", view, richest_cell(view))
+    cell = betti.chosen_cell("cell", view, betti.richest_cell(view))
     with left:
-        xs, ys = mosaic.tiles(view)
+        xs, ys = tiles(view)
         tile = (xs.index(cell[0]), ys.index(cell[1])) if cell[0] in xs and cell[1] in ys else None
         figures.show(
             partial(plots.subcomplex_grid, view),
@@ -39,11 +40,10 @@ def show(choice: Choice, view: View) -> None:
     with right, st.container(gap="xsmall"):
         for degree, column in enumerate(st.columns(2, gap="xsmall")):
             with column:
-                figures.show(
-                    partial(plots.betti_heatmap, view, degree=degree),
+                betti.show(
+                    view,
+                    degree,
                     f"betti{degree}",
-                    BETTI_TITLES[degree],
-                    help=BETTI_HELP[degree],
                     height=figures.fit(0.39, 215, 170),
                     tool=tools.cell(view.shape, cell, choose),
                     marks={"cells": (cell,)},
@@ -59,7 +59,7 @@ def show(choice: Choice, view: View) -> None:
             "values. Drag to zoom, and double-click to zoom out.",
             height=figures.fit(0.61, 235, 240),
         )
-    if drawn and complexes.cycles_at(view, cell):
+    if drawn and cycles_at(view, cell):
         _list_cycles(view, cell)
 
 
@@ -67,7 +67,7 @@ def _list_cycles(view: View, cell: Cell) -> None:
     listing = st.expander("The nodes of each cycle", key="cycle-listing", on_change="rerun")
     if listing.open:
         with listing, calm():
-            cycles = complexes.cycles_at(view, cell)
+            cycles = cycles_at(view, cell)
             st.text(
                 "\n".join(f"{i}.  {slices.spell(view, 1, cycle, 60)}" for i, cycle in enumerate(cycles, 1))
             )

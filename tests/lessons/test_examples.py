@@ -21,7 +21,7 @@ def test_a_triangle_is_no_hole_and_a_diagonal_fills_the_square():
 def test_an_edge_waits_for_its_weight_and_for_both_ends():
     sketch = read_sketch(graphs.EDITABLE)
     assert (sketch["cd"], sketch["c"], sketch["d"]) == (2, 2, 3)
-    assert graphs.cells_holding(graphs.editable(), "cd") == 6
+    assert graphs.cells_holding("cd") == 6
 
 
 def test_the_grid_follows_an_edit():
@@ -54,9 +54,7 @@ def test_a_bad_sketch_names_its_fault(text, message):
 
 @pytest.mark.parametrize(("late", "heavy"), list(product(range(1, 5), repeat=2)))
 def test_only_the_pair_tells_the_twins_apart(late, heavy):
-    a, b = graphs.twins(late, heavy)
-    assert graphs.same_alone(a, b)
-    assert graphs.cells_that_differ(a, b) == (late - 1) * (heavy - 1)
+    assert graphs.compare_twins(late, heavy) == (True, (late - 1) * (heavy - 1))
 
 
 def test_different_barcodes_are_noticed():
@@ -81,9 +79,9 @@ def test_swapping_transposes_the_betti_surface_but_changes_the_landscape():
 
 def test_the_lookalikes_share_all_ranks_but_not_the_worm():
     assert ranks.rank_agreement() == (441, 441)
-    assert [ranks.largest_worm(each) for each in ranks.lookalikes()] == [1.5, 3]
+    assert ranks.measure_worm(ranks.CENTER, 2, ell=2) == [(0, 1.5), (1, 3)]
     for center in product(range(14), repeat=2):
-        assert len({ranks.largest_worm(each, center, ell=1) for each in ranks.lookalikes()}) == 1
+        assert len(set(ranks.measure_worm(center, 2, ell=1))) == 1
 
 
 def splits(example):
@@ -100,9 +98,8 @@ def splits(example):
 
 def test_three_merges_leave_a_two_dimensional_piece_that_does_not_split():
     three, two = ranks.three_merges(), ranks.three_merges(2)
-    assert ranks.dying_classes(three) == {(0, 2): "ab", (1, 1): "bc", (2, 0): "ac"}
-    assert ranks.independent(list(ranks.dying_classes(three).values())) == 2
-    assert ranks.independent(list(ranks.dying_classes(two).values())) == len(ranks.dying_classes(two)) == 2
+    assert ranks.dying_classes(3) == (["ab", "bc", "ac"], 2)
+    assert ranks.dying_classes(2) == (["ab", "bc"], 2)
     assert not splits(three)
     assert splits(two)
     assert all((p[0] - q[0]) * (p[1] - q[1]) < 0 for p, q in combinations(ranks.MERGES.values(), 2))
@@ -112,7 +109,7 @@ def test_outliers_ruin_the_rips_bar_and_density_brings_it_back():
     clean, spoiled = clouds.circle_with_outliers(0), clouds.circle_with_outliers(clouds.OUTLIERS)
     assert clouds.longest_cycle(spoiled) < clouds.longest_cycle(clean) / 2
     assert clouds.longest_cycle(spoiled, clouds.DENSE_ROW) == clouds.longest_cycle(clean)
-    assert clouds.points_in(spoiled, clouds.DENSE_ROW) == clouds.CIRCLE_POINTS
+    assert clouds.measure_outliers(clouds.OUTLIERS, clouds.DENSE_ROW)[1] == clouds.CIRCLE_POINTS
 
     points = np.column_stack([spoiled.graph.node_attributes[name] for name in "xy"])
     tree = gudhi.RipsComplex(points=points).create_simplex_tree(2)
@@ -123,7 +120,7 @@ def test_outliers_ruin_the_rips_bar_and_density_brings_it_back():
 
 def test_the_last_row_holds_every_outlier():
     for outliers in range(21):
-        assert clouds.points_in(clouds.circle_with_outliers(outliers), -1) == clouds.CIRCLE_POINTS + outliers
+        assert clouds.measure_outliers(outliers, -1)[1] == clouds.CIRCLE_POINTS + outliers
 
 
 def test_the_second_landscape_counts_circles():

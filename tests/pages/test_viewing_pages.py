@@ -7,7 +7,8 @@ from streamlit.testing.v1 import AppTest
 
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
-from pages.common import jobs, state, visitor
+from pages.common import jobs, sources, visitor
+from pages.common.job import Job
 from pages.data_page import uploads
 
 VIEWS = [
@@ -25,10 +26,11 @@ def script(name):
     import runpy
     from types import SimpleNamespace
 
-    from pages.common import shell
+    from pages.common import navigation
+    from pages.frame import shell
 
     shell.run(
-        SimpleNamespace(run=lambda: runpy.run_path(shell.script(name)), title=name, url_path=name), True
+        SimpleNamespace(run=lambda: runpy.run_path(navigation.script(name)), title=name, url_path=name), True
     )
 
 
@@ -69,7 +71,7 @@ def everywhere(value):
 def test_every_figure_is_shown(page, view, figures, settings):
     app = opened(page, view=view, **settings)
     assert not app.warning
-    assert len(app.session_state["shown"]) == figures
+    assert len(app.session_state["shown"].figures) == figures
 
 
 def test_an_unusable_pair_is_explained_and_the_sidebar_stays():
@@ -77,7 +79,7 @@ def test_an_unusable_pair_is_explained_and_the_sidebar_stays():
     assert "do not combine" in app.warning[0].value
     app.selectbox(key="setting-first").select("degree").run()
     assert not app.warning
-    assert len(app.session_state["shown"]) == 4
+    assert len(app.session_state["shown"].figures) == 4
 
 
 def test_new_data_leaves_no_choice_of_the_old():
@@ -86,7 +88,7 @@ def test_new_data_leaves_no_choice_of_the_old():
     assert app.session_state["settings"].values == {"data": "karate"}
 
 
-@pytest.mark.parametrize("limit", [(state, "KEPT_DATASETS", 5), (visitor, "SHARE", 55_000)])
+@pytest.mark.parametrize("limit", [(sources, "KEPT_DATASETS", 5), (visitor, "SHARE", 55_000)])
 def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypatch, limit):
     monkeypatch.setattr(*limit)
 
@@ -95,13 +97,13 @@ def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypa
         import streamlit as st
 
         from emp_core import Dataset
-        from pages.common import state, visitor
+        from pages.common import visitor
 
         for number in range(6):
             data = Dataset.from_networkx(nx.path_graph(3), name=f"upload {number}")
-            state.set_data(data, files=("edges.csv",), file_bytes=10_000)
+            sources.set_data(data, files=("edges.csv",), file_bytes=10_000)
         for _ in range(9):
-            state.set_data(Dataset.from_networkx(nx.path_graph(3), name="example"))
+            sources.set_data(Dataset.from_networkx(nx.path_graph(3), name="example"))
         st.session_state["titles"] = [source.title for source in visitor.current().sources.values()]
 
     held = AppTest.from_function(fill, default_timeout=60).run().session_state
@@ -157,7 +159,7 @@ def test_the_datas_own_functions_are_offered_first():
 
 def test_gril_says_when_no_center_would_help():
     def advice(**settings):
-        return opened("gril", **settings).session_state["shown"]["corners"].subtitle
+        return opened("gril", **settings).session_state["shown"].figures["corners"].subtitle
 
     assert "no cycle anywhere" in advice(data="wheel", first="core_number", second="core_number")
     assert "move the center" in advice(data="hills", center="0_0")
@@ -171,7 +173,7 @@ def test_a_stopped_job_ends_at_its_next_report_and_gives_no_result():
             report(0.5, "halfway")
             started.set()
 
-    job = jobs.Job(work, "Working")
+    job = Job(work, "Working")
     assert started.wait(30)
     assert (job.fraction, job.text) == (0.5, "halfway")
     job.stop()

@@ -9,8 +9,10 @@ import pytest
 import emp_core as emp
 from emp_core.data.samples import BUILT_IN, samples
 from emp_core.features.grid import Grid
+from emp_core.features.summaries import SUMMARY_TITLES
 from emp_core.plots import View, comparison, figure_table, noise
-from emp_core.plots.sides import TITLES, Comparison, Side
+from emp_core.views import noise as probing
+from emp_core.views.sides import Comparison, Side
 from tests.references import AWKWARD_GRAPHS, random_graph
 
 PAIR = ("node:a", "edge:c:desc")
@@ -25,7 +27,7 @@ def heights(figure):
     return np.asarray(figure.data[0].z).T
 
 
-@pytest.mark.parametrize("summary", TITLES)
+@pytest.mark.parametrize("summary", SUMMARY_TITLES)
 def test_classes_are_the_means_of_the_transformers_features_on_one_scale(data, summary):
     if summary == "gril":
         features = emp.GRIL(PAIR, (1,), centers=20, resolution=50, flatten=False).fit_transform(data)[..., 0]
@@ -72,13 +74,13 @@ def every_figure(data, first, second):
     both = Comparison(Side(data, first, 0), Side(data, second, len(data) - 1))
     view = View(data[0], first)
     for degree in (0, 1):
-        for summary in TITLES:
+        for summary in SUMMARY_TITLES:
             yield comparison.compared(both, 1, summary, degree, level=2)
             yield comparison.difference(both, summary, degree, level=2)
         yield comparison.slice_distances(both, degree, 2, row=0)
         yield comparison.slice_diagrams(both, 0, degree)
         yield noise.noisy_slice(view, "first", degree=degree)
-        for probe in noise.PROBES:
+        for probe in probing.PROBES:
             yield noise.noise_curve(view, probe, degree=degree)
             yield noise.noise_map(view, probe, degree=degree)
 
@@ -100,8 +102,8 @@ def test_every_kind_of_data_gives_finite_figures(name):
 
 def test_the_opening_example_shows_a_jump_past_the_bound_of_the_second_function():
     view = View.of(samples()["hills"].load()[0], *samples()["hills"].functions)
-    draw = noise.jumping_draw(view, 1)
-    found = noise.outcome(view, "first", noise.USUAL, draw=draw)
+    draw = probing.jumping_draw(view, 1)
+    found = probing.outcome(view, "first", probing.USUAL, draw=draw)
     clean, noisy = (trace.y for trace in noise.noisy_slice(view, "first", draw=draw).data)
     assert np.abs(noisy - clean).max() == found.change > found.bound
 

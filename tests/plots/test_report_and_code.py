@@ -12,11 +12,11 @@ import emp_core as emp
 from emp_core import plots
 from emp_core.data.samples import samples
 from emp_core.features.grid import Grid
-from emp_core.learn.scripts import loading
 from emp_core.plots import comparison, noise
 from emp_core.plots.code import view_script
 from emp_core.plots.report import Panel, Section, html_report
-from emp_core.plots.sides import Comparison, Side
+from emp_core.scripting import Origin, Script
+from emp_core.views.sides import Comparison, Side
 
 MARKUP = """</script><!--<b id="x">'''\"\"\"\\n&amp;"""
 
@@ -34,7 +34,7 @@ def check(calls, figures):
 
 def test_a_script_gives_a_sample_the_coordinates_that_were_chosen():
     names = {}
-    exec(loading((), "hills", {"points": ["altitude"]}).text("Loads."), names)
+    exec(Script(Origin((), "hills", {"points": ["altitude"]})).text("Loads."), names)
     assert list(names["data"][0].coordinate_names) == ["altitude"]
 
 
@@ -56,7 +56,7 @@ def test_the_script_draws_the_same_figures_of_a_sample(tmp_path):
         "pairs": partial(comparison.slice_distances, Comparison(Side(data, grid, 0), Side(data, other, 0))),
         "noise": partial(noise.noise_curve, view, probe="gril", draw=3),
     }
-    script = view_script(calls, loading((), "cores", {}), data, **options)
+    script = view_script(calls, Origin((), "cores", {}), data, **options)
     check(calls, run(script, tmp_path))
     assert script.count("Grid.fit") == 3
 
@@ -69,11 +69,11 @@ def test_the_script_reads_a_file_with_its_options_and_keeps_its_text_as_text(tmp
     data = emp.load(name, **options)
     view = plots.View(data[0], Grid.fit(data, ("degree", f"edge:{column}")))
     calls = {MARKUP: partial(plots.subcomplex, view, cell=(0, 3))}
-    check(calls, run(view_script(calls, loading([name], None, options), data), tmp_path))
+    check(calls, run(view_script(calls, Origin([name], None, options), data), tmp_path))
 
 
 def test_a_script_refuses_what_it_cannot_repeat():
-    data, start = samples()["house"].load(), loading((), "house", {})
+    data, start = samples()["house"].load(), Origin((), "house", {})
     with pytest.raises(emp.InputError, match="only the graphs of the data"):
         view_script({"a": partial(plots.graph_values, samples()["wheel"].load()[0])}, start, data)
     with pytest.raises(emp.InputError, match="no part of emp_core"):

@@ -13,7 +13,8 @@ from emp_core import plots
 from emp_core.data.readers.images import image_graph
 from emp_core.data.samples import samples
 from emp_core.features.summaries import SUMMARIES
-from emp_core.plots import complexes, layout, mosaic, slices, worms
+from emp_core.plots import layout
+from emp_core.views import cells, slices, worms
 
 KARATE = nx.karate_club_graph()
 PAIR = ("degree", "edge:weight:desc")
@@ -26,12 +27,12 @@ def view():
 
 
 def every_figure(view):
-    cell, line = mosaic.richest_tile(view), plots.Line()
+    cell, line = cells.richest_tile(view), plots.Line()
     yield plots.subcomplex_grid(view, cell=cell)
     yield plots.subcomplex(view, cell)
     yield plots.graph_values(view.graph, view.grid.functions[-1])
     for degree in (0, 1):
-        yield plots.betti_heatmap(view, degree, True, (cell, mosaic.earlier_cell(view, cell)), line)
+        yield plots.betti_heatmap(view, degree, True, (cell, cells.earlier_cell(view, cell)), line)
         for along in (line, plots.Row(view.shape[0] - 1)):
             bars = [(degree, int(index)) for index in slices.slice_of(view, along).ranked(degree)[-1:]]
             yield plots.barcode(view, along, *bars, step=0)
@@ -104,8 +105,8 @@ def test_a_rows_table_is_gudhis_barcode_in_the_functions_units(view):
 
 
 def test_the_listed_cycles_are_closed_walks_in_the_graph(view):
-    cell = mosaic.richest_tile(view)
-    cycles = complexes.cycles_at(view, cell)
+    cell = cells.richest_tile(view)
+    cycles = cells.cycles_at(view, cell)
     assert len(cycles) == view.betti(1)[cell] > 0
     for cycle in cycles:
         walk = [int(name) for name in slices.spell(view, 1, cycle).split(" → ")]

@@ -3,32 +3,10 @@
 import threading
 import time
 
-from numba.core import event
-
 from emp_core import plots
 from emp_core.data.samples import DEFAULT_SAMPLE, samples
 from emp_core.features.summaries import SUMMARIES
 
-
-class _Compiler(event.Listener):
-    """Tells real compiling from loading compiled code, which sends no such event."""
-
-    def __init__(self) -> None:
-        self.depth, self.last = 0, float("-inf")
-
-    def on_start(self, event: event.Event) -> None:
-        self.depth += 1
-
-    def on_end(self, event: event.Event) -> None:
-        self.depth, self.last = self.depth - 1, time.monotonic()
-
-    @property
-    def busy(self) -> bool:
-        return self.depth > 0 or time.monotonic() < self.last + 1
-
-
-compiler = _Compiler()
-event.register("numba:compile", compiler)
 visited = threading.Event()
 
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from emp_core.errors import InputError
-from emp_core.plots.view import Cell, View, remembered
+from emp_core.features.summaries import Sampling
 from emp_core.topology.barcode import Barcode
 from emp_core.topology.cycles import representative
+from emp_core.views.memory import remembered
+from emp_core.views.view import Cell, View
 
 Bar = tuple[int, int]  # a degree, and a place in that degree's barcode, longest first
 
@@ -111,9 +113,7 @@ def slice_of(view: View, along: Line | Row) -> Slice:
     points = start + np.outer((times[:-1] + times[1:]) / 2, direction)
     scale = times
     if isinstance(along, Row):
-        values = view.axes[1]
-        step = (values[-1] - values[0]) / (len(values) - 1) if len(values) > 1 else view.functions[1].sign
-        scale = np.append(values, values[-1] + step)
+        scale = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
     h0, h1 = (view.module.barcode(start, direction, degree) for degree in (0, 1))
     return Slice([view.cell_at(point) for point in points], times, scale, points, (h0, h1))
 

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from cachetools import LRUCache, cachedmethod
 
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_choice, check_whole
 from emp_core.features import distances, groups
 from emp_core.features.grid import Grid
-from emp_core.features.landscapes import Landscapes
-from emp_core.features.summaries import SUMMARIES
+from emp_core.features.landscapes import Landscapes, lattice_cells
+from emp_core.features.summaries import SUMMARIES, SUMMARY_TITLES
 from emp_core.features.surfaces import Surfaces
-from emp_core.plots.view import remembered
+from emp_core.functions.registry import parse
+from emp_core.views.memory import Remembering, remembered
 
-TITLES = {name: summary.title for name, summary in SUMMARIES.items()} | {"gril": "GRIL"}
 LEVELED = ("landscape", "gril")  # the summaries that have a second, third .. highest
 
 _CENTERS, _CENTERS_OF_MEANS = 50, 20
-_KEPT_RESULTS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,31 +51,33 @@ class Values(NamedTuple):
     up: np.ndarray
 
 
-class Comparison:
+class Comparison(Remembering):
     """Two sides, A and B. Where their axes differ, both are stretched onto 0 to 1."""
 
     def __init__(self, a: Side, b: Side, cliques: bool = True) -> None:
         if len(a.grid.functions) != 2 or len(b.grid.functions) != 2:
             raise InputError("Each side of a comparison needs a grid of two functions.")
+        super().__init__()
         self.sides, self.cliques = (a, b), cliques
         self.members = [a.members, b.members]
         self.same_axes = groups.same_axes(a.grid, b.grid)
         shared = [groups.stretched(a.grid, b.grid), groups.stretched(b.grid, a.grid)]
         self.grids, self.axes = [grid for grid, _ in shared], [axes for _, axes in shared]
         self.shape = self.grids[0].shape
-        self.key = object()  # stands for this comparison in caches, without keeping it alive
         self.nbytes = 2**22  # an allowance for the results that it will come to hold
-        self._results: LRUCache[Hashable, Any] = LRUCache(_KEPT_RESULTS)
-        self._computing = threading.Condition()
 
-    @cachedmethod(lambda self: self._results, condition=lambda self: self._computing)
-    def _recall(self, function: Callable[..., Any], *args: Hashable) -> Any:
-        return function(self, *args)
+    def slice_name(self, row: int) -> str:
+        """A slice as the condition, or the two conditions, that make it."""
+        a, b = (
+            f"{parse(grid.functions[0]).condition} {axes[0][row]:.6g}"
+            for grid, axes in zip(self.grids, self.axes, strict=True)
+        )
+        return a if self.same_axes[0] else f"A: {a}; B: {b}"
 
     @remembered
     def values(self, summary: str, degree: int, level: int) -> Values:
         """`level` picks a level of the landscape, or GRIL's rank k."""
-        check_choice("summary", summary, TITLES)
+        check_choice("summary", summary, SUMMARY_TITLES)
         level, (rows, columns) = level if summary in LEVELED else 1, self.shape
         if summary == "gril":
             centers = _CENTERS if max(map(len, self.members)) == 1 else _CENTERS_OF_MEANS
@@ -89,7 +87,7 @@ class Comparison:
                 )
                 for members, grid in zip(self.members, self.grids, strict=True)
             ]
-            across, up = (np.minimum(np.arange(1, centers + 1) * n // centers, n - 1) for n in self.shape)
+            across, up = lattice_cells(centers, self.shape)
             return Values(np.array(means)[:, 0, :, :, -1], across, up)
         features = [Surfaces(grid, (degree,), self.cliques, summary, level) for grid in self.grids]
         means = list(map(groups.mean_features, self.members, features))

@@ -1,5 +1,6 @@
 """What the web server adds to Streamlit: static files, the visitor's cookie and a warm start."""
 
+import os
 import secrets
 import sys
 import threading
@@ -7,9 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.resources import files
-from pathlib import Path
 
-import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
@@ -18,26 +17,17 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-STATIC = Path(__file__).parent / "static"
-COOKIE = "emp_visitor"
-
-
-def _base_url() -> str:
-    return ("/" + st.get_option("server.baseUrlPath").strip("/")).rstrip("/")
-
-
-def static_url() -> str:
-    return f"{_base_url()}/emp-static"
+from pages.common.web import COOKIE, STATIC, base_url, static_url
 
 
 def routes(default_page: str) -> list[BaseRoute]:
     """The component's scripts, and the copy of plotly.js that comes with the plotly package."""
 
     def to_root(request: Request) -> Response:
-        return RedirectResponse(f"{_base_url()}/?{request.url.query}")
+        return RedirectResponse(f"{base_url()}/?{request.url.query}")
 
     return [
-        Route(f"{_base_url()}/{default_page}", to_root),  # Streamlit serves it at the root only
+        Route(f"{base_url()}/{default_page}", to_root),  # Streamlit serves it at the root only
         Mount(f"{static_url()}/plotly", StaticFiles(directory=str(files("plotly") / "package_data"))),
         Mount(static_url(), StaticFiles(directory=STATIC)),
     ]
@@ -97,5 +87,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     """Load the kernels while the first browser is still loading its scripts."""
     # A click gives up the interpreter hundreds of times, and beside a busy job waits this long each time.
     sys.setswitchinterval(0.0005)
-    threading.Thread(target=lambda: import_module("pages.common.warmup").warm_up(), daemon=True).start()
+    # POT would import torch, which takes seconds and which the dashboard never uses.
+    os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
+    threading.Thread(target=lambda: import_module("pages.frame.warmup").warm_up(), daemon=True).start()
     yield

@@ -2,53 +2,33 @@
 
 from __future__ import annotations
 
-import re
-import threading
-from collections.abc import Callable, Hashable, Iterable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-from cachetools import LRUCache, cachedmethod
 
 from emp_core.data.building import as_graph
 from emp_core.errors import check_whole
 from emp_core.features.grid import Grid
 from emp_core.functions import registry
+from emp_core.views.memory import Remembering, remembered
 
 Cell = tuple[int, int]
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-_KEPT_RESULTS = 24
 
 
-def remembered(function: Function) -> Function:
-    """For a function of a View and hashable arguments: linked figures then share its result."""
-    return cast(Function, wraps(function)(lambda view, *args: view._recall(function, *args)))
-
-
-def short_title(function: registry.Function) -> str:
-    """A function's title and direction, without a last generic word, for crowded axes and tables."""
-    is_users = function.stored or (function.length and function.length.stored)
-    generic = r"(-Ricci)? (curvature|centrality|similarity|signature)$"
-    return (function.title if is_users else re.sub(generic, "", function.title)) + " ↓" * function.descending
-
-
-class View:
+class View(Remembering):
     """A graph's bifiltration on a grid, with cell (i, j) at (i / m, j / n) in the unit square.
 
     With three functions in the grid, the first is held at its threshold number `layer`.
     """
 
     def __init__(self, graph: Any, grid: Grid, cliques: bool = True, layer: int = 0) -> None:
+        super().__init__()
         self.graph, self.grid, self.cliques, self.layer = as_graph(graph), grid, cliques, layer
         self.module = grid.unit_bifiltration(self.graph, cliques, layer)
         self.axes = grid.axes[-2:]
         self.shape: Cell = (grid.shape[-2], grid.shape[-1])
         self.functions = [registry.parse(name) for name in grid.functions[-2:]]
-        self.key = object()  # stands for this view in caches, without keeping it alive
-        self._results: LRUCache[Hashable, Any] = LRUCache(_KEPT_RESULTS)
-        self._computing = threading.Condition()
 
     @classmethod
     def of(cls, graph: Any, first: str, second: str, resolution: int = 50, cliques: bool = True) -> View:
@@ -63,10 +43,6 @@ class View:
     def nbytes(self) -> int:
         """An allowance for the complex, and for the results that it will come to hold."""
         return 2**20 + 16 * sum(grades.nbytes for grades in self.module.cells.grades)
-
-    @cachedmethod(lambda self: self._results, condition=lambda self: self._computing)
-    def _recall(self, function: Callable[..., Any], *args: Hashable) -> Any:
-        return function(self, *args)
 
     @remembered
     def betti(self, degree: int) -> np.ndarray:
@@ -88,12 +64,11 @@ class View:
         return i, j
 
     def title(self, axis: int) -> str:
-        return short_title(self.functions[axis])
+        return self.functions[axis].short_title
 
     def bound(self, axis: int, index: int) -> str:
         """One threshold as a condition, such as `Degree ≤ 3`."""
-        function = self.functions[axis]
-        return f"{function.title} {'≥' if function.descending else '≤'} {self.axes[axis][index]:.6g}"
+        return f"{self.functions[axis].condition} {self.axes[axis][index]:.6g}"
 
     def describe(self, cell: Cell) -> str:
         return f"{self.bound(0, cell[0])}, {self.bound(1, cell[1])}"

@@ -1,72 +1,21 @@
-"""Controls and panels that more than one viewing page has."""
+"""A slice's bars, and the chosen one on the graph."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from emp_core import plots
-from emp_core.features.summaries import SUMMARIES
 from emp_core.glossary import define
-from emp_core.plots import mosaic, slices, theme
-from emp_core.plots.slices import Bar, Line, Row, Slice
-from emp_core.plots.view import Cell, View
-from pages.common import figures, jobs, settings, sharing
+from emp_core.plots import theme
+from emp_core.views import slices
+from emp_core.views.slices import Bar, Line, Row, Slice
+from emp_core.views.view import View
+from pages.common import figures, jobs, settings, shown
 from pages.common.messages import escape
 
-BETTI_TITLES = ("Components (H₀)", "Cycles (H₁)")
-BETTI_HELP = tuple(
-    f"{define(noun)} Hover for a cell's exact count and thresholds. Gray is 0." for noun in theme.DEGREE_NOUNS
-)
 _LISTED_BARS = 40
-
-
-def degree_picker() -> int:
-    return settings.choose(
-        st.segmented_control,
-        "Degree",
-        "degree",
-        (0, 1),
-        1,
-        format_func=theme.DEGREE_NAMES.__getitem__,
-        help="H₀ counts components, and H₁ counts cycles.",
-    )
-
-
-def summary_picker(**style: Any) -> str:
-    helps = [define("emp"), *(f"**{each.title}**: {each.help}" for each in SUMMARIES.values())]
-    titles = {name: each.title for name, each in SUMMARIES.items()}
-    return settings.choose(
-        st.selectbox,
-        "EMP summary",
-        "summary",
-        titles,
-        format_func=titles.get,
-        help="\n\n".join(helps),
-        **style,
-    )
-
-
-def level_picker(width: int) -> int:
-    help = (
-        "1 is the highest landscape at each point, 2 the second highest, and so on. GRIL calls it the rank k."
-    )
-    return settings.number(st.number_input, "Level", "level", 1, 1, 20, help=help, width=width)
-
-
-def richest_cell(view: View) -> Cell:
-    work = partial(mosaic.richest_tile, view)
-    return jobs.compute("betti", view.key, work, "Counting components and cycles")
-
-
-def chosen_cell(setting: str, view: View, default: Cell) -> Cell:
-    i, j = (
-        min(max(index, 0), size - 1)
-        for index, size in zip(settings.get(setting, default), view.shape, strict=True)
-    )
-    return i, j
 
 
 def slice_of(view: View, along: Line | Row) -> Slice:
@@ -142,7 +91,7 @@ def show_graph(view: View, along: Line | Row, bar: Bar | None, step: int, height
 def tell_bar(view: View, along: Line | Row, bar: Bar) -> None:
     born, ends = slices.story(view, along, bar)
     nodes = slices.spell(view, bar[0], slices.members(view, along, bar), 40)
-    sharing.tell(f"The bar's {theme.DEGREE_NOUNS[bar[0]]}", f"{nodes}. {born}. {ends}.")
+    shown.tell(f"The bar's {theme.DEGREE_NOUNS[bar[0]]}", f"{nodes}. {born}. {ends}.")
     st.caption(
         f"**{theme.DEGREE_NOUNS[bar[0]].capitalize()}:** {escape(nodes)}. {escape(born)}. {escape(ends)}."
     )

@@ -1,0 +1,80 @@
+"""One piece of work on a thread of its own.
+
+Work makes no `st.*` call. It reports, and is stopped, through `emp_core.progress`.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import Any, Generic, Literal, TypeVar
+
+from emp_core.errors import InputError
+from emp_core.progress import Stopped, watch
+
+Result = TypeVar("Result")
+
+# Jobs that visitors start take turns, so that a whole class pressing one button leaves room for clicks.
+_turns = threading.Semaphore(max(3, os.cpu_count() or 1))
+_job: ContextVar["Job[Any]"] = ContextVar("job")
+
+
+class Job(Generic[Result]):
+    def __init__(self, work: Callable[[], Result], label: str, tab: str | None = None) -> None:
+        self.label = label
+        self.tab = tab  # the tab that waits for it, if a page started it by itself
+        self.state: Literal["running", "done", "stopped", "failed"] = "running"
+        self.fraction, self.text = 0.0, ""
+        self.partial: Any = None
+        self.result: Result | None = None
+        self.error: Exception | None = None
+        self.started = time.monotonic()
+        self.ended = threading.Event()
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return self.state == "running"
+
+    def stop(self) -> None:
+        """The page is free at once; the thread ends at its next report."""
+        if self.running:
+            self.state = "stopped"
+
+    def _listen(self, fraction: float, text: str) -> None:
+        if self.state == "stopped":
+            raise Stopped
+        self.fraction, self.text = min(max(fraction, 0.0), 1.0), text
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        while not _turns.acquire(timeout=0.2):
+            self._listen(0.0, "waiting for other jobs to end")
+        try:
+            self._listen(0.0, "")
+            yield
+        finally:
+            _turns.release()
+
+    def _run(self, work: Callable[[], Result]) -> None:
+        _job.set(self)
+        try:
+            with self._turn() if self.tab is None else nullcontext(), watch(self._listen):
+                self.result = work()
+            if self.running:
+                self.state = "done"
+        except Stopped:
+            self.state = "stopped"
+        except Exception as error:
+            if isinstance(error, InputError):
+                error.__traceback__ = None  # its frames would keep the work's arrays alive
+            self.error, self.state = error, "failed"
+        finally:
+            self.ended.set()
+
+
+def publish(partial: object) -> None:
+    """From inside a job's work: hand the page a result so far."""
+    _job.get().partial = partial
