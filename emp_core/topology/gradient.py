@@ -42,9 +42,12 @@ class GrilGradient:
 
 
 def _untie(cells: Complex, size: float) -> Complex:
-    """Lower each grade by its own amount, except that one which a cell has from a face stays with it."""
+    """Lower each grade by its own amount, except that one which a cell has from a face stays with it.
+
+    The amounts rise with the cells' numbers. Shuffled ones would fill a plateau with tiny holes.
+    """
     random = np.random.default_rng(0)
-    lowered = [grades - size * random.random(grades.shape) for grades in cells.grades]
+    lowered = [grades - size * np.sort(random.random(grades.shape), axis=0) for grades in cells.grades]
     for dimension, faces in ((1, cells.edges), (2, cells.sides)):
         is_own = cells.grades[dimension] > cells.grades[dimension - 1][faces].max(axis=1)
         latest_face = lowered[dimension - 1][faces].max(axis=1)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from emp_core.functions.adjacency import adjacency, group_by
 from emp_core.jit import kernel
 from emp_core.topology.cliques import sort_by_level
+from emp_core.topology.columns import add_columns, flatten
 from emp_core.topology.complexes import NEVER, Complex
-from emp_core.topology.persistence import find_root
+from emp_core.topology.forest import closed_cycles
 
 
 class Presentation(NamedTuple):
@@ -22,19 +22,6 @@ class Presentation(NamedTuple):
     relations: np.ndarray
     starts: np.ndarray
     members: np.ndarray
-
-
-@kernel
-def _add_columns(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    total = np.empty(len(a) + len(b), np.int32)
-    i = j = size = 0
-    while i < len(a) or j < len(b):
-        left, right = a[i] if i < len(a) else NEVER, b[j] if j < len(b) else NEVER
-        total[size] = min(left, right)
-        size += left != right
-        i += left <= right
-        j += right <= left
-    return total[:size]
 
 
 @kernel
@@ -51,23 +38,11 @@ def _renamed(members: np.ndarray, name: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def take_rows(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _take_rows(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     taken = np.empty((len(rows), 2), np.int32)
     for i in range(len(rows)):
         taken[i, 0], taken[i, 1] = table[rows[i], 0], table[rows[i], 1]
     return taken
-
-
-@kernel
-def _flatten(columns: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    starts = np.zeros(len(columns) + 1, np.int64)
-    for i in range(len(columns)):
-        starts[i + 1] = starts[i] + len(columns[i])
-    members = np.empty(starts[-1], np.int32)
-    for i in range(len(columns)):
-        for k in range(len(columns[i])):
-            members[starts[i] + k] = columns[i][k]
-    return starts, members
 
 
 @kernel
@@ -77,7 +52,7 @@ def _substitute(column: np.ndarray, definitions: list[np.ndarray]) -> np.ndarray
     while clean < len(column):
         definition = definitions[column[len(column) - 1 - clean]]
         if len(definition):
-            column = _add_columns(column, definition)
+            column = add_columns(column, definition)
         else:
             clean += 1
     return column
@@ -96,7 +71,7 @@ def _insert(column: np.ndarray, y: int, reduced: list[np.ndarray], reduced_y: np
             column, reduced[pivot] = reduced[pivot], column
             y, reduced_y[pivot] = reduced_y[pivot], y
         if y != NEVER:
-            column = _add_columns(column, reduced[pivot])
+            column = add_columns(column, reduced[pivot])
     return y
 
 
@@ -108,7 +83,7 @@ def minimize(module: Presentation) -> tuple[Presentation, np.ndarray, np.ndarray
     cancels against it, and one that follows from earlier ones is dropped.
     """
     order = sort_by_level(module.generators, int64(1))
-    generators, name = take_rows(module.generators, order), np.empty(len(module.generators), np.int32)
+    generators, name = _take_rows(module.generators, order), np.empty(len(module.generators), np.int32)
     for position in range(len(order)):
         name[order[position]] = position
     nothing = np.empty(0, np.int32)
@@ -135,101 +110,23 @@ def minimize(module: Presentation) -> tuple[Presentation, np.ndarray, np.ndarray
     for position in range(len(order)):
         name[position], order[count] = count, order[position]
         count += len(definitions[position]) == 0
-    starts, members = _flatten(columns)
+    starts, members = flatten(columns)
     for slot in range(len(members)):
         members[slot] = name[members[slot]]
-    relations = take_rows(module.relations, kept[: len(columns)])
-    minimal = Presentation(take_rows(module.generators, order[:count]), relations, starts, members)
+    relations = _take_rows(module.relations, kept[: len(columns)])
+    minimal = Presentation(_take_rows(module.generators, order[:count]), relations, starts, members)
     return minimal, order[:count], syzygies[:n_syzygies]
-
-
-@kernel
-def _retire_edges(n_vertices: int, edges: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    """The row in which each edge drops out of the lowest spanning forest, or NEVER.
-
-    Edges come in order of height. Each one that drops out closes one cycle of a basis of all cycles, at
-    that row and its own height.
-    """
-    rows, top = levels[:, 0].copy(), 0
-    for row in rows:
-        top = max(top, row)
-    starts, by_row = group_by(rows, top + 1)
-    retired, parent = np.full(len(edges), NEVER, np.int32), np.empty(n_vertices, np.int32)
-    forest = np.empty(0, np.int32)
-    for row in range(top + 1):
-        if starts[row] == starts[row + 1]:
-            continue
-        candidates, size = _add_columns(forest, by_row[starts[row] : starts[row + 1]]), 0
-        for vertex in range(n_vertices):
-            parent[vertex] = vertex
-        for edge in candidates:
-            a, b = find_root(parent, edges[edge, 0]), find_root(parent, edges[edge, 1])
-            if a == b:
-                retired[edge] = row
-            else:
-                parent[max(a, b)], candidates[size] = min(a, b), edge
-                size += 1
-        forest = candidates[:size]
-    return retired
-
-
-@kernel
-def _sums_from_roots(
-    n_vertices: int, edges: np.ndarray, forest: np.ndarray, coordinates: list[np.ndarray]
-) -> list[np.ndarray]:
-    """For each vertex, the sum of the coordinates of the edges on its way to its tree's root."""
-    starts, neighbors, links = adjacency(n_vertices, take_rows(edges, forest))
-    sums = [np.empty(0, np.int32)] * n_vertices
-    stack, seen = np.empty(n_vertices, np.int32), np.zeros(n_vertices, np.int32)
-    for root in range(n_vertices):
-        stack[0], depth, seen[root] = root, 1 - seen[root], 1
-        while depth:
-            depth -= 1
-            u = stack[depth]
-            for slot in range(starts[u], starts[u + 1]):
-                v, step = neighbors[slot], coordinates[forest[links[slot]]]
-                if not seen[v]:
-                    sums[v] = _add_columns(sums[u], step) if len(step) else sums[u]
-                    stack[depth], seen[v] = v, 1
-                    depth += 1
-    return sums
 
 
 @kernel
 def _in_cycle_basis(n_vertices: int, edges: np.ndarray, chains: Presentation) -> Presentation:
     """From relations among edges to the same relations among the cycles of a basis."""
-    levels = chains.generators
-    retired, cycles = _retire_edges(n_vertices, edges, levels), levels.copy()
-    for edge in range(len(edges)):
-        cycles[edge, 0] = retired[edge]
-        if retired[edge] == NEVER:
-            cycles[edge, 1] = NEVER
-
-    # An edge's cycle runs through the forest of its row, whose edges retire later: so go backward.
-    nothing = np.empty(0, np.int32)
-    coordinates, sums, forest, row = (
-        [nothing] * len(edges),
-        [nothing] * 0,
-        np.empty(len(edges), np.int32),
-        NEVER,
-    )
-    order = sort_by_level(cycles, int64(0))
-    for position in range(len(order) - 1 if len(chains.relations) else -1, -1, -1):
-        edge = order[position]
-        if retired[edge] != row:
-            row, size = retired[edge], 0
-            for other in range(len(edges)):
-                forest[size] = other
-                size += levels[other, 0] <= row < retired[other]
-            sums = _sums_from_roots(n_vertices, edges, forest[:size], coordinates)
-        path = _add_columns(sums[edges[edge, 0]], sums[edges[edge, 1]])
-        coordinates[edge] = _add_columns(path, order[position : position + 1])
-
-    columns = [nothing] * len(chains.relations)
+    cycles, coordinates = closed_cycles(n_vertices, edges, chains.generators, len(chains.relations) > 0)
+    columns = [np.empty(0, np.int32)] * len(chains.relations)
     for relation in range(len(columns)):
         for slot in range(chains.starts[relation], chains.starts[relation + 1]):
-            columns[relation] = _add_columns(columns[relation], coordinates[chains.members[slot]])
-    starts, members = _flatten(columns)
+            columns[relation] = add_columns(columns[relation], coordinates[chains.members[slot]])
+    starts, members = flatten(columns)
     return Presentation(cycles, chains.relations, starts, members)
 
 
@@ -249,6 +146,6 @@ def present(cells: Complex, degree: int) -> tuple[Presentation, np.ndarray]:
     else:
         # Most edges cancel against a triangle, which leaves a small graph to find cycles in.
         chains, kept, _ = minimize(_boundaries(cells.edge_grades, cells.triangle_grades, cells.sides))
-        module = _in_cycle_basis(len(cells.vertex_grades), take_rows(cells.edges, kept), chains)
+        module = _in_cycle_basis(len(cells.vertex_grades), _take_rows(cells.edges, kept), chains)
     minimal, _, syzygies = minimize(module)
     return minimal, syzygies

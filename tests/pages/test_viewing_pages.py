@@ -97,7 +97,7 @@ def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypa
         import streamlit as st
 
         from emp_core import Dataset
-        from pages.common import visitor
+        from pages.common import sources, visitor
 
         for number in range(6):
             data = Dataset.from_networkx(nx.path_graph(3), name=f"upload {number}")

@@ -124,6 +124,20 @@ def test_lines_ranks_and_bigraded_numbers_of_imported_complexes(degree):
             assert born - related + overlapping == grid[point]
 
 
+def test_the_presentation_of_a_graph_with_no_two_grades_alike_has_its_ranks():
+    graph, random = nx.triangular_lattice_graph(14, 28), np.random.default_rng(0)
+    nx.set_node_attributes(graph, {node: random.random() / 2 for node in graph}, "a")
+    nx.set_edge_attributes(graph, {edge: random.random() for edge in graph.edges}, "c")
+    module = emp.bifiltration(graph, "node:a", "edge:c")
+    grades, ranks = dict(zip(module.simplices, map(tuple, module.grades), strict=True)), []
+    for center in random.uniform((0.3, 0.5), (0.6, 1), (30, 2)):
+        early, late = below(grades, center - 0.03), below(grades, center + 0.03)
+        bars = gudhi_bars(dict.fromkeys(late, 1.0) | dict.fromkeys(early, 0.0), 1)
+        ranks.append(module.generalized_rank(center, 0.03, ell=1))
+        assert ranks[-1] == bars.count((0, np.inf))
+    assert max(ranks) > 10
+
+
 def test_generators_are_exactly_the_classes_that_come_from_nowhere_earlier():
     for seed, degree in product(range(12), (0, 1)):
         grades = random_complex(seed)
