@@ -5,7 +5,7 @@ Kernels write constants that they pass on as `int64(1)`: a bare literal would co
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,7 +23,11 @@ def _kernel_sources() -> bytes:
 
 
 def _compiled(function: Function, **options: bool) -> Function:
-    lazy = numba.njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    njit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    try:
+        lazy = njit(cache=True)(function)
+    except RuntimeError:  # no folder can be written, as in a read-only container
+        return njit(function)
     # numba watches only a kernel's own file, and would keep old code from the kernels that it calls.
     if index := getattr(getattr(lazy, "_cache", None), "_cache_file", None):
         index._source_stamp = (index._source_stamp, _kernel_sources())

@@ -69,7 +69,10 @@ def run(
 
     # Arguments travel as one tuple. Dask would scatter large ones, and those are lost with their worker.
     call = delayed(watched if shares_memory() else _apply)
-    pool = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator", batch_size=1)
+    streams = get_active_backend(prefer="threads")[0].supports_return_generator
+    pool = Parallel(
+        n_jobs=n_jobs, prefer="threads", return_as="generator" if streams else "list", batch_size=1
+    )
     results = pool(call(task, each) for each in arguments)
     try:
         for result in results:
@@ -77,8 +80,9 @@ def run(
             listener(done / count, text)
             yield result
     except (progress.Stopped, GeneratorExit):
-        with suppress(progress.Stopped):  # joblib then cancels the waiting tasks without a warning
-            results.throw(progress.Stopped())
+        if streams:
+            with suppress(progress.Stopped):  # joblib then cancels the waiting tasks without a warning
+                results.throw(progress.Stopped())
         raise
 
 

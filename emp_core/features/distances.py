@@ -79,9 +79,11 @@ def wasserstein(first: Diagram, second: Diagram, order: int = 1) -> float:
     supply, demand = (
         np.append(own.counts, other.counts.sum()) for own, other in ((first, second), (second, first))
     )
-    unit = costs.max()  # the solver's tolerances are absolute
-    cost = emd2(supply, demand, (costs / unit) ** order, numItermax=_PIVOTS, check_marginals=False)
-    return float(unit * max(cost, 0.0) ** (1 / order))
+    unit, mass = costs.max(), supply.sum()  # the solver's tolerances are absolute
+    cost = emd2(
+        supply / mass, demand / mass, (costs / unit) ** order, numItermax=_PIVOTS, check_marginals=False
+    )
+    return float(unit * max(cost * mass, 0.0) ** (1 / order))
 
 
 def slice_distances(first: Sequence[Diagram], second: Sequence[Diagram], order: int = 1) -> np.ndarray:

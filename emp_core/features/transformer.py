@@ -40,6 +40,10 @@ class GridTransformer(TransformerMixin, BaseEstimator, ABC):
 
     def transform(self, X: Iterable[Any]) -> np.ndarray:
         check_is_fitted(self)
+        return self._transform(X)
+
+    def _transform(self, X: Iterable[Any]) -> np.ndarray:
+        """`set_output` wraps `transform`, and would give a frame made there the index of a Dataset."""
         features = fill(as_dataset(X), self.features_, self.n_jobs)
         return features.reshape(len(features), math.prod(self.features_.shape)) if self.flatten else features
 
@@ -48,7 +52,7 @@ class GridTransformer(TransformerMixin, BaseEstimator, ABC):
         with progress.stage(0.0, 0.5):
             self.fit(data)
         with progress.stage(0.5, 1.0):
-            return self.transform(data)
+            return self._transform(data)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """One name per flattened feature, with its degree and its place on the grid."""

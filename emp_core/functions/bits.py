@@ -1,9 +1,20 @@
 """Sets as arrays of 64-bit words, for kernels."""
 
+from typing import Any
+
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
+from numba import boolean
+from numba.extending import intrinsic
 
 from emp_core.jit import inlined
+
+
+@intrinsic
+def _leading_zeros(typing_context: Any, word: Any) -> Any:
+    def instruction(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], context.get_constant(boolean, False))
+
+    return word(word), instruction
 
 
 @inlined
@@ -24,4 +35,4 @@ def flip(words: np.ndarray, bit: int) -> None:
 @inlined
 def highest(word: int) -> int:
     """The position of the highest bit of a word that is not 0."""
-    return 63 - leading_zeros(word)
+    return 63 - _leading_zeros(word)

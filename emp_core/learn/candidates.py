@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Self
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from emp_core.data.dataset import Dataset
 from emp_core.features.summaries import SUMMARIES
 from emp_core.features.transformer import GridTransformer
 from emp_core.functions.registry import parse
+from emp_core.functions.suitable import usual_rule
 from emp_core.learn.recipes import Recipe
 
 _ALPHA_CELLS = 16  # edges and triangles per point, in space
 
 COARSE = 10
-GRIDS = ((20, "quantile"), (50, "auto"), (50, "uniform"))
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class Candidate:
     degrees: tuple[int, ...] = (0, 1)
     resolution: int = COARSE
     thresholds: str = "auto"
+
+    @classmethod
+    def coarse(cls, *functions: str) -> Self:
+        """As it is first scored."""
+        return cls(functions, thresholds=usual_rule(functions))
 
     @property
     def bases(self) -> frozenset[str]:
@@ -82,7 +88,8 @@ def single_degrees(candidate: Candidate) -> list[Candidate]:
 
 
 def finer_grids(candidate: Candidate) -> list[Candidate]:
-    return [replace(candidate, resolution=count, thresholds=rule) for count, rule in GRIDS]
+    grids = ((20, "quantile"), (50, usual_rule(candidate.functions)), (50, "uniform"))
+    return [replace(candidate, resolution=count, thresholds=rule) for count, rule in grids]
 
 
 # A leader moves to the best variant of each step in turn. Fine grids cost most, so they come late.

@@ -35,16 +35,22 @@ class DistinctColumns(TransformerMixin, BaseEstimator):
     """Drop the columns that are constant on the training graphs, and the copies of earlier ones.
 
     Neighboring cells of a fine grid often hold the same subcomplex in every graph. With `most`, only that
-    many evenly spaced columns stay. One column always stays, so that a model can still be fitted.
+    many evenly spaced columns stay, and the `last` ones. One always stays, so that a model can be fitted.
     """
 
-    def __init__(self, most: int | None = None) -> None:
+    last = 0  # for pickles made before this setting
+
+    def __init__(self, most: int | None = None, last: int = 0) -> None:
         self.most = most
+        self.last = last
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.originals_ = originals(_dense(X))
         distinct = np.flatnonzero(self.originals_ == np.arange(len(self.originals_)))
-        self.kept_ = spread_out(distinct, self.most) if len(distinct) else np.zeros(1, int)
+        wanted = np.intersect1d(distinct, self.originals_[::-1][: self.last])
+        self.kept_ = (
+            np.union1d(spread_out(distinct, self.most), wanted) if len(distinct) else np.zeros(1, int)
+        )
         return self
 
     def transform(self, X: Any) -> np.ndarray:

@@ -67,7 +67,7 @@ def _places(features: Surfaces | Landscapes) -> tuple[np.ndarray, np.ndarray]:
 def _importance(values: np.ndarray, truth: np.ndarray, seed: int) -> np.ndarray:
     """A forest's impurity-based importance. Equal columns share theirs."""
     distinct, forest = DistinctColumns().fit(values), RandomForestClassifier(_TREES, random_state=seed)
-    fit_model(forest, distinct.transform(values), truth)
+    fit_model(forest, values[:, distinct.kept_], truth)
     of_original = np.zeros(values.shape[1])
     of_original[distinct.kept_] = forest.feature_importances_
     varies, importance = distinct.originals_ != CONSTANT, np.zeros(values.shape[1])
@@ -79,7 +79,9 @@ def _importance(values: np.ndarray, truth: np.ndarray, seed: int) -> np.ndarray:
 def _principal_plane(points: np.ndarray) -> np.ndarray:
     is_flat = points.shape[1] < 2 or not np.ptp(points, axis=0).any()  # no feature varies
     return (
-        np.zeros((len(points), 2)) if is_flat else PCA(2, svd_solver="covariance_eigh").fit_transform(points)
+        np.zeros((len(points), 2))
+        if is_flat
+        else np.asarray(PCA(2, svd_solver="covariance_eigh").fit_transform(points))
     )
 
 
@@ -92,7 +94,7 @@ def explain(
         raise InputError("Only EMP or GRIL features of two functions can be drawn on a grid.")
     transformer = clone(transformer).set_params(flatten=True, n_jobs=n_jobs)
     with progress.stage(0.0, 0.4):
-        values = transformer.fit_transform(data)
+        values = np.asarray(transformer.fit_transform(data))
     with progress.stage(0.4, 1.0, "Growing a forest"):
         importance = _importance(values, truth, seed)
 

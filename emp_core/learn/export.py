@@ -53,7 +53,7 @@ def feature_table(data: Dataset, features: Any, n_jobs: int | None = -1) -> Feat
         if isinstance(transformer, GridTransformer):
             transformer.set_params(n_jobs=n_jobs)
         with progress.stage(done / len(parts), (done + 1) / len(parts)):
-            blocks.append(transformer.fit_transform(data))
+            blocks.append(np.asarray(transformer.fit_transform(data)))
         prefix = f"{name}__" * (len(parts) > 1)  # as the pipeline's FeatureUnion names them
         columns += [prefix + column for column in transformer.get_feature_names_out()]
     graphs = [graph.name or str(position) for position, graph in enumerate(data)]

@@ -25,7 +25,7 @@ _UPDATE_SECONDS = 0.4
 
 
 def _alone(candidate: Candidate) -> list[Candidate]:
-    return [Candidate((name,)) for name in candidate.functions]
+    return [Candidate.coarse(name) for name in candidate.functions]
 
 
 @dataclass
@@ -138,7 +138,7 @@ class LabeledFinder(_Finder):
             [leaders] = self.search.leaders(self.pairs, [EVERY_GRAPH], "Refining the leaders")
         bases = sorted({base for leader in leaders for base in leader.bases})
         with progress.stage(0.6, 1.0):
-            starts = [(EVERY_GRAPH, Candidate((base,))) for base in bases]
+            starts = [(EVERY_GRAPH, Candidate.coarse(base)) for base in bases]
             singles = self.search.refine(starts, "Refining each function alone")
         self.leaders, self.refined_alone = leaders, dict(zip(bases, singles, strict=True))
         self.update(now=True)
@@ -158,7 +158,7 @@ class LabeledFinder(_Finder):
     def result(self) -> PairRanking:
         refined = {leader.bases: leader for leader in self.leaders}
         rows = self.search.ranked([refined.get(pair.bases, pair) for pair in self.pairs], EVERY_GRAPH)
-        coarse = [*self.pairs, *(Candidate((name,)) for name in self.shortlist.kept)]
+        coarse = [*self.pairs, *(Candidate.coarse(name) for name in self.shortlist.kept)]
         fits = self.search.fits
         scores = {each.functions: float(fits[each].accuracy[EVERY_GRAPH]) for each in coarse if each in fits}
         return self.ranking("accuracy", list(map(self._entry, rows)), scores)
@@ -166,8 +166,7 @@ class LabeledFinder(_Finder):
     def pipeline(self, leaders: Sequence[Candidate]) -> Pipeline:
         features = [*(leader.transformer() for leader in leaders), GraphSizes()]
         trees, seed = self.settings["trees"], self.search.seed
-        made = build_pipeline(features, len(self.search.data), "forest", trees, seed)
-        return made.set_params(distinct__most=FOREST_COLUMNS)
+        return build_pipeline(features, len(self.search.data), "forest", trees, seed, FOREST_COLUMNS)
 
     def final_pipeline(self) -> Pipeline:
         return self.pipeline(self.search.contenders(self.leaders, EVERY_GRAPH))

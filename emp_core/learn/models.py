@@ -15,8 +15,8 @@ from sklearn.preprocessing import StandardScaler
 from emp_core import progress
 from emp_core.errors import InputError, check_choice, check_whole
 from emp_core.features.transformer import GridTransformer
-from emp_core.learn.columns import DistinctColumns
-from emp_core.learn.defaults import MODELS, MOST_TREES, TREES
+from emp_core.learn.columns import DistinctColumns, GraphSizes
+from emp_core.learn.defaults import MODELS, MOST_TREES
 
 PENALTIES = (0.1, 1.0, 10.0, 100.0, 1e3, 1e4, 1e5)
 LINEAR_SIDE = 1_000  # ridge regression decomposes a square matrix in one call, which nothing can interrupt
@@ -44,21 +44,20 @@ def union_of(features: Any) -> FeatureUnion:
 
 
 def build_pipeline(
-    features: Any, n_graphs: int, model: str = "forest", trees: int = TREES, seed: int = 0
+    features: Any, n_graphs: int, model: str, trees: int, seed: int, most_columns: int | None = None
 ) -> Pipeline:
     """From graphs to classes, in the steps features, distinct, scale (if linear) and model."""
     check_choice("model", model, MODELS)
     check_whole("trees", trees, 1, MOST_TREES)
+    union = union_of(features)
     if model == "forest":
-        forest = RandomForestClassifier(n_estimators=trees, random_state=seed)
-        steps = [("distinct", DistinctColumns()), ("model", forest)]
+        steps = [("model", RandomForestClassifier(n_estimators=trees, random_state=seed))]
     else:
-        steps = [
-            ("distinct", DistinctColumns(LINEAR_SIDE if n_graphs > LINEAR_SIDE else None)),
-            ("scale", StandardScaler()),
-            ("model", RidgeClassifierCV(alphas=PENALTIES)),
-        ]
-    return Pipeline([("features", union_of(features)), *steps])
+        steps = [("scale", StandardScaler()), ("model", RidgeClassifierCV(alphas=PENALTIES))]
+        most_columns = LINEAR_SIDE if n_graphs > LINEAR_SIDE else most_columns
+    ends_with_sizes = isinstance(union.transformer_list[-1][1], GraphSizes)
+    distinct = DistinctColumns(most_columns, last=2 if most_columns and ends_with_sizes else 0)
+    return Pipeline([("features", union), ("distinct", distinct), *steps])
 
 
 def fit_model(model: Any, features: np.ndarray, labels: np.ndarray) -> None:

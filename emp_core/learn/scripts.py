@@ -17,11 +17,14 @@ def _with_labels(origin: Origin, classes: np.ndarray) -> Script:
     return script
 
 
-def _define_pipeline(script: Script, pipeline: Pipeline) -> None:
+def _define_pipeline(script: Script, pipeline: Pipeline, folds: int, repeats: int, seed: int) -> None:
     first = pipeline["features"].transformer_list[0][0]
+    splitter = script.use("sklearn.model_selection", "RepeatedStratifiedKFold")
     script.lines += [
         f"# GridSearchCV reaches any setting by a name such as 'features__{first}__resolution'.",
         f"pipeline = {script.expression(pipeline)}",
+        "# Give it cv=folds: its own are not shuffled, and files often list similar graphs together.",
+        f"folds = {splitter}(n_splits={folds}, n_repeats={repeats}, random_state={seed})",
     ]
 
 
@@ -29,11 +32,9 @@ def classification(
     origin: Origin, classes: np.ndarray, pipeline: Pipeline, folds: int, repeats: int, seed: int
 ) -> str:
     script = _with_labels(origin, classes)
-    _define_pipeline(script, pipeline)
-    for name in ("RepeatedStratifiedKFold", "cross_val_score"):
-        script.use("sklearn.model_selection", name)
+    _define_pipeline(script, pipeline, folds, repeats, seed)
+    script.use("sklearn.model_selection", "cross_val_score")
     script.lines += [
-        f"folds = RepeatedStratifiedKFold(n_splits={folds}, n_repeats={repeats}, random_state={seed})",
         "",
         "if __name__ == '__main__':",
         "    scores = cross_val_score(pipeline, data, labels, cv=folds)",
@@ -48,7 +49,7 @@ def pair_search(origin: Origin, classes: np.ndarray, pipeline: Pipeline, setting
         "# These pairs were chosen with every label, so cross-validating them on the same graphs is",
         "# optimistic. The nested accuracy below chooses again inside each training fold.",
     ]
-    _define_pipeline(script, pipeline)
+    _define_pipeline(script, pipeline, settings["folds"], 1, settings["seed"])
     script.lines += [
         "",
         "if __name__ == '__main__':",

@@ -121,7 +121,7 @@ class Shortlist:
         """With each function kept so far. A node function slices, as in the EMP paper."""
         others = [other for other in map(parse, self.kept) if _combine(other.domain, function.domain)]
         pairs = [sorted((other, function), key=lambda each: each.domain != "node") for other in others]
-        return [Candidate((first.name, second.name)) for first, second in pairs]
+        return [Candidate.coarse(first.name, second.name) for first, second in pairs]
 
     def _price(self, function: Function, partners: Counter[Domain]) -> float:
         """Estimated seconds for a function, and for its pairs with so many others of each domain."""

@@ -1,46 +1,21 @@
 """Tasks over a whole collection, on threads or on a cluster's workers."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
 from joblib import parallel_config
-from threadpoolctl import ThreadpoolController
+from sklearn import config_context
 
 from emp_core import parallel
 from emp_core.data.dataset import Dataset
 from emp_core.functions import values
 from emp_core.functions.registry import parse
+from emp_core.learn import process
 
 Result = TypeVar("Result")
 Task = tuple[Iterable[str], tuple[Any, ...]]  # the functions that it reads, and its arguments after the data
-
-
-@cache
-def _native_threads() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-def _show_unless_about_filters(show: Callable[..., None], message: Warning | str, *details: Any) -> None:
-    if "sklearn.utils.parallel.delayed" not in str(message):
-        show(message, *details)
-
-
-@contextmanager
-def _warning_filters_kept() -> Iterator[None]:
-    """Forests empty and refill the process's warning filters for each tree, which races between threads.
-
-    The caller's filters are put back, and scikit-learn's complaint on finding none is not shown.
-    """
-    with warnings.catch_warnings():
-        show = warnings.showwarning
-        if getattr(show, "func", None) is not _show_unless_about_filters:
-            warnings.showwarning = partial(_show_unless_about_filters, show)
-        yield
 
 
 @dataclass(frozen=True)
@@ -55,7 +30,8 @@ class _Call:
     def run(self) -> Any:
         for name, entries in self.known.items():
             values.remember(self.data, parse(name), entries)
-        with parallel_config(backend="sequential"):  # or a worker would send its chunks back to the cluster
+        # Sequential, or a worker would send its chunks back to the cluster.
+        with parallel_config(backend="sequential"), config_context(transform_output="default"):
             return self.work(self.data, *self.arguments)
 
 
@@ -78,6 +54,5 @@ def run_tasks(
         return {base: values.computed(data, function) for base, function in functions.items()}
 
     calls = [(_Call(work, data, known(names) if is_remote else {}, arguments),) for names, arguments in tasks]
-    # One BLAS thread per task: more would fight over the cores, and round differently on each machine.
-    with _native_threads().limit(limits=1, user_api="blas"), _warning_filters_kept():
+    with process.prepared():
         yield from parallel.run(_Call.run, calls, len(calls), n_jobs, text)

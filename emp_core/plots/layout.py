@@ -1,5 +1,6 @@
 """Where a graph's nodes are drawn. The same graph always gets the same picture."""
 
+import random
 import threading
 
 import igraph
@@ -13,7 +14,9 @@ _POSITION_NAMES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"))
 _STRESS_NODES = 500  # Kamada-Kawai takes quadratic time
 _LAID_OUT_COMPONENTS = 400  # the smaller ones are drawn as rings
 _PIVOTS = 24
+_SPRING_NODES = 3_000  # igraph holds the GIL, and its springs take quadratic time where nodes crowd
 _SPRING_STEPS = 3_000_000  # (nodes + edges) x iterations
+_generator_lock = threading.Lock()
 
 
 @cached(
@@ -87,6 +90,18 @@ def _component_layouts(graph: Graph) -> list[tuple[list[int], np.ndarray]]:
     return layouts
 
 
+def _relax(part: igraph.Graph, points: np.ndarray, heat: float) -> np.ndarray:
+    with _generator_lock:  # igraph has one random generator, by default Python's global one
+        igraph.set_random_number_generator(random.Random(0))
+        try:
+            found = part.layout_fruchterman_reingold(
+                seed=points.tolist(), niter=10, start_temp=heat, grid=True
+            )
+        finally:
+            igraph.set_random_number_generator(random)
+    return np.array(found.coords)
+
+
 def _large_layout(part: igraph.Graph) -> np.ndarray:
     """Scaling of the distances to a few far-apart nodes, relaxed by springs in short, stoppable runs."""
     nearest, columns = np.full(part.vcount(), np.inf), []
@@ -98,12 +113,14 @@ def _large_layout(part: igraph.Graph) -> np.ndarray:
     points = _principal_axes(squares - squares.mean(axis=1, keepdims=True))
     side = np.sqrt(len(points))
     points = points / (points.std() or 1) * side / 4 + np.random.default_rng(0).normal(0, 0.3, points.shape)
-    runs = min(12, _SPRING_STEPS // (10 * (part.vcount() + part.ecount())))
+    runs = (
+        min(12, _SPRING_STEPS // (10 * (part.vcount() + part.ecount())))
+        if len(points) <= _SPRING_NODES
+        else 0
+    )
     for run in range(runs):
         report(0.5 + run / runs / 2, "Laying out the graph")
-        heat = side / 10 * (1 - run / runs)
-        layout = part.layout_fruchterman_reingold(seed=points.tolist(), niter=10, start_temp=heat, grid=True)
-        points = np.array(layout.coords)
+        points = _relax(part, points, heat=side / 10 * (1 - run / runs))
     # A few far-flung nodes would shrink the rest to a dot, so distances from the middle are evened out.
     points -= np.median(points, axis=0)
     radii = np.linalg.norm(points, axis=1)

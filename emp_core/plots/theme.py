@@ -110,6 +110,8 @@ def figure(traces: Sequence[Any] = (), table: Table | None = None, **layout: Any
     """
     spec = {"data": list(traces), "layout": {"template": _TEMPLATE, **layout}}
     made = despite_imports(lambda: go.Figure(spec, _validate=False))
+    for part in (made, made.layout, *made.data):
+        part._validate = True  # so that a user's later edits have their shortcuts
     made._table = table
     return made
 

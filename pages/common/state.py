@@ -10,6 +10,7 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Graph
 from emp_core.features.grid import RULES, Grid
 from emp_core.functions.registry import check_combination, parse
+from emp_core.functions.suitable import usual_rule
 from emp_core.views.view import View
 from pages.common import jobs, settings
 from pages.common.source import Source
@@ -74,8 +75,7 @@ def current() -> Choice:
         settings.bounded("graph", 0, 0, len(source.data) - 1),
         (first, second),
         settings.bounded("resolution", 50, *RESOLUTIONS),
-        # Slivers on an alpha complex's hull have huge radii, and even steps up to them show nothing.
-        settings.chosen("thresholds", RULES, "quantile" if "alpha" in (first, second) else "auto"),
+        settings.chosen("thresholds", RULES, usual_rule((first, second))),
         settings.get("cliques", True),
     )
 

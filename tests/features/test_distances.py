@@ -105,3 +105,11 @@ def test_unusable_requests_name_their_cause():
         mean_diagrams(graphs, Grid.fit(graphs, ("degree",)))
     with pytest.raises(InputError, match="order"):
         wasserstein(diagram(), diagram(), 0)
+
+
+def test_huge_multiplicities_only_scale_the_distance():
+    random = np.random.default_rng(0)
+    for _ in range(30):
+        sides = [Diagram(np.sort(random.random((40, 2))), random.random(40)) for _ in range(2)]
+        scaled = (Diagram(points, 1e7 * counts) for points, counts in sides)
+        assert wasserstein(*scaled) == pytest.approx(1e7 * wasserstein(*sides))

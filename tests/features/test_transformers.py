@@ -3,8 +3,10 @@ import pickle
 import joblib
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from gudhi.representations import Landscape
+from joblib import parallel_config
 from scipy.stats import norm
 from sklearn.base import clone
 from sklearn.linear_model import RidgeClassifier
@@ -233,7 +235,7 @@ def test_feature_names_give_the_degree_and_both_thresholds():
         (emp.EMP("degree"), "one to three names"),
         (emp.EMP(("jaccard", "power")), "only with node functions"),
         (emp.EMP(summary="mean"), "summary must be one of"),
-        (emp.EMP(degrees=(2,)), "degree must be a whole number from 0 to 1"),
+        (emp.EMP(degrees=(2,)), "degrees must be a whole number from 0 to 1"),
         (emp.EMP(degrees=1), "degrees must be"),
         (emp.EMP(resolution=0), "resolution"),
         (emp.EMP(resolution=10**6), "resolution"),
@@ -283,3 +285,17 @@ def test_a_batch_that_outgrows_the_first_tables_equals_its_rows_one_by_one():
             assert (
                 surface[degree, row].tolist() == ((bars.births <= t) & (t < bars.deaths)).sum(axis=1).tolist()
             )
+
+
+def test_pandas_output_keeps_the_rows_of_a_reordered_frame():
+    graphs = pd.Series([nx.cycle_graph(5), nx.path_graph(4), nx.wheel_graph(6)], index=[7, 3, 5])
+    frame = emp.EMP(resolution=3).set_output(transform="pandas").fit_transform(graphs)
+    assert frame.index.tolist() == [7, 3, 5]
+    assert np.array_equal(frame, emp.EMP(resolution=3).fit_transform(list(graphs)))
+
+
+def test_a_back_end_that_cannot_stream_gives_the_same_features():
+    graphs = [nx.wheel_graph(size) for size in range(4, 12)]
+    expected = emp.EMP(resolution=3).fit_transform(graphs)
+    with parallel_config(backend="multiprocessing", n_jobs=2):
+        assert np.array_equal(emp.EMP(resolution=3).fit_transform(graphs), expected)

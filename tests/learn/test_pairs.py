@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import spearmanr
+from sklearn import config_context
 from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
 
 import emp_core as emp
 from emp_core import limits, progress
-from emp_core.learn import labels, ridge
+from emp_core.learn import finders, labels, ridge
+from emp_core.learn.explanation import explain
 from emp_core.learn.leaderboard import shared_ranks
 from emp_core.learn.novelty import unseen_share
 from emp_core.locations import app_folder
@@ -198,3 +201,27 @@ def test_the_script_repeats_the_search(tmp_path):
     assert names["ranking"].accuracy == found.accuracy
     expected = found.pipeline.fit(data, data.labels).predict_proba(data)
     np.testing.assert_array_equal(names["pipeline"].predict_proba(data), expected)
+    assert cross_val_score(names["pipeline"], data, data.labels, cv=names["folds"]).shape == (3,)
+
+
+def test_thinning_keeps_the_graphs_sizes(monkeypatch):
+    monkeypatch.setattr(finders, "FOREST_COLUMNS", 3)
+    data = rings()
+    pipeline = emp.rank_pairs(data, functions=["degree", "katz", "hks"], nested=False).pipeline
+    kept = pipeline[:-1].fit_transform(data)
+    assert kept.shape[1] <= 5
+    assert all((kept == sizes[:, None]).all(axis=0).any() for sizes in data.sizes.T)
+
+
+def test_scikit_learn_set_to_pandas_output_changes_nothing():
+    plain = emp.rank_pairs(planted(), **FEW, n_jobs=1)
+    with config_context(transform_output="pandas"):
+        framed = emp.rank_pairs(planted(), **FEW, n_jobs=1)
+        assert explain(planted(), framed.best).importance.sum() == pytest.approx(1)
+    pd.testing.assert_frame_equal(framed.table, plain.table)
+    assert framed.accuracy == plain.accuracy
+
+
+def test_alpha_is_screened_on_quantiles():
+    found = emp.rank_pairs(emp.load(SAMPLES / "noisy_circle.csv"), functions=["codensity", "alpha"])
+    assert found.best.thresholds == "quantile"

@@ -1,6 +1,7 @@
 import warnings
 
 import networkx as nx
+from threadpoolctl import threadpool_info
 
 import emp_core as emp
 from emp_core.learn.tasks import run_tasks
@@ -19,3 +20,15 @@ def test_tasks_leave_the_warning_filters_alone_and_pass_on_real_warnings():
         list(run_tasks(work, emp.Dataset.from_networkx([nx.path_graph(2)]), [((), ())], 1, ""))
         assert warnings.filters == before
     assert shown == ["something else"]
+
+
+def test_overlapping_jobs_leave_the_process_as_it_was():
+    data, show = emp.Dataset.from_networkx([nx.path_graph(2)]), warnings.showwarning
+
+    def blas_threads(data=None):
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    before = blas_threads()
+    first, second = (run_tasks(blas_threads, data, [((), ())] * 2, 1, "") for _ in range(2))
+    assert [next(first), next(second), *first, *second] == [{1}] * 4
+    assert (blas_threads(), warnings.showwarning) == (before, show)

@@ -1,6 +1,7 @@
 """The figures of a View show the library's numbers, and Plotly accepts them."""
 
 import json
+import random
 
 import gudhi
 import networkx as nx
@@ -165,3 +166,20 @@ def test_layouts_keep_nodes_apart_and_inside_the_square():
     points = layout.positions(emp.Dataset.from_networkx([graph])[0])
     assert len(np.unique(points.round(6), axis=0)) == len(graph)
     assert np.abs(points - 0.5).max() == pytest.approx(0.5)
+
+
+def test_a_large_layout_is_the_same_each_time_and_uses_no_random_numbers_of_the_caller():
+    graph, before = (
+        emp.Dataset.from_networkx([nx.barabasi_albert_graph(600, 2, seed=0)])[0],
+        random.getstate(),
+    )
+    assert np.array_equal(layout.positions.__wrapped__(graph), layout.positions.__wrapped__(graph))
+    assert random.getstate() == before
+
+
+def test_a_figure_takes_plotly_s_usual_edits():
+    figure = plots.betti_heatmap(plots.View.of(nx.karate_club_graph(), "degree", "jaccard"))
+    figure.update_layout(title="Holes", xaxis_title="Across").update_traces(colorscale="magma")
+    spec = figure.to_dict()
+    assert (spec["layout"]["title"]["text"], spec["layout"]["xaxis"]["title"]["text"]) == ("Holes", "Across")
+    assert spec["data"][0]["colorscale"][0][1] == "#000004"
