@@ -7,7 +7,8 @@ from pages.viewing import algebra, any_slice, cells
 
 VIEWS = {"grid": cells, "slice": any_slice, "algebra": algebra}
 
-with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+toolbar = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+with toolbar:
     name = settings.choose(
         st.segmented_control,
         "View",
@@ -20,4 +21,9 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False):
 
 choice = state.current()
 settings.reset_when(choice.key, "cell", "from", "to")
-VIEWS[name].show(choice, choice.view())
+if name == "grid":
+    cells.show(choice.view(), toolbar)
+elif name == "slice":
+    any_slice.show(choice, choice.view())
+else:
+    algebra.show(choice.view())

@@ -44,7 +44,7 @@ def show_why(result: Classification, run: runs.Run) -> None:
         name = settings.choose(
             st.selectbox, "Features", "c_shown", drawable, label_visibility="collapsed", width=480
         )
-    why.show(source, drawable[name], result.votes, run.seed, (run.recipe, name))
+    why.show(source, drawable[name], result.votes, run.seed, (run.recipe, name), "the model above")
 
 
 def show_export(result: Classification, run: runs.Run) -> None:
@@ -52,7 +52,7 @@ def show_export(result: Classification, run: runs.Run) -> None:
     with st.container(horizontal=True):
         take_home.script_button(source, script, "classify.py")
         take_home.feature_buttons(source, run.recipe)
-    st.code(script, "python")
+    take_home.show_script(source, script)
 
 
 def show_result(result: Classification, run: runs.Run) -> None:

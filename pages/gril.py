@@ -139,14 +139,14 @@ with st.container(gap="xsmall"):
         help=f"A {noun} survives if it is there in both lowest corners, A and B, is the same {noun} in the "
         "complex under the worm's lower edge, and is still there, apart from the others, in the complex "
         "under its upper edge. Pink squares mark the simplex that stops worm k from growing.",
-        height=figures.fit(0.42, 260, 170),
+        height=figures.fit(0.42, 300, 160),
     )
     if drawn and maximal:
         with calm():
             simplex, above = worms.stopper(view, worm, k)
             event = "upper edge takes in" if above else "lower edge loses"
             shown.tell(f"Worm {k} stops where its {event}", f"the {view.simplex(simplex)}")
-            st.caption(
+            st.markdown(
                 f"Worm {k} stops at width {text.number(maximal)}, where its {event} "
                 f"the **{escape(view.simplex(simplex))}** (pink squares)."
             )

@@ -69,7 +69,8 @@ def show_export(ranking: PairRanking, row: int) -> None:
         if script:
             take_home.script_button(source, script, "pairs.py")
     if script:
-        st.code(script, "python")
+        about = "The features are those of the chosen pair. The script's pipeline has all the leading ones."
+        take_home.show_script(source, script, about)
 
 
 def show_ranking(ranking: PairRanking, seed: int) -> None:
@@ -86,7 +87,14 @@ def show_ranking(ranking: PairRanking, seed: int) -> None:
     else:
         st.subheader("Why it works", anchor=False)
         with calm():
-            why.show(source, ranking.transformer(row), entry.predicted, seed, entry.candidate)
+            why.show(
+                source,
+                ranking.transformer(row),
+                entry.predicted,
+                seed,
+                entry.candidate,
+                "this pair's quick model",
+            )
     show_export(ranking, row)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -71,6 +72,16 @@ class Graph:
         if self.point_columns is not None:
             return self.point_columns
         return tuple(name for name, values in self.node_attributes.items() if is_measurement(name, values))
+
+    @cached_property
+    def captions(self) -> Sequence[Hashable]:
+        """What to call the nodes. Codes such as 7 or n7 give way to a text attribute that names each one."""
+        texts = {name: values for name, values in self.node_attributes.items() if not is_numeric(values)}
+        if texts and all(re.fullmatch(r"[A-Za-z]?\d+", str(node)) for node in self.nodes):
+            for name in sorted(texts, key=lambda name: name.lower() not in ("name", "label")):
+                if len(set(filter(None, texts[name]))) == self.n_nodes:
+                    return texts[name].tolist()
+        return self.nodes
 
     @cached_property
     def fingerprint(self) -> bytes:

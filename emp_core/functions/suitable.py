@@ -11,6 +11,9 @@ from emp_core.functions import distances
 from emp_core.functions.registry import FUNCTIONS, GRADES, parse
 from emp_core.functions.values import collection_values
 
+# Attributes that number things, or that drawing programs add.
+_NO_MEASUREMENTS = ("id", "label", "count", "x", "y", "z", "r", "g", "b", "size")
+
 
 def _attribute_functions(data: Dataset) -> list[str]:
     return [f"{element}:{name}" for element in ELEMENTS for name in data.attribute_names(element)]
@@ -86,6 +89,22 @@ def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str,
     pairs += [("node:partial_charge", "node:mass"), ("degree", "forman_ricci")]
     fitting = (pair for pair in pairs if all(name.removesuffix(":desc") in usable for name in pair))
     return next(fitting, (usable[0], usable[-1]))
+
+
+def opening_pair(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
+    """`usual_pair`, except that a single graph shows the measurements that it came with."""
+    first, second = usual_pair(data, usable)
+    if len(data) > 1 or first not in ("degree", "weighted_degree"):
+        return first, second
+    own = [
+        function
+        for function in map(parse, usable)
+        if function.stored
+        and function.base.partition(":")[2].lower() not in _NO_MEASUREMENTS
+        and len(np.unique(collection_values(data, function.base))) > 2
+    ]
+    on_nodes, on_edges = ([each.base for each in own if each.domain == element] for element in ELEMENTS)
+    return [*on_nodes, first][0], second if second.startswith("edge:") else [*on_edges, second][0]
 
 
 def usual_rule(functions: Sequence[str]) -> str:

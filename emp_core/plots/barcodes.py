@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.plots import theme
-from emp_core.plots.drawing import Part
+from emp_core.plots.drawing import Part, notice
 from emp_core.plots.tables import Columns
 from emp_core.views.slices import Bar, Line, Row, moment, slice_of, story
 from emp_core.views.view import View
@@ -26,7 +26,7 @@ def _axis(view: View, along: Line | Row, title: str, overhang: float, between: s
     cut = slice_of(view, along)
     start, end = cut.scale[[0, -1]]
     axis = {"range": [start - 0.03 * (end - start), end + overhang * (end - start)], "fixedrange": True}
-    if isinstance(along, Row):
+    if cut.scale is cut.values:
         return axis | {
             "title": {"text": title or text.label(view.title(1))},
             "tickvals": _round_values(start, end),
@@ -45,8 +45,8 @@ def _table(view: View, along: Line | Row) -> Columns:
     cut = slice_of(view, along)
     spans = np.concatenate([cut.spans(0), cut.spans(1)])
     ends = np.concatenate([bars.intervals for bars in cut.barcodes])
-    if isinstance(along, Row):
-        ends = np.where(np.isinf(ends), np.inf * view.functions[1].sign, cut.scale[spans])
+    if cut.values is not None:
+        ends = np.where(np.isinf(ends), np.inf * view.functions[1].sign, cut.values[spans])
     table = {"degree": np.repeat([0, 1], [len(bars) for bars in cut.barcodes])}
     table |= {"birth": ends[:, 0], "death": ends[:, 1]}
     for axis, order in enumerate(("first", "second")):
@@ -59,11 +59,6 @@ def _table(view: View, along: Line | Row) -> Columns:
             view.simplex(cell) if cell[0] >= 0 else "" for bars in cut.barcodes for cell in bars.killers
         ],
     }
-
-
-def _empty(has_bars: bool) -> list[Part]:
-    middle = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
-    return [] if has_bars else [{"text": "The complex is empty here", **middle}]
 
 
 def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | None = None) -> go.Figure:
@@ -110,15 +105,18 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
         middles.append(rows.mean())
         labels.append(theme.DEGREE_NAMES[degree])
         top += len(drawn) + 1
-    if step is not None:
-        at, dotted = cut.scale[step : step + 2].mean(), {"color": theme.INK, "width": 1.2, "dash": "dot"}
+    if step is not None:  # just past the threshold, so that it crosses only the bars that are alive
+        at, dotted = (
+            cut.scale[step : step + 2] @ [0.9, 0.1],
+            {"color": theme.INK, "width": 1.2, "dash": "dot"},
+        )
         shapes.append({"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "line": dotted})
     rows_axis = {"range": [max(top - 1, 9), -1], "tickvals": middles, "ticktext": labels, "showgrid": False}
     return theme.figure(
         traces,
         lambda: _table(view, along),
         shapes=shapes,
-        annotations=_empty(bool(traces)),
+        annotations=[] if traces else [notice("The complex is empty here")],
         xaxis=_axis(view, along, "", 0.05),
         yaxis=rows_axis | {"fixedrange": True, "tickfont": {"size": 14}},
         barmode="overlay",

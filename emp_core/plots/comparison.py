@@ -14,6 +14,7 @@ from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler, diverging, heatmap
 from emp_core.plots.tables import Columns
 from emp_core.views.sides import Comparison
+from emp_core.views.slices import is_lopsided
 
 NAMES = "AB"
 COLORS = theme.CLASS_COLORS[:2]  # the ends of the scale of differences
@@ -91,7 +92,12 @@ def slice_diagrams(comparison: Comparison, row: int, degree: int = 1) -> go.Figu
     diagrams = [side[row] for side in comparison.diagrams(degree)]
     grid = comparison.grids[0]
     sign = grid.signs[1] if comparison.same_axes[1] else 1
-    start, end = Sampling(grid.oriented[1]).ends[[0, -1]] * sign
+    ends = Sampling(grid.oriented[1]).ends
+    places, ticks = ends * sign, {}
+    if is_lopsided(ends):
+        places = np.arange(len(ends))
+        ticks = theme.ticks(places.tolist(), (ends[:-1] * sign).tolist(), 4)
+    start, end = places[[0, -1]]
     most = max(each.counts.max(initial=1e-9) for each in diagrams)
     amount = "bars" if max(map(len, comparison.members)) == 1 else "bars per graph"
     traces = [
@@ -100,11 +106,11 @@ def slice_diagrams(comparison: Comparison, row: int, degree: int = 1) -> go.Figu
             "mode": "markers",
             "name": name,
             "showlegend": True,
-            "x": points[:, 0] * sign,
-            "y": points[:, 1] * sign,
-            "customdata": counts,
-            "hovertemplate": f"<b>{name}</b>, {amount}: %{{customdata:.4~g}}<br>"
-            "From %{x:.6~g} to %{y:.6~g}<extra></extra>",
+            "x": places[np.searchsorted(ends, points[:, 0])],
+            "y": places[np.searchsorted(ends, points[:, 1])],
+            "customdata": np.column_stack([points * sign, counts]),
+            "hovertemplate": f"<b>{name}</b>, {amount}: %{{customdata[2]:.4~g}}<br>"
+            "From %{customdata[0]:.6~g} to %{customdata[1]:.6~g}<extra></extra>",
             "marker": {"color": color, "size": 3 + 7 * np.sqrt(counts / most), "opacity": 0.85, **mark},
         }
         for (points, counts), name, color, mark in zip(diagrams, NAMES, COLORS, _MARKS, strict=True)
@@ -116,7 +122,7 @@ def slice_diagrams(comparison: Comparison, row: int, degree: int = 1) -> go.Figu
         counts = np.concatenate([each.counts for each in diagrams])
         return {"side": sides, "birth": births, "death": deaths, amount: counts}
 
-    span = {"range": [start - 0.06 * (end - start), end + 0.06 * (end - start)]}
+    span = {"range": [start - 0.06 * (end - start), end + 0.06 * (end - start)], **ticks}
     line = {"type": "line", "x0": start, "x1": end, "y1": end, "layer": "below"}
     return theme.figure(
         traces,

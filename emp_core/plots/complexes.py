@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -170,12 +170,19 @@ def _cells_table(view: View, cell: Cell, classes: dict[str, tuple[int, np.ndarra
     sources, targets = view.module.edges[part.edges].T
     labels = components(view.module, *view.point(cell)) + 1
     cells = [(0, vertex) for vertex in part.vertices.tolist()] + [(1, edge) for edge in part.edges.tolist()]
+    first = np.concatenate([part.vertices, sources])
+
+    def ends(column: str, names: Sequence[Hashable]) -> Columns:
+        others = [""] * len(part.vertices) + [str(names[vertex]) for vertex in targets]
+        return {column: [str(names[vertex]) for vertex in first], f"other {column}": others}
+
+    graph = view.graph
     return {
         "cell": [("node", "edge")[dimension] for dimension, _ in cells],
-        "node": view.names(part.vertices) + view.names(sources),
-        "other node": [""] * len(part.vertices) + view.names(targets),
-        "component": labels[np.concatenate([part.vertices, sources])],
+        **ends("node", graph.nodes),
+        "component": labels[first],
         "part of": ["; ".join(belongs.get(each, [])) for each in cells],
+        **({} if graph.captions is graph.nodes else ends("name", graph.captions)),
     }
 
 
@@ -194,7 +201,7 @@ def subcomplex(view: View, cell: Cell) -> go.Figure:
         [*skeleton(view, points, part), *rings(view, points, cycles)],
         note,
         lambda: _cells_table(view, cell, classes),
-        **drawing.frame(points),
+        **drawing.named_frame(view.graph, points, part.present),
     )
 
 
@@ -222,5 +229,5 @@ def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = Non
         [*skeleton(view, points, part, True), *rings(view, points, [chain] * degree, 4)],
         part.note,
         lambda: _cells_table(view, cell, {f"the bar's {theme.DEGREE_NOUNS[degree]}": (degree, chain)}),
-        **drawing.frame(points),
+        **drawing.named_frame(view.graph, points, own),
     )

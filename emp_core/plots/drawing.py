@@ -20,6 +20,7 @@ MOST_NODES = 1_500
 MOST_EDGES = 5_000
 MOST_TRIANGLES = 3_000
 MOST_NAMED_NODES = 24
+_LETTER_PIXELS, _NARROW_PIXELS = 5.6, 180
 
 
 class Budget(NamedTuple):
@@ -106,13 +107,33 @@ def pixels(points: np.ndarray, present: np.ndarray, most: int, shades: np.ndarra
     return raster(points, values, most) | colors
 
 
+def _captions(graph: Graph, nodes: np.ndarray) -> list[str]:
+    return [str(graph.captions[node])[:18] for node in nodes] if len(nodes) <= MOST_NAMED_NODES else []
+
+
 def names(graph: Graph, points: np.ndarray, nodes: np.ndarray) -> list[Part]:
-    """The nodes' names beside them, if they are few enough to read."""
-    if len(nodes) > MOST_NAMED_NODES:
-        return []
-    labels = [text.label(str(graph.nodes[node])[:18]) for node in nodes]
+    """The nodes' names above them, if they are few enough to read."""
+    labels = list(map(text.label, _captions(graph, nodes)))
     style = {"mode": "markers+text", "textposition": "top center", "textfont": {"size": 11, "shadow": "auto"}}
-    return [dots(points[nodes], size=10, opacity=0) | style | {"text": labels, "cliponaxis": False}]
+    return (
+        [dots(points[nodes], size=10, opacity=0) | style | {"text": labels, "cliponaxis": False}]
+        if labels
+        else []
+    )
+
+
+def named_frame(graph: Graph, points: np.ndarray, nodes: np.ndarray) -> dict[str, Part]:
+    """`frame`, with a margin for the `names` that would stick out at the sides of a narrow figure."""
+    nodes = np.arange(graph.n_nodes) if graph.n_nodes <= MOST_NAMED_NODES else nodes
+    halves = [_LETTER_PIXELS * len(name) / 2 for name in _captions(graph, nodes)]
+    across = points[nodes[: len(halves)], 0]
+    left, right = (np.max(halves - _NARROW_PIXELS * (gap + 0.07), initial=2) for gap in (across, 1 - across))
+    return frame(points) | {"margin": {"l": float(left), "r": float(right), "t": 2, "b": 2}}
+
+
+def notice(words: str) -> Part:
+    """An annotation in the middle of a figure."""
+    return {"text": words, "xref": "paper", "yref": "paper", "x": 0.5, "y": 0.5, "showarrow": False}
 
 
 def node_size(n_nodes: int) -> float:

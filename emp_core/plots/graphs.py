@@ -34,7 +34,7 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
     edges = drawing.sample(np.arange(graph.n_edges), drawing.MOST_EDGES)
     ends = points[graph.edge_index[edges]]
     width, size = drawing.edge_width(len(edges)), drawing.node_size(len(nodes))
-    names = [text.label(graph.nodes[node]) for node in nodes]
+    names = [text.label(graph.captions[node]) for node in nodes]
     shapes = drawing.lines(ends, theme.fade(theme.NEUTRAL, 0.6), width)
     traces = [drawing.dots(points[nodes], names, size=size, color=theme.NEUTRAL)]
 
@@ -55,13 +55,15 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
                 shapes += drawing.lines(ends[shades == shade], color, 1.6 * width)
             labeled = drawing.sample(edges, drawing.MOST_NODES)
             pairs = graph.edge_index[labeled]
-            names = [text.label(f"{graph.nodes[u]} – {graph.nodes[v]}") for u, v in pairs]
+            names = [text.label(f"{graph.captions[u]} – {graph.captions[v]}") for u, v in pairs]
             hover, colors = _with_values(names, base, values[labeled]), values[labeled].tolist()
             traces.append(drawing.dots(points[pairs].mean(axis=1), hover, opacity=0, color=colors, **scale))
 
     note = drawing.simplified(nodes=(len(nodes), graph.n_nodes), edges=(len(edges), graph.n_edges))
     traces += drawing.names(graph, points, nodes)
-    return drawing.canvas(traces, shapes, note, lambda: _table(graph, function), **drawing.frame(points))
+    return drawing.canvas(
+        traces, shapes, note, lambda: _table(graph, function), **drawing.named_frame(graph, points, nodes)
+    )
 
 
 def _table(graph: Any, function: str | None = None) -> pd.DataFrame:

@@ -80,10 +80,13 @@ def hole_bars(view: View, along: Row) -> go.Figure:
     figure = barcodes.barcode(view, along)
     spec = figure.to_dict()
     traces = [trace for trace in spec["data"] if trace["marker"]["color"] == theme.H1]
+    empty = [] if traces else [drawing.notice("No hole here")]
     rows = traces[0]["y"] if traces else [0]
     spec["layout"]["yaxis"] |= {"range": [max(rows[-1], rows[0] + 2) + 1, rows[0] - 1], "visible": False}
     return theme.figure(
-        traces, lambda: dict(figure_table(figure).query("degree == 1")), **spec["layout"] | {"meta": {}}
+        traces,
+        lambda: dict(figure_table(figure).query("degree == 1")),
+        **spec["layout"] | {"meta": {}, "annotations": empty},
     )
 
 
@@ -191,9 +194,7 @@ def chosen_scores(pairs: Sequence[str], series: Sequence[tuple[str, Sequence[flo
 
 def veil() -> go.Figure:
     """Stands in for a figure that would give the answer away."""
-    paper = {"xref": "paper", "yref": "paper"}
-    card = {"type": "rect", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "line": {"width": 0}, **paper}
-    mark = {"text": "?", "x": 0.5, "y": 0.5, "showarrow": False, "font": {"size": 48, "color": theme.NEUTRAL}}
-    return drawing.canvas(
-        [], [card | {"fillcolor": theme.fade(theme.NEUTRAL, 0.1)}], annotations=[mark | paper]
-    )
+    card = {"type": "rect", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "xref": "paper", "yref": "paper"}
+    card |= {"line": {"width": 0}, "fillcolor": theme.fade(theme.NEUTRAL, 0.1)}
+    mark = drawing.notice("?") | {"font": {"size": 48, "color": theme.NEUTRAL}}
+    return drawing.canvas([], [card], annotations=[mark])

@@ -58,9 +58,14 @@ def degree_scale(degree: int, solid: bool = False) -> list[tuple[float, str]]:
 
 
 def ticks(positions: Sequence[float], values: Sequence[float], most: int = 7) -> dict[str, Any]:
-    """Axis settings that show `values` at evenly chosen `positions`."""
-    step = max(1, -(-len(values) // most))
-    return {"tickvals": list(positions[::step]), "ticktext": text.numbers(list(values[::step]), 3)}
+    """Axis settings that show at most `most` of the values, with the first and the last."""
+    last = len(values) - 1
+    step = max(1, -(-last // (most - 1)))
+    chosen = [*range(0, last - (step * 2 // 3), step), last]
+    return {
+        "tickvals": [positions[i] for i in chosen],
+        "ticktext": text.numbers([values[i] for i in chosen], 3),
+    }
 
 
 _AXIS = {

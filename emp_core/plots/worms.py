@@ -17,7 +17,7 @@ from emp_core.views import slices, worms
 from emp_core.views.view import View
 from emp_core.views.worms import Worm
 
-_PANELS = ("A: upper left corner", "B: lower right corner", "Under the lower edge", "Under the upper edge")
+_PANELS = ("At corner A", "At corner B", "Under the lower edge", "Under the upper edge")
 _PER_PANEL = drawing.Budget(nodes=400, edges=1_200, triangles=600)
 
 

@@ -57,17 +57,22 @@ class Row:
 
     index: int
 
+    @property
+    def direction(self) -> np.ndarray:
+        return np.array([0.0, 1.0])
+
 
 @dataclass(frozen=True, eq=False)
 class Slice:
     """The cells that a line crosses in turn, its steps, and both barcodes along it.
 
-    `scale` has each step's place on the barcode's axis, and the axis's end: distances along a Line, and
-    the second function's own values along a Row.
+    `scale` has each step's place on the barcode's axis, and the axis's end: the `values` if there are any
+    and they are not lopsided, and otherwise the `times`.
     """
 
     cells: list[Cell]
     times: np.ndarray  # at which the line enters each cell, and leaves the last
+    values: np.ndarray | None  # along a Row: the second function's, at those times
     scale: np.ndarray
     points: np.ndarray  # the middle of each step, in the unit square
     barcodes: tuple[Barcode, Barcode]
@@ -95,13 +100,20 @@ class Slice:
         return int(self.spans(bar[0])[bar[1], 1]) - 1
 
 
+def is_lopsided(thresholds: np.ndarray) -> bool:
+    """Whether one step of many takes most of the range, so that an axis to scale would hide the others."""
+    steps = np.abs(np.diff(thresholds))
+    return len(steps) > 10 and steps.max() > steps.sum() / 2
+
+
 @remembered
 def slice_of(view: View, along: Line | Row) -> Slice:
     if isinstance(along, Row):
         x = view.point((along.index, 0))[0]
-        start, end, direction = np.array([x, 0.0]), np.array([x, 1.0]), np.array([0.0, 1.0])
+        start, end = np.array([[x, 0.0], [x, 1.0]])
     else:
-        (start, end), direction = along.ends(), along.direction
+        start, end = along.ends()
+    direction = along.direction
     length = float(np.linalg.norm(end - start))
     crossings = [
         (axis - at) / step
@@ -111,11 +123,12 @@ def slice_of(view: View, along: Line | Row) -> Slice:
     times = np.sort(np.concatenate([[0.0, length], *crossings]).clip(0, length))
     times = times[np.append(True, np.diff(times) > _ROUNDING)]
     points = start + np.outer((times[:-1] + times[1:]) / 2, direction)
-    scale = times
+    values = None
     if isinstance(along, Row):
-        scale = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
+        values = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
+    scale = times if values is None or is_lopsided(values) else values
     h0, h1 = (view.module.barcode(start, direction, degree) for degree in (0, 1))
-    return Slice([view.cell_at(point) for point in points], times, scale, points, (h0, h1))
+    return Slice([view.cell_at(point) for point in points], times, values, scale, points, (h0, h1))
 
 
 @remembered
@@ -127,8 +140,7 @@ def members(view: View, along: Line | Row, bar: Bar) -> np.ndarray:
 def moment(view: View, along: Line | Row, step: int) -> str:
     """A step in words, by the thresholds that change along the line."""
     cell = slice_of(view, along).cells[step]
-    moving = (False, True) if isinstance(along, Row) else along.direction > 0
-    return ", ".join(view.bound(axis, cell[axis]) for axis in (0, 1) if moving[axis])
+    return ", ".join(view.bound(axis, cell[axis]) for axis in (0, 1) if along.direction[axis] > 0)
 
 
 def story(view: View, along: Line | Row, bar: Bar) -> tuple[str, str]:

@@ -77,7 +77,7 @@ class View(Remembering):
         return f"{self.bound(0, cell[0])}, {self.bound(1, cell[1])}"
 
     def names(self, vertices: Iterable[int]) -> list[str]:
-        return [str(self.graph.nodes[vertex]) for vertex in vertices]
+        return [str(self.graph.captions[vertex]) for vertex in vertices]
 
     def simplex(self, vertices: np.ndarray) -> str:
         """A simplex in words, from its vertex positions, which may be padded with -1."""

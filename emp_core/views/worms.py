@@ -54,6 +54,7 @@ def widest_center(view: View, degree: int, ell: int, shape: str) -> tuple[float,
     values = landscape_values(view, degree, ell, shape, RANKS).reshape(-1, RANKS)
     centers = lattice(centers_for(view, degree))
     score = np.sqrt(values[:, 1 - degree :]).sum(axis=1).round(9)  # one component is nearly always there
+    score[(centers > 0.9).any(axis=1)] /= 2  # worms are often widest at the rim, where most of them overhang
     best = np.lexsort((((centers - 0.5) ** 2).sum(axis=1), -score))[0]
     x, y = centers[best].round(2).tolist()
     return x, y

@@ -126,7 +126,7 @@ def _grid(choice: state.Choice) -> None:
     settings.toggle(
         "Fill triangles",
         "cliques",
-        True,
+        choice.source.cliques,
         help="On: three joined nodes make a filled triangle, which is no cycle (the clique complex). "
         "Off: only nodes and edges, so a cycle never dies.",
     )

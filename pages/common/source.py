@@ -18,6 +18,7 @@ class Source:
     usable: tuple[str, ...]  # the names of its functions
     functions: tuple[str, str]  # the pair that it opens with
     sample: Sample | None = None
+    cliques: bool = True  # whether it opens with its triangles filled
     files: tuple[str, ...] = ()  # an upload's file names, and the options that `load` was given
     options: dict[str, Any] = field(default_factory=dict)
     file_bytes: int = 0  # of the upload, which is kept so that it can be read again

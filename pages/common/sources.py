@@ -7,7 +7,7 @@ import streamlit as st
 
 from emp_core.data.dataset import Dataset
 from emp_core.data.samples import DEFAULT_SAMPLE, samples
-from emp_core.functions.suitable import available, usual_pair
+from emp_core.functions.suitable import available, opening_pair
 from pages.common import jobs, settings, visitor
 from pages.common.source import Source
 
@@ -33,7 +33,7 @@ def current_source() -> Source:
     def read() -> Source:
         data = sample.load()
         usable = tuple(available(data))
-        pair = sample.functions or usual_pair(data, usable)
+        pair = sample.functions or opening_pair(data, usable)
         return Source(key, sample.title, data, usable, pair, sample, sample_key=key)
 
     return jobs.compute("sample", key, read, f"Reading {sample.title}")
@@ -47,11 +47,11 @@ def set_data(
 ) -> Source:
     """Keep a dataset for this visitor alone, and choose it. `replaces` is the key of an earlier reading.
 
-    `origin` holds the fields of `Source` that say where it came from. The sidebar is drawn before the
+    `origin` holds further fields of `Source`, such as its files. The sidebar is drawn before the
     page, so call this in a callback, or follow it with `st.rerun()`.
     """
     usable = tuple(available(data))
-    pair = functions or usual_pair(data, usable)
+    pair = functions or opening_pair(data, usable)
     key = f"own-{secrets.token_hex(8)}"
     kept = visitor.current().sources
     source = kept[key] = Source(key, data.name or "My data", data, usable, pair, **origin)

@@ -76,7 +76,7 @@ def current() -> Choice:
         (first, second),
         settings.bounded("resolution", 50, *RESOLUTIONS),
         settings.chosen("thresholds", RULES, usual_rule((first, second))),
-        settings.get("cliques", True),
+        settings.get("cliques", source.cliques),
     )
 
 

@@ -1,5 +1,6 @@
 """Things to drag over a figure of the unit square, or to move with the arrow keys (static/tools.js)."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from pages.common.figures import Event, Tool
 
 Cell = tuple[int, int]
 Point = tuple[float, float]
+
+_LABEL_ROOM = 0.07
 
 
 def cell(shape: Sequence[int], chosen: Cell | None, on_change: Callable[[Cell], None]) -> Tool:
@@ -50,12 +53,15 @@ def worm_marks(family: Worm, width: float, maximal: dict[float, list[int]]) -> l
     """Marks for `worm`: a solid worm of `width`, and a dashed one for each width in `maximal`, by rank."""
     marks: list[dict[str, Any]] = []
     labels: list[dict[str, Any]] = []
+    last_labeled = {1: math.inf, -1: math.inf}  # labels take alternate ends, and leave each other room
     for each, ranks in maximal.items():
         points = family.outline(each) - family.center
         marks.append({"points": points.tolist(), "closed": True, "dashed": True})
-        label = f"{ranks[0]}–{ranks[-1]}" if len(ranks) > 1 else f"{ranks[0]}"
-        tip = family.ell * each * (1 if len(labels) % 2 else -1)  # at alternate ends, to keep them apart
-        labels.append({"points": [[tip, -tip]], "label": label})
+        side, reach = 1 if len(labels) % 2 else -1, family.ell * each
+        if last_labeled[side] - reach > _LABEL_ROOM:
+            last_labeled[side] = reach
+            label = f"{ranks[0]}–{ranks[-1]}" if len(ranks) > 1 else f"{ranks[0]}"
+            labels.append({"points": [[side * reach, -side * reach]], "label": label})
     if width > 0:
         points = family.outline(width) - family.center
         marks.append({"points": points.tolist(), "closed": True, "filled": True})

@@ -29,14 +29,22 @@ def show(revealed: bool) -> Outcome:
         height(),
         help=f"{define('cross_validation', 'held_out')} The dashed line is guessing.",
     )
+    if signal:
+        cause = "Together, a and b now tell the classes apart. A score that rests on that holds up."
+    elif len(pairs) == 1:
+        cause = "With one pair nothing is chosen, so its score is fair, but on so few graphs it is rough."
+    else:
+        cause = (
+            "Each score is fair alone, but the largest is likely to be a lucky one, and luck does not repeat."
+        )
     return Outcome(
         f"Here {pairs[0]} wins with **{winner.known:.0%}**, and gets **{winner.new:.0%}** on new graphs. "
-        "Each score is fair alone, but the largest is likely to be a lucky one, and luck does not repeat.\n\n"
-        "So *Find pairs* chooses again inside each fold, and reports a **held-out** accuracy. Plant a signal "
-        "to see a winner that holds up.",
+        f"{cause}\n\nTo tell luck from signal, *Find pairs* chooses again inside each fold, and reports a "
+        "**held-out** accuracy." + " Plant a signal to see a winner that holds up." * (not signal),
         computed(choosing.collection, signal, number)[: choosing.KNOWN],
         [f"node:{name}" for name in winner.pair],
         "pairs",
+        as_asked=not signal,
     )
 
 

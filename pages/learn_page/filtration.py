@@ -32,20 +32,22 @@ def show(revealed: bool) -> Outcome:
         bars = partial(plots.barcode, view, plots.Row(0), step=threshold)
         draw_if(revealed, bars, "barcode", "The barcode", height(), help=define("barcode"))
 
-    before, after = views(graphs.house, True)[0].betti(1)[0, 5:7]
+    before, after = view.betti(1)[0, 5:7]
+    closing = "two triangles, which fill the square" if cliques else "one more loop, and nothing is filled"
     return Outcome.of(
-        f"The edge a–c completes two triangles, which fill the square: {before} hole becomes {after}.\n\n"
+        f"The edge a–c completes {closing}: the holes go from {before} to {after}.\n\n"
         "The **barcode** gives each component (H₀, blue) and each hole (H₁, orange) a bar from birth to "
         "death. The bars that cross the dotted line are the **Betti numbers**. Now sweep the threshold, "
         "with and without filling.",
         view,
+        as_asked=cliques,
     )
 
 
 LESSON = Lesson(
     "One filtration",
     "Raise a threshold, and the edges enter in order of weight. That is a **filtration**. Three nodes that "
-    "are all joined get filled in. A **cycle** that is not filled is a hole.",
+    "are all joined get filled in. A **cycle** around what is not filled marks a hole.",
     "At 6 the edge a–c enters. With triangles filled, what happens to the number of holes?",
     ("It rises by one", "It stays the same", "It falls by one"),
     2,

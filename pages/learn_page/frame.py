@@ -25,15 +25,16 @@ def show(number: str, lesson: Lesson, following: str) -> None:
         st.markdown(f"**{lesson.question}**")
         if guess is None:
             _ask(lesson, guess_name)
-        else:
-            _judge(lesson, guess)
+        verdict = st.container()
 
     outcome = None
     with stage, st.container(gap="xsmall"), calm():
         outcome = lesson.show(guess is not None)
-    with text:
-        if outcome and guess is not None:
-            st.markdown(outcome.explanation)
+    if guess is not None:
+        with verdict:
+            _judge(lesson, guess, as_asked=outcome is None or outcome.as_asked)
+        if outcome:
+            text.markdown(outcome.explanation)
     _actions(number, lesson.title, outcome, following, answered=guess is not None)
 
 
@@ -43,10 +44,12 @@ def _ask(lesson: Lesson, name: str) -> None:
     st.button("Just show me", type="tertiary", on_click=settings.put, kwargs={name: _SKIPPED})
 
 
-def _judge(lesson: Lesson, guess: int) -> None:
+def _judge(lesson: Lesson, guess: int, as_asked: bool) -> None:
     right = lesson.answers[lesson.right]
     with st.container(key="lesson-verdict"):
-        if guess == lesson.right:
+        if not as_asked:
+            st.markdown("**This is now another case** than the question's.")
+        elif guess == lesson.right:
             st.markdown(f":material/check_circle: **Right.** {right}.")
         elif guess == _SKIPPED:
             st.markdown(f"**The answer:** {right}.")
@@ -89,8 +92,10 @@ def _explore(outcome: Outcome, name: str) -> None:
     """Each example takes the place of the last, so that lessons do not crowd out the visitor's own data."""
     kept, (first, second) = visitor.current().kept, outcome.functions
     outcome.data.name = name
-    kept["lesson data"] = sources.set_data(
-        outcome.data, (first, second), replaces=kept.get("lesson data")
-    ).key
+    source = sources.set_data(outcome.data, (first, second), kept.get("lesson data"), cliques=outcome.cliques)
+    kept["lesson data"] = source.key
+    st.session_state["notice"] = (
+        "The explorer fits its own grid to this example, so peaks and widths differ from the lesson's."
+    )
     settings.put(**dict.fromkeys(_EXPLORER_SETTINGS))
     navigation.open_page(outcome.page, **outcome.settings)

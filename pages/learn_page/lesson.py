@@ -27,16 +27,20 @@ class Outcome:
     functions: Sequence[str]
     page: str = "bifiltration"
     settings: dict[str, Any] = field(default_factory=dict)
+    cliques: bool = True
+    as_asked: bool = True  # False once a change has made it another case than the question's
 
     @classmethod
-    def of(cls, explanation: str, *views: View, page: str = "bifiltration", **more: Any) -> "Outcome":
+    def of(
+        cls, explanation: str, *views: View, page: str = "bifiltration", as_asked: bool = True, **more: Any
+    ) -> "Outcome":
         data = Dataset(view.graph for view in views)
-        return cls(explanation, data, views[0].grid.functions, page, more | {"cliques": views[0].cliques})
+        return cls(explanation, data, views[0].grid.functions, page, more, views[0].cliques, as_asked)
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """`show(revealed)` draws the controls and figures. The right answer holds whatever the controls say."""
+    """`show(revealed)` draws the controls and figures."""
 
     title: str
     intro: str

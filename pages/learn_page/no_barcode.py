@@ -45,6 +45,7 @@ def show(revealed: bool) -> Outcome:
         "Bars would be a basis at (0, 0), and a sum of bars dies only when all of them have ended. Each edge "
         f"kills just one class, so each of **{'**, **'.join(sums)}** would have to be a bar.\n\n{verdict}",
         view,
+        as_asked=edges == 3,
         degree=0,
     )
 
@@ -52,7 +53,7 @@ def show(revealed: bool) -> Outcome:
 LESSON = Lesson(
     "A barcode for two parameters?",
     "With two parameters, a bar would be a region: an **interval**. Here three nodes are in from the "
-    "start, and no edge enters before another. Joining a to b makes them equal, so mod 2 it kills a + b.",
+    "start, and each edge has a cell to itself. Joining a to b makes them equal, so mod 2 it kills a + b.",
     "With all three edges, into how many bars do the components split?",
     ("Three, one for each node", "Two", "They do not split into bars"),
     2,

@@ -36,10 +36,15 @@ def show(revealed: bool) -> Outcome:
         with second:
             plot = partial(lessons.surface_on_scale, swapped, summary, highest)
             draw_if(revealed, plot, f"{summary}-swapped", "Swapped", tall, results[1], help=define("order"))
+    found = (
+        f"Here the landscape peaks at {text.number(peaks[0])} in one order and at {text.number(peaks[1])} in "
+        "the other. A bar that never dies counts as ending at 7."
+        if any(peaks)
+        else "Here the wheel is filled before its rim closes. For a hole, raise the hub or the spokes."
+    )
     return Outcome.of(
         "A Betti number belongs to one cell, however you reach it. A tent measures how long a bar lasts "
-        "*along the sweep*, and the swap sweeps the other way. Here the landscape peaks at "
-        f"{text.number(peaks[0])} in one order and at {text.number(peaks[1])} in the other.",
+        f"*along the sweep*, and the swap sweeps the other way. {found}",
         view,
         page="surfaces",
         summary="landscape",

@@ -61,6 +61,7 @@ def show(revealed: bool) -> Outcome:
         "**Codensity**, the distance to a point's neighbors, is a second function that lets lonely points in "
         f"last. At this cut the bar is **{lengths[2]:.2f}**, and the heatmap shows every cut at once.",
         view,
+        as_asked=outliers >= clouds.OUTLIERS,
     )
 
 

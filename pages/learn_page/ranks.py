@@ -45,11 +45,12 @@ def show(revealed: bool) -> Outcome:
             )
 
     (agreeing, checked), widths = computed(ranks.rank_agreement), [text.number(each) for _, each in measured]
+    overhang = " This worm reaches below 0, where nothing is in." * (min(x, y) < ell * width)
     return Outcome.of(
         f"Of {checked} ranks checked, {agreeing} agree. But a **worm** asks for one component that lives "
         "across all of it. A wide one has u at one end and v at the other, and only the edge makes them one."
         f"\n\n**GRIL** is the largest width that has such a component: at ({x:g}, {y:g}), **{widths[0]}** "
-        f"against **{widths[1]}**. Try ℓ = 1, which sees only ranks.",
+        f"against **{widths[1]}**. Try ℓ = 1, which sees only ranks.{overhang}",
         *pair,
         page="gril",
         degree=0,

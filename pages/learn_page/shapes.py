@@ -11,6 +11,8 @@ from emp_core.plots import lessons
 from emp_core.views.worms import landscape_peaks
 from pages.learn_page.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
 
+_LITTLE_NOISE = 0.1
+
 
 def show(revealed: bool) -> Outcome:
     with controls():
@@ -31,10 +33,12 @@ def show(revealed: bool) -> Outcome:
     one, two, with_disk = (f"{peak[1]:.2f}" for peak in peaks)
     return Outcome.of(
         f"λ₂ peaks at **{two}** for two circles, against {one} for one circle and {with_disk} for the "
-        "circle and disk. It needs two holes that last together, and a disk has only brief ones.\n\n"
+        "circle and disk, with the plane's side as 1. It needs two holes that last together, and a disk has "
+        "only brief ones.\n\n"
         "This is Figure 4 of the GRIL paper (Xin et al. 2023). How much noise does the difference survive?",
         *shapes,
         page="gril",
+        as_asked=noise <= _LITTLE_NOISE,
     )
 
 

@@ -47,11 +47,15 @@ def show(revealed: bool) -> Outcome:
             plot = partial(lessons.landscape_on_scale, view, 1, highest)
             result = f"off by up to {change.gril:.3g}" * is_noisy
             draw_if(shown, plot, f"gril-{name}", "GRIL", tall, result, help=define("stability"))
+    cause = (
+        "The late nodes no longer enter together, so brief holes can open among them. A Betti number counts "
+        "each in full, but only a thin worm fits inside one. The bound is a theorem for GRIL's band worm."
+        if noise
+        else "The late nodes all enter together, and fill the square at once."
+    )
     return Outcome.of(
         f"With ε = {noise:g}, a Betti number is off by **{change.betti}**, and no GRIL value by more than "
-        f"**{change.gril:.3g}**.\n\nThe late nodes no longer enter together, so brief holes open among them. "
-        "A Betti number counts each in full, but only a thin worm fits inside one. The bound is a theorem "
-        "for GRIL's band worm. Try ε\u00a0=\u00a00.01.",
+        f"**{change.gril:.3g}**.\n\n{cause} Try ε\u00a0=\u00a00.01.",
         noisy,
         clean,
         page="compare",

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+import streamlit as st
+
 from emp_core.learn.recipes import Recipe
 from pages.common.downloads import button, file_name
 from pages.common.source import Source
@@ -36,7 +38,12 @@ def script_of(source: Source, result: Classification | PairRanking) -> str:
 
 
 def script_button(source: Source, script: str, ending: str) -> None:
-    where = "" if source.sample_key else " Run it in the folder that holds your files."
-    button(
-        "Script", script, file_name(source.title, ending), f"scikit-learn code that repeats this run.{where}"
+    button("Script", script, file_name(source.title, ending), "scikit-learn code that repeats this run.")
+
+
+def show_script(source: Source, script: str, about: str = "") -> None:
+    where = (
+        "wherever emp-explorer is installed" if source.sample_key else "in the folder that holds your files"
     )
+    st.caption(f"{about} Run the script {where}.")
+    st.code(script, "python")

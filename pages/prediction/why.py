@@ -74,7 +74,10 @@ def _surfaces(why: Explanation, transformer: GridTransformer, degree: int, first
         open_with(transformer, "bifiltration", graph, view="grid", cell=cell)
 
     click = "Click a cell to see that subcomplex of a typical graph."
-    mean = f"The features of this class's graphs, averaged. {click}"
+    mean = (
+        "The features of this class's graphs, averaged. Each is put at the threshold where it lies, such as "
+        f"a pixel at its birth, so a threshold may have several or none. {click}"
+    )
     one, other = why.classes[[first, second]].tolist()
     panels = [
         (explanations.class_mean(why, first, degree), "mean-first", f"Class {one}", mean, first),
@@ -100,9 +103,9 @@ def _surfaces(why: Explanation, transformer: GridTransformer, degree: int, first
 
 
 def show(
-    source: Source, transformer: GridTransformer, predicted: np.ndarray, seed: int, key: Hashable
+    source: Source, transformer: GridTransformer, predicted: np.ndarray, seed: int, key: Hashable, model: str
 ) -> None:
-    """`predicted` has each graph's held-out class position, and `key` stands for the transformer."""
+    """`predicted` has the held-out class positions by `model`, and `key` stands for the transformer."""
     import pandas as pd
 
     work = partial(_explain, source, transformer, seed)
@@ -131,8 +134,7 @@ def show(
             on_click=lambda event: open_graph(event["customdata"]),
         )
     with right:
-        help = "Wrongly predicted, when held out, by the model whose score is shown above."
-        st.markdown(f"**Misclassified: {len(wrong):,} of {len(predicted):,}**", help=help)
+        st.markdown(f"**Misclassified: {len(wrong):,} of {len(predicted):,}**, held out, by {model}")
         columns = {
             "Graph": wrong,
             "Name": [source.data[graph].name for graph in wrong.tolist()],

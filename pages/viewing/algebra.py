@@ -11,7 +11,6 @@ from emp_core.views.cells import earlier_cell
 from emp_core.views.view import Cell, View
 from pages.common import figures, jobs, settings, shown, tools
 from pages.common.messages import calm
-from pages.common.state import Choice
 from pages.viewing import betti
 
 HINT = (
@@ -27,7 +26,7 @@ _DIFFERENCE = (
 )
 
 
-def show(choice: Choice, view: View) -> None:
+def show(view: View) -> None:
     start = betti.richest_cell(view)
     p = betti.chosen_cell("from", view, earlier_cell(view, start))
     q = betti.chosen_cell("to", view, start)

@@ -93,5 +93,5 @@ def tell_bar(view: View, along: Line | Row, bar: Bar) -> None:
     nodes = slices.spell(view, bar[0], slices.members(view, along, bar), 40)
     shown.tell(f"The bar's {theme.DEGREE_NOUNS[bar[0]]}", f"{nodes}. {born}. {ends}.")
     st.caption(
-        f"**{theme.DEGREE_NOUNS[bar[0]].capitalize()}:** {escape(nodes)}. {escape(born)}. {escape(ends)}."
+        f"**{theme.DEGREE_NOUNS[bar[0]].capitalize()}:** {escape(nodes)}  \n{escape(born)}. {escape(ends)}."
     )

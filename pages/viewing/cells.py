@@ -1,24 +1,26 @@
 """The grid of subcomplexes, the Betti heatmaps, and one cell's complex."""
 
+import html
+import itertools
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from emp_core import plots, text
 from emp_core.glossary import define
+from emp_core.plots import theme
 from emp_core.views import slices
 from emp_core.views.cells import cycles_at, tiles
 from emp_core.views.view import Cell, View
 from pages.common import figures, settings, tools
-from pages.common.messages import calm
-from pages.common.state import Choice
 from pages.viewing import betti
 
 HINT = "Click any cell to see its complex. The arrow keys move the choice."
 HELP = define("bifiltration")
 
 
-def show(choice: Choice, view: View) -> None:
+def show(view: View, toolbar: DeltaGenerator) -> None:
     def choose(cell: Cell) -> None:
         settings.put(cell=cell)
 
@@ -60,14 +62,15 @@ def show(choice: Choice, view: View) -> None:
             height=figures.fit(0.61, 235, 240),
         )
     if drawn and cycles_at(view, cell):
-        _list_cycles(view, cell)
+        with toolbar:
+            _list_cycles(view, cell)
 
 
 def _list_cycles(view: View, cell: Cell) -> None:
-    listing = st.expander("The nodes of each cycle", key="cycle-listing", on_change="rerun")
+    listing = st.popover("The nodes of each cycle", key="cycle-listing", on_change="rerun")
     if listing.open:
-        with listing, calm():
-            cycles = cycles_at(view, cell)
-            st.text(
-                "\n".join(f"{i}.  {slices.spell(view, 1, cycle, 60)}" for i, cycle in enumerate(cycles, 1))
-            )
+        items = [
+            f'<li style="--shade: {shade}">{html.escape(slices.spell(view, 1, edges, 60))}</li>'
+            for edges, shade in zip(cycles_at(view, cell), itertools.cycle(theme.DEGREE_SHADES[1]))
+        ]
+        listing.html(f'<ol class="emp-cycles">{"".join(items)}</ol>')

@@ -8,7 +8,7 @@ import emp_core as emp
 from emp_core import limits, progress
 from emp_core.functions import values as cache
 from emp_core.functions.registry import FUNCTIONS
-from emp_core.functions.suitable import available
+from emp_core.functions.suitable import available, opening_pair
 from tests.references import AWKWARD_GRAPHS, random_graph, renumbered
 
 
@@ -213,3 +213,13 @@ def test_a_long_function_can_be_stopped_part_way(n_jobs):
         cache.collection_values(data, "betweenness", n_jobs)
     assert seen[-1] == "Computing betweenness"
     assert cache.missing(data, ["betweenness"])
+
+
+def test_a_single_graph_opens_on_its_own_measurements():
+    graph = nx.path_graph(5)
+    for name in ("x", "rent"):
+        nx.set_node_attributes(graph, {node: 2.5 * node for node in graph}, name)
+    nx.set_edge_attributes(graph, {edge: sum(edge) for edge in graph.edges}, "hours")
+    one, many = (emp.Dataset.from_networkx([graph] * count) for count in (1, 2))
+    assert opening_pair(one, available(one)) == ("node:rent", "edge:hours")
+    assert opening_pair(many, available(many)) == ("degree", "forman_ricci")

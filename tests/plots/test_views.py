@@ -183,3 +183,26 @@ def test_a_figure_takes_plotly_s_usual_edits():
     spec = figure.to_dict()
     assert (spec["layout"]["title"]["text"], spec["layout"]["xaxis"]["title"]["text"]) == ("Holes", "Across")
     assert spec["data"][0]["colorscale"][0][1] == "#000004"
+
+
+def test_numbered_nodes_are_shown_by_name_and_exported_with_both():
+    graph = nx.cycle_graph(4)
+    nx.set_node_attributes(graph, dict(enumerate("xxyy")), "team")
+    nx.set_node_attributes(graph, dict(enumerate(["Oslo", "Bern", "Rome", "Riga"])), "town")
+    view = plots.View.of(graph, "degree", "jaccard")
+    assert slices.spell(view, 1, cells.cycles_at(view, (0, 0))[0]).startswith("Oslo → Bern")
+    table = plots.figure_table(plots.subcomplex(view, (0, 0)))
+    assert table[["node", "name"]].to_numpy()[:2].tolist() == [["0", "Oslo"], ["1", "Bern"]]
+    named = plots.View.of(
+        nx.relabel_nodes(graph, dict(enumerate(["OSL", "BRN", "FCO", "RIX"]))), "degree", "hks"
+    )
+    assert named.names([0]) == ["OSL"]
+
+
+def test_one_huge_threshold_squeezes_no_bar_and_changes_no_number():
+    graph = nx.path_graph(21)
+    weights = [*range(1, 20), 10**6]
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
+    figure = plots.barcode(plots.View.of(graph, "degree", "edge:weight"), plots.Row(1))
+    assert min(figure.data[0].x) > max(figure.data[0].x) / 25
+    assert sorted(plots.figure_table(figure)["death"]) == [*weights[1:], np.inf]

@@ -36,6 +36,11 @@ function element(tag, className, parent, text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
+// Plotly reads tags in a title, and $ as the start of a formula.
+function literal(text) {
+  return text.replace(/[&<>$]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
 function save(url, name) {
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
 }
@@ -136,7 +141,14 @@ class Figure {
     layout.shapes = [...(layout.shapes ?? []), ...this.overlay.shapes(this.data.ink)];
     const camera = this.plot.layout.scene?.camera;
     if (camera) layout.scene = { ...layout.scene, camera };
-    const url = await Plotly.toImage({ data, layout }, { format, width, height, scale: format === "png" ? 3 : 1 });
+    const { title, subtitle } = this.data;
+    const heading = subtitle ? 52 : 34;
+    const lines = [`<b>${literal(title)}</b>`, `<span style="font-size:12px">${literal(subtitle)}</span>`];
+    const place = { x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", pad: { l: 8, t: 20 } };
+    layout.title = { text: lines.slice(0, subtitle ? 2 : 1).join("<br>"), font: { size: 14 }, ...place };
+    layout.margin = { ...layout.margin, t: (layout.margin?.t ?? 8) + heading };
+    const size = { width: Math.max(width, 7.5 * title.length, 6 * subtitle.length), height: height + heading };
+    const url = await Plotly.toImage({ data, layout }, { format, ...size, scale: format === "png" ? 3 : 1 });
     save(url, `${this.data.file}.${format}`);
   }
 
