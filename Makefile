@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 PEERS := .venv-peers
-BENCHMARKS := engine large readers pairs clicks compare
+BENCHMARKS := engine large readers pairs clicks
 
 .PHONY: run test lint bench
 

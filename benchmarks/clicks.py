@@ -1,6 +1,6 @@
 """What people wait for, measured in Chromium: start-up, clicks, and a class of twenty browsers.
 
-    python -m benchmarks.clicks [start] [clicks] [class] [compile]
+    python -m benchmarks.clicks [start] [clicks] [compare] [class] [compile]
 
 A click is timed in the browser, from the release of the button or key until the script has ended and
 every figure has been painted. `compile` starts with an empty numba cache, and is not run by default.
@@ -11,15 +11,19 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.harness import print_table
 from tests.browser.driver import IDLE, TIMEOUT, Dashboard, launch_chromium, serve
 
 REPEATS = 5
 CLASS_SIZE = 20
+
+Actions = Callable[[Dashboard], Iterator[tuple[str, list[float]]]]  # each one's name and milliseconds
 
 _STOPWATCH = f"""() => {{
     window.timed = new Promise((resolve, reject) => {{
@@ -94,20 +98,49 @@ def interactions(dashboard: Dashboard) -> Iterator[tuple[str, list[float]]]:
     yield "Choose a new function", [timed_function(dashboard, title) for title in titles]
 
 
-def measure_clicks(browser: Browser, folder: Path) -> None:
-    path = folder / "network.graphml"
-    nx.write_graphml(nx.powerlaw_cluster_graph(500, 3, 0.4, seed=0), path)
+def comparisons(dashboard: Dashboard) -> Iterator[tuple[str, list[float]]]:
+    def step_up(setting: str) -> list[float]:
+        button = dashboard.widget(setting).get_by_test_id("stNumberInputStepUp")
+        return [timed(dashboard, button.click) for _ in range(REPEATS)]
+
+    yield "Click a slice", [timed_click(dashboard, "distances", 0.1 + 0.15 * i, 0.5) for i in range(REPEATS)]
+    yield "Choose another graph B", step_up("v_graph")
+    slider = dashboard.press("Noise").slide("v_noise", "Home").widget("v_noise").get_by_role("slider")
+    yield (
+        "Move the noise slider",
+        [timed(dashboard, partial(slider.press, "ArrowRight")) for _ in range(REPEATS)],
+    )
+    yield "Make a new draw of noise", step_up("v_draw")
+
+
+def _networks(folder: Path, count: int) -> list[Path]:
+    paths = [folder / f"network{seed}.graphml" for seed in range(count)]
+    for seed, path in enumerate(paths):
+        nx.write_graphml(nx.powerlaw_cluster_graph(500, 3, 0.4, seed=seed), path)
+    return paths
+
+
+def _on_small_and_large(
+    browser: Browser, folder: Path, actions: Actions, page: str, sample: str, uploads: list[Path]
+) -> None:
     with serve(folder / "log") as server:
-        small = Dashboard(browser, server.url).open()
-        small.page.wait_for_timeout(6_000)  # the server loads the other pages' kernels
-        columns = [dict(interactions(small))]
-        small.close()
-        large = Dashboard(browser, server.url).upload(path).go("Bifiltration")
-        columns.append(dict(interactions(large)))
-        large.close()
-    print("\n| Median (slowest), in ms | 30 nodes, 69 edges | 500 nodes, 1,490 edges |\n|---|--:|--:|")
-    for name in columns[0]:
-        print(f"| {name} | {' | '.join(_spread(column[name]) for column in columns)} |")
+        dashboard = Dashboard(browser, server.url).open(page.lower(), data=sample)
+        dashboard.page.wait_for_timeout(6_000)  # the server loads the other pages' kernels
+        small = dict(actions(dashboard))
+        dashboard.close()
+        dashboard = Dashboard(browser, server.url).upload(*uploads).go(page)
+        large = dict(actions(dashboard))
+        dashboard.close()
+    rows = ([name, _spread(small[name]), _spread(large[name])] for name in small)
+    print_table(["Median (slowest), in ms", f"The sample {sample}", "500 nodes, 1,490 edges"], rows)
+
+
+def measure_clicks(browser: Browser, folder: Path) -> None:
+    _on_small_and_large(browser, folder, interactions, "Bifiltration", "hills", _networks(folder, 1))
+
+
+def measure_compare(browser: Browser, folder: Path) -> None:
+    _on_small_and_large(browser, folder, comparisons, "Compare", "cores", _networks(folder, REPEATS + 2))
 
 
 def first_picture(browser: Browser, folder: Path, **environment: str) -> float:
@@ -151,23 +184,29 @@ def measure_class(browser: Browser, folder: Path) -> None:
         ) + sum("pupil" in name for name in teacher.options("data"))
         for each in [*pupils, teacher]:
             each.close()
-    print(f"\n| {CLASS_SIZE} browsers | Clicks | Median (slowest), in ms |\n|---|--:|--:|")
-    print(f"| No job | {len(quiet)} | {_spread(quiet)} |")
-    print(f"| During Find pairs on the digits | {len(busy)} | {_spread(busy)} |")
-    print(f"\nErrors: {problems}. Browsers that were offered another's data: {leaks}.")
+    rounds = {"No job": quiet, "During Find pairs on the digits": busy}
+    rows = ([name, str(len(times)), _spread(times)] for name, times in rounds.items())
+    print_table([f"{CLASS_SIZE} browsers", "Clicks", "Median (slowest), in ms"], rows)
+    print(f"Errors: {problems}. Browsers that were offered another's data: {leaks}.")
 
 
 def _spread(milliseconds: list[float]) -> str:
     return f"{statistics.median(milliseconds):.0f} ({max(milliseconds):.0f})"
 
 
-PARTS = {"start": measure_start, "clicks": measure_clicks, "class": measure_class, "compile": measure_compile}
+PARTS = {
+    "start": measure_start,
+    "clicks": measure_clicks,
+    "compare": measure_compare,
+    "class": measure_class,
+    "compile": measure_compile,
+}
 
 
 def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = launch_chromium(playwright)
-        for name in sys.argv[1:] or ["start", "clicks", "class"]:
+        for name in sys.argv[1:] or ["start", "clicks", "compare", "class"]:
             PARTS[name](browser, Path(folder))
 
 

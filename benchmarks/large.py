@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -99,6 +100,20 @@ def grids(data: Path, files: Path, only: str) -> Iterator[list[str]]:
             yield [title, " x ".join(functions), duration(seconds), goal, f"{peak / 2**20:,.0f} MB"]
 
 
+def raw_gril() -> Iterator[list[str]]:
+    """With no grid, nearly every grade is a row of its own."""
+    emp.bifiltration(noisy_circle(120)[0], "codensity", "alpha").gril([[1, 1]])
+    for size in (1_000, 10_000, 100_000):
+        module = emp.bifiltration(noisy_circle(size)[0], "codensity", "alpha")
+        steps = np.quantile(module.edge_grades, np.linspace(0.05, 0.95, 10), axis=0)
+        start = time.perf_counter()
+        relations = len(module.bigraded_betti(1).relations)
+        presented = time.perf_counter()
+        module.gril(list(product(*steps.T)), degree=1)
+        seconds = presented - start, time.perf_counter() - presented
+        yield [f"{size:,}", f"{relations:,}", *map(duration, seconds)]
+
+
 def every_function(data: Path) -> Iterator[list[str]]:
     graph = max(emp.load(data / "REDDIT-BINARY.zip"), key=lambda graph: graph.n_nodes)
     for name, function in FUNCTIONS.items():
@@ -120,4 +135,5 @@ if __name__ == "__main__":
         grids(given.data, given.files or given.data, given.only),
     )
     if not given.only:
+        print_table(["Points", "Relations", "Presentation", "100 centers"], raw_gril())
         print_table(["Function, on the largest REDDIT graph", "Time"], every_function(given.data))
