@@ -54,6 +54,7 @@ class Function:
     seconds: Cost = _per_cell(5e-8)  # noqa: RUF009
     needs: Literal["edges", "weights", "points", "nothing"] = "edges"
     stored: bool = False  # the user's own values, which are never rounded
+    has_tail: bool = False  # a few values can be huge, as three points nearly in line have a huge circle
     length: "Function | None" = None  # the edge function that a power filtration measures paths with
     descending: bool = False
 
@@ -86,7 +87,7 @@ class Function:
 
     def tolerance(self, values: np.ndarray) -> float:
         """How far apart two of these values may be and still count as equal."""
-        return 0.0 if self.stored else ties.tolerance(values)
+        return 0.0 if self.stored else ties.tolerance(ties.without_tail(values) if self.has_tail else values)
 
     def costs(self, data: Dataset) -> np.ndarray:
         """Rough seconds to compute the function on each graph."""
@@ -138,7 +139,7 @@ _ENTRIES = [
              "Joins two points at the distance between them.", _pair_cost, needs="points"),
     Function("alpha", "pair", distances.alpha, "Alpha radius",
              "Grows a ball around every point. It has far fewer edges than Rips.",
-             _per_cell(5e-5), needs="points"),
+             _per_cell(5e-5), needs="points", has_tail=True),
 ]
 # fmt: on
 FUNCTIONS = {function.base: function for function in _ENTRIES}

@@ -4,6 +4,7 @@ import numpy as np
 
 RELATIVE = 1e-9
 _ROUNDING = 1e-12  # a constant function's range is rounding error alone
+_TAIL = 100
 
 
 def tolerance(values: np.ndarray) -> float:
@@ -13,13 +14,28 @@ def tolerance(values: np.ndarray) -> float:
     return RELATIVE * (high - low) + _ROUNDING * max(abs(low), abs(high))
 
 
+def without_tail(values: np.ndarray) -> np.ndarray:
+    """Values of 0 or more, cut off far above the usual ones, so that a few huge ones set no tolerance."""
+    positive = values[values > 0]
+    return np.minimum(values, _TAIL * np.quantile(positive, 0.25)) if len(positive) else values
+
+
 def distinct(ascending: np.ndarray, within: float) -> np.ndarray:
-    """The last of each run of values that lie `within` of their neighbors."""
-    last = np.ones(len(ascending), bool)
-    np.greater(ascending[1:] - ascending[:-1], within, out=last[:-1])
+    """The last of each run of close values. No run spans more than `within`."""
+    gaps, last, step = np.diff(ascending), np.ones(len(ascending), bool), within
+    np.greater(gaps, within, out=last[:-1])
+    # Many close values can chain far past the tolerance. Such a run is cut at ever smaller gaps.
+    while gaps.sum(where=~last[:-1]) > within:
+        ends = np.flatnonzero(last)
+        sizes = np.diff(ends, prepend=-1)
+        too_wide = ascending[ends] - ascending[ends - sizes + 1] > within
+        if not too_wide.any():
+            break
+        step /= 4
+        last[:-1] |= (gaps > step) & np.repeat(too_wide, sizes)[:-1]
     return ascending[last]
 
 
-def merge_ties(values: np.ndarray) -> np.ndarray:
-    kept = distinct(np.sort(values), tolerance(values))
+def merge_ties(values: np.ndarray, within: float) -> np.ndarray:
+    kept = distinct(np.sort(values), within)
     return values if len(kept) == len(values) else kept[np.searchsorted(kept, values)]

@@ -66,7 +66,7 @@ def _compute(function: Function, graphs: Sequence[Graph]) -> list[Computed]:
         values, joins = found if function.domain == "pair" else (found, None)
         if not np.isfinite(values).all():
             raise InputError(f"{function.base} overflows on graph {graph.name!r}. Choose another function.")
-        results.append(Computed(merge_ties(values), joins))
+        results.append(Computed(merge_ties(values, function.tolerance(values)), joins))
     return results
 
 

@@ -42,8 +42,8 @@ def _correlation(data: Dataset, names: tuple[str, ...]) -> float:
     grades = cells.vertex_grades if {each.domain for each in functions} == {"node"} else cells.edge_grades
     columns = spread_out(grades, _SAMPLE).T
     ranks = [
-        rankdata(each if f.stored else ties.merge_ties(each))
-        for f, each in zip(functions, columns, strict=True)
+        rankdata(ties.merge_ties(each, function.tolerance(each)))
+        for function, each in zip(functions, columns, strict=True)
     ]
     return float(np.corrcoef(ranks)[0, 1]) if all(len(each) and np.ptp(each) for each in ranks) else np.nan
 

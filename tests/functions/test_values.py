@@ -9,6 +9,7 @@ from emp_core import limits, progress
 from emp_core.functions import values as cache
 from emp_core.functions.registry import FUNCTIONS
 from emp_core.functions.suitable import available, opening_pair
+from emp_core.functions.ties import merge_ties
 from tests.references import AWKWARD_GRAPHS, random_graph, renumbered
 
 
@@ -223,3 +224,21 @@ def test_a_single_graph_opens_on_its_own_measurements():
     one, many = (emp.Dataset.from_networkx([graph] * count) for count in (1, 2))
     assert opening_pair(one, available(one)) == ("node:rent", "edge:hours")
     assert opening_pair(many, available(many)) == ("degree", "forman_ricci")
+
+
+def test_merging_ties_moves_no_value_far_however_densely_they_lie():
+    spread = np.random.default_rng(0).random(20_000)
+    values = np.concatenate([spread, spread * (1 + 1e-15)])
+    merged = merge_ties(values, 1e-3)
+    assert np.abs(merged - values).max() <= 1e-3
+    assert np.array_equal(merged[:20_000], merged[20_000:])
+
+
+@pytest.mark.parametrize("angle", [0, 0.5, 1.1])
+def test_turning_a_ring_of_lattice_points_keeps_its_alpha_holes(angle):
+    points = np.array([(x, y) for x in range(12) for y in range(12) if min(x, y, 11 - x, 11 - y) < 2])
+    turned = points @ [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+    graph = nx.empty_graph(len(points))
+    nx.set_node_attributes(graph, dict(enumerate(turned)), "p")
+    holes = emp.bifiltration(graph, "codensity", "alpha").betti([99], [0.4, 0.5, 1, 3, 5])
+    assert holes.tolist() == [[0, 41, 1, 1, 0]]  # 40 unit squares around the large hole
