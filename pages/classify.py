@@ -79,7 +79,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     run = runs.controls(choice, most_folds)
     check_combination(choice.functions)
     if st.button("Classify", type="primary", disabled=obstacle is not None):
-        jobs.start("classify", run, partial(run.perform, source, runs.history()), "Classifying")
+        jobs.start(
+            "classify", run, partial(run.perform, source, runs.history()), f"Classifying {source.title}"
+        )
 
 job = jobs.find("classify", run)
 if obstacle is not None:

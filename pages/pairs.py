@@ -116,7 +116,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     seed = settings.number(st.number_input, "Seed", "p_seed", 0, 0, 10**6, help=help, width=75)
     key = (source.key, budget, seed)
     if button.button("Find pairs", type="primary"):
-        jobs.start("pairs", key, partial(search, source, seed, budget), "Finding pairs")
+        jobs.start("pairs", key, partial(search, source, seed, budget), f"Finding pairs in {source.title}")
     beside = st.container(width="stretch", horizontal_alignment="right")
 
 settings.reset_when(key, "p_row")

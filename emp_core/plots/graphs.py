@@ -45,7 +45,7 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
         scale = {"colorscale": theme.VALUE_SCALE, "cmin": low, "cmax": high, "colorbar": theme.COLORBAR}
         if domain == "node":
             hover = _with_values(names, base, values[nodes])
-            outline = {"color": theme.NEUTRAL, "width": 0.6}
+            outline = {"color": theme.NEUTRAL, "width": 1 if len(nodes) < 200 else 0.6}
             colors = values[nodes].tolist()
             traces = [drawing.dots(points[nodes], hover, size=size + 2, color=colors, line=outline, **scale)]
         else:

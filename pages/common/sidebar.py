@@ -34,8 +34,8 @@ def _data() -> None:
     titles, key = sources.source_titles(), sources.source_key()
     if settings.get("data", key) != key:
         st.info(
-            "This link names data that is not here. Uploads stay with the browser that made them, "
-            f"so {escape(titles[key])} is shown instead. Upload the file on the Data page.",
+            f"This link names data that is not here, so {escape(titles[key])} is shown instead. An upload "
+            "stays with the browser that made it, until the server stops. Upload it on the Data page.",
             icon=":material/info:",
         )
         sources.choose_data(key)

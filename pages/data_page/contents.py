@@ -110,12 +110,20 @@ def _coordinates(source: Source, attributes: list[AttributeSummary]) -> None:
     names = [a.name for a in attributes if a.element == "node" and f"node:{a.name}" in source.usable]
     if names in ([], ["label"]) or source.data[0].kind == "image":
         return
-    key = f"coordinates-{source.key}"
+    key, chosen = (
+        f"coordinates-{source.key}",
+        [name for name in source.data[0].coordinate_names if name in names],
+    )
+
+    def changed() -> None:
+        if st.session_state[key] != chosen:  # Streamlit can call this for a widget that is long gone
+            uploads.choose_points(source, st.session_state[key])
+
     st.multiselect(
         "Coordinates for codensity, Rips and alpha",
         names,
-        [name for name in source.data[0].coordinate_names if name in names],
+        chosen,
         key=key,
-        on_change=lambda: uploads.choose_points(source, st.session_state[key]),
+        on_change=changed,
         help="These node attributes place the nodes as points. Distances between them are Euclidean.",
     )

@@ -36,11 +36,12 @@ def show() -> None:
 
 def _uploader() -> None:
     # A new key empties the widget, so that each drop is an upload of its own.
-    key = f"upload-{st.session_state.get('uploads-made', 0)}"
+    made = st.session_state.get("uploads-made", 0)
+    key = f"upload-{made}"
 
     def receive() -> None:
-        st.session_state["uploads-made"] = st.session_state.get("uploads-made", 0) + 1
-        if files := st.session_state[key]:
+        if st.session_state.get("uploads-made", 0) == made and (files := st.session_state[key]):
+            st.session_state["uploads-made"] = made + 1
             uploads.receive(tuple((file.name, file.getvalue()) for file in files))
 
     label = "Drop your data here. Files that belong together go in together."

@@ -36,7 +36,10 @@ def test_clicks_and_keys_choose_a_cell_and_its_complex_follows(visit, hills):
     assert app.settings["cell"] == "5_6"
     assert "1 component, 3 cycles" in caption(app, "complex")
     assert hills.describe((5, 6)) in caption(app, "complex")
-    assert "A5 → A6 → B6 → C6 → C5 → B4 → A5" in app.press("The nodes of each cycle").text  # around a hill
+    assert (
+        "A5 → A6 → B6 → C6 → C5 → B4 → A5"
+        in app.press("The nodes of each cycle").page.locator(".emp-cycles").inner_text()
+    )
 
     app.figure("betti1").locator(".emp-stage").press("ArrowDown")
     assert app.wait().settings["cell"] == "5_5"
