@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError
@@ -10,7 +9,9 @@ from urllib.request import urlopen
 
 from emp_core import limits
 from emp_core.data.loading import load
+from emp_core.data.readers.size_checks import check_file_size
 from emp_core.errors import InputError
+from emp_core.files import replacing
 from emp_core.locations import data_folder
 from emp_core.progress import report, stage
 
@@ -35,18 +36,15 @@ def fetch_collection(name: str) -> Path:
         content = _download(f"{os.environ.get('EMP_TU_URL', TU_URL).rstrip('/')}/{name}.zip", name, folder)
     with stage(0.9, 1, "Checking"):
         load((path.name, content))
-    unfinished = folder / f".{name}.{secrets.token_hex(4)}.part"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        try:
-            unfinished.write_bytes(content)
-            return unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with replacing(path) as file:
+            file.write(content)
     except OSError as error:
         raise InputError(
             f"Cannot write to {folder}: {error.strerror}. Set EMP_DATA_DIR to another folder."
         ) from None
+    return path
 
 
 def _download(url: str, name: str, folder: Path) -> bytes:
@@ -67,10 +65,7 @@ def _download(url: str, name: str, folder: Path) -> bytes:
         raise InputError(
             f"{name} could not be downloaded ({cause}). Try again, or put {name}.zip in {folder}."
         ) from None
-    if max(size, len(content)) > limits.FILE_BYTES:
-        raise InputError(
-            f"{name} is too large: the limit for one file is {limits.FILE_BYTES / 2**20:,.0f} MB."
-        )
+    check_file_size(name, max(size, len(content)))
     if len(content) < size:
         raise InputError(
             f"The download of {name} was cut off after {len(content):,} of {size:,} bytes. Try again."

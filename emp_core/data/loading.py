@@ -1,33 +1,27 @@
 """`load`: from files, folders and uploads to a Dataset."""
 
-from __future__ import annotations
-
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from emp_core.data.dataset import Dataset, check_size
+from emp_core.data.dataset import Dataset
 from emp_core.data.graph import is_numeric
 from emp_core.data.readers import registry
-from emp_core.data.readers.collection import Member, assemble, members_of, some
+from emp_core.data.readers.collection import Collection
 from emp_core.data.readers.formats import tu
 from emp_core.data.readers.options import Options
-from emp_core.data.readers.reading import Reading, quote
+from emp_core.data.readers.reading import Reading, blaming, quote, some
 from emp_core.data.readers.source import Source
+from emp_core.data.readers.tables.opening import open_table
+from emp_core.data.readers.tables.side_tables import SideTables
 from emp_core.data.readers.unpacking import Unpacker
 from emp_core.errors import InputError
 from emp_core.progress import report
 
-if TYPE_CHECKING:
-    from emp_core.data.readers.tables.table import Table
-
 PAPERWORK = re.compile(r"(read_?me|licen[cs]e|citation|changelog|requirements)\b", re.IGNORECASE)
-
 REMARKS = re.compile(r"(about|description|info|notes?)\.(txt|tsv)", re.IGNORECASE)
 
 
@@ -87,9 +81,8 @@ class _Loader:
         self.options = options
         self.per_file = {name: _override(options, given) for name, given in per_file.items()}
         self.readings: list[Reading] = []
-        self.members: list[Member] = []
+        self.collection = Collection()
         self.skipped: list[str] = []
-        self.nodes = self.edges = 0
 
     def load(self, given: Sequence[Any], points: Sequence[str] | None) -> Dataset:
         given = [part for entry in given for part in (entry if isinstance(entry, list) else [entry])]
@@ -103,21 +96,29 @@ class _Loader:
         if collections := tu.find_collections(sources):
             name = self._read_tu(collections, sources)
         else:
-            self._read_files(sources)
-            files = list(dict.fromkeys(member.source.name for member in self.members))
-            name = _name_of(given[0] if len(given) == 1 or not files else files[0])
-            name += f" and {len(files) - 1:,} more" * (len(given) > 1 and len(files) > 1)
-        if not self.members:
+            self._read_files([source for source in sources if self._is_data(source)])
+            name = self._name(given)
+        self._check_roles(name)
+        notes = [f"Files that were not read: {some(self.skipped)}."] if self.skipped else []
+        data = self.collection.dataset(name, self.readings, notes)
+        return data if points is None else with_points(data, points)
+
+    def _name(self, given: list[Any]) -> str:
+        """After the one thing that was given, or else after the first file with graphs."""
+        files = list(dict.fromkeys(member.source.name for member in self.collection.members))
+        if not files:
             left_out = f" Not in a supported format: {some(self.skipped)}." if self.skipped else ""
-            raise InputError(f"{_name_of(given[0], whole=True)}: there is no graph in it.{left_out}")
+            raise InputError(f"{_file_name(given[0])}: there is no graph in it.{left_out}")
+        first = _file_name(given[0] if len(given) == 1 else files[0])
+        more = f" and {len(files) - 1:,} more" if len(given) > 1 and len(files) > 1 else ""
+        return re.sub(r"(?<=.)(\.\w{1,8})?(\.(gz|bz2|xz))?$", "", first, count=1) + more
+
+    def _check_roles(self, name: str) -> None:
         matched = {column for reading in self.readings for column in reading.matched_columns}
         asked = [column for options in (self.options, *self.per_file.values()) for column in options.roles]
-        if unknown := [str(column) for column in asked if column not in matched]:
+        if unknown := [column for column in asked if column not in matched]:
             columns = some([column for reading in self.readings for column in reading.roles], 12) or "none"
             raise InputError(f"{name}: there is no column {quote(unknown[0])}. The columns are: {columns}.")
-        notes = [f"Files that were not read: {some(self.skipped)}."] if self.skipped else []
-        data = assemble(self.members, self.readings, notes, name)
-        return data if points is None else with_points(data, points)
 
     def _read_tu(self, collections: dict[str, tu.Parts], sources: list[Source]) -> str:
         if len(collections) > 1:
@@ -127,61 +128,28 @@ class _Loader:
         [(name, parts)] = collections.items()
         used = [source.name for source in parts.values()]
         self.skipped = [s.name for s in sources if s.name not in used and not PAPERWORK.match(s.path.name)]
-        reading = Reading(
-            name, format="TU collection", details=[part.replace("_", " ") for part in parts if part != "a"]
-        )
+        details = [part.replace("_", " ") for part in parts if part != "a"]
+        reading = Reading(name, format="TU collection", details=details)
         self.readings.append(reading)
-        with _blame(name):
-            batch = tu.read_collection(name, parts, reading)
-            self._add(members_of(batch, next(iter(parts.values()))))
+        with blaming(name):
+            self.collection.add(tu.read_collection(name, parts, reading), next(iter(parts.values())))
         return name
 
     def _read_files(self, sources: list[Source]) -> None:
-        sources = [source for source in sources if self._is_data(source)]
-        waiting: list[tuple[Source, Table]] = []
+        side_tables = SideTables(self.collection, sources)
         for done, source in enumerate(sources):
             report(done / len(sources), "Reading files")
             options = self.per_file.get(source.name) or self.per_file.get(source.path.name) or self.options
             reading = Reading(source.name, options)
             self.readings.append(reading)
-            with _blame(source.name):
+            with blaming(source.name):
                 entry = registry.format_of(source)
                 reading.format = entry.title
                 if entry is registry.TABLE and len(sources) > 1:
-                    waiting += self._read_or_hold(source, reading)
+                    side_tables.read_or_hold(open_table(source, reading))
                 else:
-                    self._add(members_of(entry.read(source, reading), source))
-        if waiting:
-            self._settle(waiting, sources)
-
-    def _read_or_hold(self, source: Source, reading: Reading) -> list[tuple[Source, Table]]:
-        """Read a table, unless it may only describe the graphs of other files."""
-        from emp_core.data.readers.tables import delimited, side_tables
-
-        table = delimited.open_table(source, reading)
-        if side_tables.may_describe_others(source, table):
-            return [(source, table)]
-        self._add(members_of(delimited.graphs_of(table), source))
-        return []
-
-    def _settle(self, waiting: list[tuple[Source, Table]], sources: list[Source]) -> None:
-        from emp_core.data.readers.tables import delimited, side_tables
-
-        # Node tables are told from edge lists by the graphs beside them, so some graphs must come first.
-        has_edges = any(member.graph.kind == "graph" for member in self.members)
-        early = [not has_edges and side_tables.is_likely_edge_list(*entry) for entry in waiting]
-        beside = side_tables.SideTables(self.members, sources)
-        for is_early in (True, False):
-            beside.survey()
-            for source, table in compress(waiting, [flag == is_early for flag in early]):
-                with _blame(source.name):
-                    if not beside.claim(source, table):
-                        self._add(members_of(delimited.graphs_of(table), source))
-        order = {id(source): i for i, source in enumerate(sources)}
-        self.members.sort(key=lambda member: order[id(member.source)])
-        for source, table in beside.claimed:
-            with _blame(source.name):
-                beside.attach(source, table)
+                    self.collection.add(entry.read(source, reading), source)
+        side_tables.settle()
 
     def _is_data(self, source: Source) -> bool:
         """Archives and folders come with other files."""
@@ -191,24 +159,6 @@ class _Loader:
             self.skipped.append(source.name)
             return False
         return True
-
-    def _add(self, members: list[Member]) -> None:
-        self.members += members
-        self.nodes += sum(member.graph.n_nodes for member in members)
-        self.edges += sum(member.graph.n_edges for member in members)
-        check_size(len(self.members), self.nodes, self.edges)
-
-
-@contextmanager
-def _blame(file: str) -> Iterator[None]:
-    """Put the file's name in front of an error."""
-    try:
-        yield
-    except InputError as error:
-        separator = ", " if str(error).startswith("line ") else ": "
-        raise InputError(f"{file}{separator}{error}") from None
-    except RecursionError:
-        raise InputError(f"{file}: its contents are nested too deeply.") from None
 
 
 def _override(options: Options, given: Mapping[str, Any]) -> Options:
@@ -228,14 +178,11 @@ def with_points(data: Dataset, names: Sequence[str]) -> Dataset:
                 f"{data.name}: {quote(missing[0])} cannot be a coordinate. "
                 f"The node attributes that hold numbers are: {some(usable, 10) or 'none'}."
             )
-    return Dataset(
-        [replace(graph, point_columns=names) for graph in data], data.labels, data.notes, data.name
-    )
+    graphs = [replace(graph, point_columns=names) for graph in data]
+    return Dataset(graphs, data.labels, data.notes, data.name)
 
 
-def _name_of(given: Any, whole: bool = False) -> str:
+def _file_name(given: Any) -> str:
     if isinstance(given, str | os.PathLike):
-        name = Path(os.path.abspath(given)).name
-    else:
-        name = Path(str(given[0] if isinstance(given, tuple) else getattr(given, "name", "data"))).name
-    return name if whole else re.sub(r"(?<=.)(\.\w{1,8})?(\.(gz|bz2|xz))?$", "", name, count=1)
+        return Path(os.path.abspath(given)).name
+    return Path(str(given[0] if isinstance(given, tuple) else getattr(given, "name", "data"))).name

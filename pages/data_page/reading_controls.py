@@ -35,7 +35,7 @@ Change = Callable[..., None]
 def show_failure(upload: uploads.Upload) -> None:
     with st.container(border=True):
         st.warning(f"{escape(upload.error)}  \nYour data is unchanged.", icon=":material/info:")
-        if any(reading.kinds for reading in upload.readings):
+        if any(reading.kinds or reading.settings for reading in upload.readings):
             _controls(upload)
         with st.container(horizontal=True):
             _offer_to_join(upload)
@@ -97,43 +97,30 @@ def _select(label: str, options: Mapping[Any, str], value: Any, key: str, then: 
     choices = {title: choice for choice, title in options.items()}
 
     def changed() -> None:
-        if st.session_state[key] is not None:
-            then(choices[st.session_state[key]])
+        # Streamlit can call this for a widget that is gone, with the value that it was drawn with.
+        title = st.session_state.get(key)
+        if title in choices and choices[title] != value:
+            then(choices[title])
 
     position = list(options).index(value) if value in options else None
     st.selectbox(label, list(choices), index=position, key=key, on_change=changed, **style)
 
 
 def _file_options(reading: Reading, prefix: str, change: Change) -> None:
+    def offer(setting: str, label: str, options: Mapping[Any, str], value: Any, width: int) -> None:
+        forgotten = {"roles": None} if setting in ("kind", "header") else {}  # they were for other columns
+        key = f"{setting}-{prefix}"
+        _select(label, options, value, key, lambda new: change(**{setting: new}, **forgotten), width=width)
+
     with st.container(horizontal=True):
         if reading.kinds:
-            kinds = {kind: KINDS[kind] for kind in reading.kinds}
-            _select(
-                "Kind",
-                kinds,
-                reading.kind,
-                f"kind-{prefix}",
-                lambda kind: change(kind=kind, roles=None),
-                width=300,
-            )
-        if reading.format == "table":
-            _select(
-                "First row",
-                HEADERS,
-                reading.header,
-                f"header-{prefix}",
-                lambda header: change(header=header, roles=None),
-                width=180,
-            )
-            decimal = reading.options.decimal
-            _select(
-                "Decimal mark", DECIMALS, decimal, f"decimal-{prefix}", lambda m: change(decimal=m), width=160
-            )
-        if reading.is_text:
-            encoding = reading.options.encoding
-            _select(
-                "Encoding", ENCODINGS, encoding, f"encoding-{prefix}", lambda e: change(encoding=e), width=180
-            )
+            offer("kind", "Kind", {kind: KINDS[kind] for kind in reading.kinds}, reading.kind, 300)
+        if "header" in reading.settings:
+            offer("header", "First row", HEADERS, reading.header, 180)
+        if "decimal" in reading.settings:
+            offer("decimal", "Decimal mark", DECIMALS, reading.options.decimal, 160)
+        if "encoding" in reading.settings:
+            offer("encoding", "Encoding", ENCODINGS, reading.options.encoding, 180)
 
 
 def _roles(reading: Reading, prefix: str, change: Change) -> None:
@@ -161,8 +148,5 @@ def _roles(reading: Reading, prefix: str, change: Change) -> None:
                     f"role-{i}-{prefix}",
                     lambda role, column=column: give(column, role),
                 )
-                st.caption(
-                    "  \n".join(
-                        escape(row[i][:16] + "…" * (len(row[i]) > 16)) or "·" for row in reading.preview
-                    )
-                )
+                cells = (row[i][:16] + "…" * (len(row[i]) > 16) for row in reading.preview)
+                st.caption("  \n".join(escape(cell) or "·" for cell in cells))

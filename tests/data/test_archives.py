@@ -39,6 +39,10 @@ def test_a_tar_with_a_folder_per_class(suffix):
     ]
 
 
+def test_bzip2_at_any_level():
+    assert read(bz2.compress(b"from,to\na,b\n", 1), "a.csv.bz2")[0].edges == [("a", "b")]
+
+
 @pytest.mark.parametrize("length", [520, 1024, 1100, 1540])
 def test_a_tar_that_is_cut_off_loses_no_file_silently(length):
     with pytest.raises(InputError, match="cut off"):

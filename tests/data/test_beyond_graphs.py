@@ -50,6 +50,7 @@ def test_channels_and_depth():
         (1 - np.eye(6), "graph", 1, 6),
         (np.stack([np.eye(5, k=1)] * 3), "graph", 3, 5),
         (np.array([[0, 1, 2], [1, 2, 3]]), "graph", 1, 4),
+        (np.array([[0, 1, 2], [1, 2, 3]], np.uint32), "graph", 1, 4),
         (RNG.normal(size=(30, 2)), "points", 1, 30),
         (np.asfortranarray(RNG.normal(size=(4, 30, 3))), "points", 4, 30),
         (RNG.random((8, 8)), "image", 1, 64),
@@ -61,6 +62,22 @@ def test_an_array_is_read_by_its_shape_and_says_so(array, kind, count, nodes):
     data = read(npy(array), "a.npy")
     assert (data[0].kind, len(data), data[0].n_nodes) == (kind, count, nodes)
     assert "set the kind" in notes(data)
+
+
+@pytest.mark.parametrize("rows", [[[0, 1], [1, 2]], [[0, 1], [1, 2], [2, 3]], [[0, 1, 7], [1, 2, 7]] * 2])
+@pytest.mark.parametrize("dtype", [np.int64, np.uint32])
+def test_rows_of_two_or_three_integers_need_their_kind(rows, dtype):
+    content = npy(np.array(rows, dtype))
+    with pytest.raises(emp.InputError, match=r"edges or points\. Set the kind"):
+        read(content, "a.npy")
+    assert read(content, "a.npy", kind="edges")[0].edges[:2] == [(0, 1), (1, 2)]
+    assert read(content, "a.npy", kind="points")[0].n_nodes == len(rows)
+
+
+def test_a_color_that_is_marked_as_transparent_has_no_opacity():
+    image = Image.fromarray(np.array([[0, 9]], np.uint8))
+    [graph] = read(written(lambda file: image.save(file, "PNG", transparency=9)), "a.png")
+    assert graph.node_attributes["opacity"].tolist() == [255, 0]
 
 
 def test_an_arrays_kind_can_be_given():
@@ -120,3 +137,24 @@ def test_rivets_points_and_metrics():
     assert new[0].node_attributes["function"].tolist() == [5, 6]
     [space] = read("--datatype metric\n2 3\n4\n", "a.txt")
     assert edges(space, "weight") == {("0", "1"): 2, ("0", "2"): 3, ("1", "2"): 4}
+
+
+@pytest.mark.parametrize("rows", ["0 3\n4\n", "0,0,3\n0,0,4\n3,4,0\n"])
+def test_a_distance_of_zero_in_rivets_metric_is_an_edge(rows):
+    [space] = read("--datatype metric\n" + rows, "a.txt")
+    assert edges(space, "weight") == {("0", "1"): 0, ("0", "2"): 3, ("1", "2"): 4}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "points\n1\n2.5\n[-] density\n0 5\n1 6\n",
+        "metric\n[-] density\n5 6\ndistance\n2.5\n1\n",
+        "-x 20\n--datatype points_fn\n--xreverse\n--maxdist 2.5\n5,6\n0\n1\n",
+    ],
+)
+def test_rivets_settings_that_are_not_applied_are_noted(text):
+    data = read(text, "a.txt")
+    assert data[0].node_attributes["function"].tolist() == [5, 6]
+    assert "node:function:desc" in notes(data)
+    assert "largest distance, 2.5," in notes(data)

@@ -40,6 +40,7 @@ def test_tu_nodes_need_not_be_in_the_order_of_their_graphs():
         ("A", "1, 2\n3, 4\n", "TOY_A.txt, line 2: the edge joins two different graphs"),
         ("A", "1, 2\n2, 9\n", "TOY_A.txt, line 2: nodes are numbered from 1 to 6"),
         ("A", "1, 2\n2, x\n", "TOY_A.txt, line 2: '2, x'"),
+        ("A", "edges\n1, 2\n", "TOY_A.txt, line 1: 'edges' is not a row of 2 whole numbers"),
         ("graph_labels", "1\n", "1 rows for 2 graphs"),
         ("node_labels", "1\n", "needs 6"),
         ("graph_indicator", None, "no TOY_graph_indicator.txt"),
@@ -105,7 +106,8 @@ def test_a_node_table_adds_attributes_and_isolated_nodes(table):
     data = load(("people.csv", table), ("ties.csv", PATH))
     assert (data.name, list(data[0].nodes)) == ("ties", ["a", "b", "c", "d"])
     np.testing.assert_array_equal(data[0].node_attributes["age"], [1, 2, np.nan, 4])
-    assert "node:age (1 of 4)" in notes(data)
+    assert "node:age (1 of 4). One is at 'c'." in notes(data)
+    assert "left without its attributes: 1. The first is 'c'." in notes(data)
 
 
 def test_each_edge_list_gets_its_own_node_table():
@@ -147,3 +149,52 @@ def test_accents_match_however_they_are_composed():
 def test_every_graph_has_a_count_if_one_has_merged_edges():
     data = load(("a.csv", PAIR + "b,a\n"), ("b.csv", PATH))
     assert [graph.edge_attributes["count"].tolist() for graph in data] == [[2], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("written", "labels"),
+    [
+        (["EU", "NA", "nan"], ["EU", "NA"]),
+        (["0", "NA", "1"], [0, 1]),
+        (["0", "#DIV/0!", "-"], [0]),
+        (["-1.000e+00", "1.00", "2"], [-1, 1, 2]),
+        (["007", "7", ""], ["007", "7"]),
+    ],
+)
+def test_na_is_a_class_among_names_and_missing_among_numbers(written, labels):
+    data = read("graph,label,from,to\n" + "".join(f"{i},{label},a,b\n" for i, label in enumerate(written)))
+    assert data.labels.tolist() == labels
+    assert ("'NA' is kept as a class" in notes(data)) == ("NA" in labels)
+    assert ("without a class label" in notes(data)) == (len(labels) < len(written))
+
+
+def test_node_tables_may_have_a_folder_of_their_own():
+    files = {"edges/g1.csv": PAIR, "edges/g2.csv": PAIR}
+    files |= {"nodes/g1.csv": "id,v\na,1\nb,2\n", "nodes/g2.csv": "id,v\na,3\nb,4\n"}
+    data = read(zipped(files), "set.zip")
+    assert [graph.node_attributes["v"].tolist() for graph in data] == [[1, 2], [3, 4]]
+
+
+def test_an_attribute_that_is_replaced_is_named():
+    data = load(("ties.csv", PAIR), ("old.csv", "id,age\na,1\nb,2\n"), ("new.csv", "id,age\na,3\nb,4\n"))
+    assert node_values(data[0], "age") == {"a": 3, "b": 4}
+    assert "replaced by those of the node table: 1. The first is 'age'" in notes(data)
+
+
+def test_ids_written_as_floats_match_in_both_tables():
+    [graph] = load(("edges.csv", "from,to\n1.0,2.0\n"), ("nodes.csv", "id,age\n1.0,5\n2.0,6\n"))
+    assert node_values(graph, "age") == {"1": 5, "2": 6}
+
+
+def test_rows_without_a_graph_leave_the_others_aligned():
+    data = read("cloud,name,x,y,heat\n,a,0.5,1,1\nc1,b,,2,2\nc1,c,1.5,3,3\nc2,d,2.5,4,4\n")
+    assert [(node_values(cloud, "x"), node_values(cloud, "heat")) for cloud in data] == [
+        ({"c": 1.5}, {"c": 3}),
+        ({"d": 2.5}, {"d": 4}),
+    ]
+
+
+def test_a_node_table_needs_a_column_of_ids():
+    options = {"nodes.csv": {"roles": {"id": "ignore", "age": "attribute"}}}
+    with pytest.raises(InputError, match=r"^nodes\.csv.*role id"):
+        load(("edges.csv", PAIR), ("nodes.csv", "id,age\na,1\n"), per_file=options)

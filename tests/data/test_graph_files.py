@@ -26,6 +26,7 @@ PATHS = {
     "matrix.net": f"{PAJEK_NODES}*Matrix\n0 2 0\n0 0 1\n0 0 0\n",
     "project.paj": f"{PAJEK_NODES}*Edges\n1 2 2\n2 3 1\n\n*Partition p\n*Vertices 3\n1\n2\n1\n",
     "from zero.net": "*vertices 3\n0 a\n1 b\n2 c\n*edges\n0 1 2\n1 2 1\n",
+    "old mac.net": f"% made up\n{PAJEK_NODES}*Edges\n1 2 2\n2 3 1\n".replace("\n", "\r"),
     "plain list.net": "a b 2\nb c 1\n",
     "positions.json": json.dumps(
         {
@@ -90,7 +91,7 @@ def test_matrix_market_weights_survive_a_wrong_banner(field):
         ("a.graphml", "<graphml><graph><edge source='a'/></graph></graphml>", "<edge> has no target"),
         ("a.xml", "<svg/>", "starts with <svg>"),
         ("a.gml", "graph [\nnode [ id 0 ]\nedge [ source 0 target 1 ] ]", "Unknown target.*line 3"),
-        ("a.net", "*Vertices 3\n*Edges\n1 9\n", "Invalid vertex"),
+        ("a.net", "*Vertices 3\n*Edges\n1 9\n", "(Invalid|Out-of-range) vertex"),
         ("a.json", '{"nodes": [\n{"id": 1},', "line 2: the JSON is damaged"),
         ("a.json", '{"nodes": [{}], "links": [{"source": 0, "target": 5}]}', "ends at '5'"),
         ("a.net", "% made up\n\n*Vertices 3\n*Edges\n1 2\nx\n", "line 6"),
@@ -98,6 +99,8 @@ def test_matrix_market_weights_survive_a_wrong_banner(field):
         ("a.net", "*Vertices 3\n*Edges\n1 2\n2,3\n", "line 4: '2,3'"),
         ("a.json", '{"price": 3}', "no graph in it"),
         ("a.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 5\n1 2 0.5\n", "damaged"),
+        ("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1,5\n", "line 3: .* no commas"),
+        ("a.g6", "&DI?AO?\n", "digraph6 .* not supported"),
         ("a.g6", "Bw\nX}rM\n", "line 2: the graph is damaged"),
         ("a.gpickle", "anything", "never opened"),
         ("a.dot", "graph { a -- b }", "not supported"),
@@ -117,3 +120,53 @@ def test_coordinates_in_json_are_no_edge_list():
 def test_a_multiline_adjacency_list_is_not_taken_for_a_plain_one():
     with pytest.raises(InputError, match="multiline"):
         read("a 1\nb {}\nb 0\n", "a.adjlist")
+
+
+def test_gml_ids_keep_all_their_digits_and_only_ids_are_ids():
+    u, v = 2**62 + 1, 2**62 + 2
+    text = (
+        f'graph [ node [ id {u} source "blog" ] node [ id {v} source "web" ] edge [ source {u} target {v} ] ]'
+    )
+    [graph] = read(text, "a.gml")
+    assert edges(graph) == {(str(u), str(v))}
+    assert node_values(graph, "source") == {str(u): "blog", str(v): "web"}
+
+
+@pytest.mark.parametrize("text", ['graph [ node [ id 1 label "{}" ] ]', '*Vertices 1\n1 "{}"\n'])
+def test_entities_in_names_are_replaced_once(text):
+    assert read(text.format("Zo&#235;?a&region &amp;lt;"), "a.txt")[0].nodes == ["Zoë?a&region &lt;"]
+
+
+def test_pajek_lists_may_count_from_zero():
+    assert edges(read("*vertices 3\n0 a\n1 b\n2 c\n*edgeslist\n1 2\n", "a.net")[0]) == {("b", "c")}
+
+
+def test_matrix_market_has_fortrans_exponents_and_dense_rectangles():
+    [graph] = read("%%MatrixMarket matrix array real general\n1 3\n1.5D+02\n0\n2\n", "a.mtx")
+    assert edges(graph, "weight") == {("column 1", "row 1"): 150, ("column 3", "row 1"): 2}
+
+
+@pytest.mark.parametrize(("z", "axes"), [("0.0", ("x", "y")), ("3", ("x", "y", "z"))])
+def test_gexf_positions_have_a_depth_unless_they_are_flat(z, axes):
+    text = f'<gexf><graph><node id="a"><position x="1" y="2" z="{z}"/></node></graph></gexf>'
+    assert read(text, "a.gexf")[0].coordinate_names == axes
+
+
+def test_a_comma_in_a_graph_files_number_needs_the_decimal_mark():
+    text = '<graphml><graph><node id="a"><data key="size">1,500</data></node></graph></graphml>'
+    assert "set the decimal mark" in notes(read(text, "a.graphml"))
+    sizes = [node_values(read(text, "a.graphml", decimal=mark)[0], "size")["a"] for mark in (None, ",", ".")]
+    assert sizes == ["1,500", 1.5, 1500]
+
+
+@pytest.mark.parametrize("layout", ["{0}\n\n{0}\n", "[{0},\n{0}]"])
+def test_json_lines_may_have_blank_lines_or_be_a_list(layout):
+    assert read(layout.format(PATHS["keys.json"]), "a.jsonl").sizes.tolist() == [[3, 2], [3, 2]]
+
+
+def test_a_comment_may_end_a_line_of_neighbors():
+    assert read("a b c#1 # the hub\n", "a.adjlist")[0].nodes == ["a", "b", "c#1"]
+
+
+def test_one_tab_in_a_sif_file_lets_all_names_hold_spaces():
+    assert read("a\tbinds\tb c\nleft all alone\n", "a.sif")[0].nodes == ["a", "b c", "left all alone"]

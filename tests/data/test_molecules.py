@@ -1,5 +1,6 @@
 import pytest
 
+from emp_core import InputError
 from tests.data.files import notes, read
 
 Chem = pytest.importorskip("rdkit.Chem")
@@ -41,3 +42,12 @@ def test_sdf_fields_give_the_classes():
     assert (data.sizes.tolist(), data.labels.tolist()) == ([[3, 2], [6, 6]], ["a", "c"])
     assert data[0].point_columns == ("x", "y")
     assert read(blocks[0], "one.mol").sizes.tolist() == [[3, 2]]
+
+
+def test_a_smiles_is_not_read_up_to_a_stray_character():
+    assert read("smiles\nCCO\nCCØ\n").sizes.tolist() == [[3, 2]]
+
+
+def test_a_table_whose_molecules_are_ignored_is_refused():
+    with pytest.raises(InputError, match="role smiles"):
+        read("smiles\nCCO\n", roles={"smiles": "ignore"})

@@ -35,6 +35,10 @@ SAVED = {
     "old mac": CLEAN.replace("\n", "\r"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "totals": CLEAN + "Total,,1198.75\n",
+    "a row of units": CLEAN.replace("weight\n", "weight\n-,-,-\n"),
+    "prices": "from;to;weight\nZoë;007;1,50 €\n007;7;1.200,25 €\n7;NA;-3 €\n",
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -58,6 +62,7 @@ def test_an_edge_list_reads_the_same_however_it_was_saved(form):
         "1,,2\n2,,3\n",
         "3 3 2\n1 2\n2 3\n",
         "from,to\n1,2.0\n2,3.0\n",
+        "from,to\n1E+00,2\n2E+00,3\n",
         written(lambda file: np.savetxt(file, [[1, 2], [2, 3]])),
         "1 2 {}\n2 3 {'weight': np.float64(2.0), 'kind': 'a, b'}\n",
     ],
@@ -86,7 +91,11 @@ def test_what_is_merged_or_dropped_is_counted():
 def test_gaps_are_reported_and_never_filled():
     data = read("source,target,weight\na,b,\nb,c,inf\nc,d,n/a\nd,e,2\n")
     np.testing.assert_array_equal(data[0].edge_attributes["weight"], [np.nan, np.inf, np.nan, 2])
-    assert "edge:weight (3 of 4)" in notes(data)
+    assert "edge:weight (3 of 4). One is at 'a' to 'b'." in notes(data)
+
+
+def test_an_empty_column_is_named():
+    assert "Column 'weight' has no values" in notes(read("source,target,weight\na,b,\nb,c,\n"))
 
 
 @pytest.mark.parametrize(
@@ -96,6 +105,7 @@ def test_gaps_are_reported_and_never_filled():
         ('source,target,weight\n"a\nb",b,1\nb,c,heavy\n', "line 4: 'heavy'"),
         ("source,target\na,b\nSmith, J,c\n", "line 3: there are 3 cells"),
         ("source\ttarget\tweight\na\tb\t1,234\n", "line 2: '1,234' may have a decimal comma"),
+        ("source;target;guests\na;b;950\nb;c;1.200\n", "line 3: '1.200' may have a decimal point"),
         ('source,target\n"a,b\nb,c\n', "line 2: a quotation mark is never closed"),
         (",A,B,C\nA,0,1,oops\nB,1,0,1\nC,0,1,0\n", "line 2: the entry 'oops'"),
         (",A,B,C,D\nA,0,1,0,1\nB,1,0,1,0\n", "must be square"),
@@ -188,6 +198,7 @@ def test_decimal_and_encoding_settle_what_a_file_cannot():
         ({"roles": {"sauce": "source"}}, "no column 'sauce'"),
         ({"roles": {1: "source", 2: "source"}}, "only one column"),
         ({"encoding": "runes"}, "not a known text encoding"),
+        ({"encoding": "undefined"}, "not a known text encoding"),
         ({"points": ["age"]}, "'age' cannot be a coordinate"),
         ({"per_file": {"other.csv": {}}}, "not among the files"),
     ],
@@ -254,8 +265,9 @@ def test_networkx_dictionaries_after_any_separator(separator):
     assert edges(read("a|b|{'weight': 2.5}\n".replace("|", separator))[0], "weight") == {("a", "b"): 2.5}
 
 
-def test_the_sides_of_a_bipartite_konect_file_are_numbered_apart():
-    [graph] = read("% bip unweighted\n1 1\n1 2\n2 1\n", "out.b")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_sides_of_a_bipartite_konect_file_are_numbered_apart(encoding):
+    [graph] = read("% bip unweighted\n1 1\n1 2\n2 1\n".encode(encoding), "out.b")
     assert edges(graph) == {("left 1", "right 1"), ("left 1", "right 2"), ("left 2", "right 1")}
 
 
@@ -273,24 +285,6 @@ def test_a_matrix_has_any_names_in_its_first_or_last_column(names, place):
 
 def test_the_first_line_of_a_phylip_matrix_is_its_size():
     assert edges(read("3\nA 0 2 0\nB 2 0 3\nC 0 3 0\n")[0], "weight") == {("A", "B"): 2, ("B", "C"): 3}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("cp1251", ["Москва", "Казань", "Самара"]),
-        ("cp1252", ["Müller", "Bo", "O’Neil"]),
-        ("utf-8", ["×÷±", "→", "é"]),
-    ],
-)
-def test_encodings_that_need_no_option(encoding, names):
-    text = "from,to\n" + "".join(f"{u},{v}\n" for u, v in pairwise(names))
-    assert read(text.encode(encoding))[0].nodes == names
-
-
-def test_xml_is_read_in_the_encoding_that_it_declares():
-    text = '<?xml version="1.0" encoding="ISO-8859-2"?><graphml><graph><node id="Plzeň"/></graph></graphml>'
-    assert read(text.encode("iso8859_2"), "a.graphml")[0].nodes == ["Plzeň"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_FLOAT_SPELLING = re.compile(r"\d{1,15}\.0+|\d(\.\d*)?[eE]\+(0\d|1[0-4])", re.ASCII)
 _PLAIN = {
     ".": str.maketrans("", "", ", '’"),
     ",": str.maketrans(",", ".", ". '’"),
@@ -36,8 +38,18 @@ def is_number(text: str) -> bool:
     return text in ("inf", "-inf") or any(pattern.fullmatch(text) for pattern in _PATTERNS.values())
 
 
+def is_word(text: str) -> bool:
+    """Neither a number nor the mark of a missing one."""
+    return number(text) is None and not is_number(text)
+
+
 def _normal(text: str) -> str:
     return (text if text.isascii() else unicodedata.normalize("NFKC", text).replace("−", "-")).strip().lower()
+
+
+def is_whole_float(text: str) -> bool:
+    """Whether a cell is a whole number as floats are written, such as 12.0 or 1.2e+01."""
+    return _FLOAT_SPELLING.fullmatch(text) is not None and float(text).is_integer()
 
 
 def is_missing(text: str) -> bool:
@@ -50,12 +62,8 @@ def numbers(cells: np.ndarray, decimal: str = ".") -> np.ndarray | None:
     joined = "".join(flat)
     if "_" not in joined and (decimal == "." or "." not in joined):  # Python would take 1_2 for 12
         plain = (cell.replace(",", ".") for cell in flat) if decimal == "," else flat
-        try:
-            return np.fromiter((float(cell or "nan") for cell in plain), float, len(flat)).reshape(
-                cells.shape
-            )
-        except ValueError:
-            pass
+        with suppress(ValueError):  # most tables need no more than float(), which is much faster
+            return np.fromiter((float(cell or "nan") for cell in plain), float).reshape(cells.shape)
     values = {}
     for cell in dict.fromkeys(flat):
         values[cell] = number(cell, decimal)

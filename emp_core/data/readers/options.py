@@ -55,5 +55,5 @@ class Options:
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
         try:
             "".encode(self.encoding or "utf-8")
-        except (LookupError, TypeError):
+        except (LookupError, TypeError, ValueError):
             raise InputError(f"{self.encoding!r} is not a known text encoding.") from None

@@ -1,12 +1,14 @@
-"""What a reader gives back: the graphs, and a record of how it read them."""
+"""What a reader gives back: the graphs, and an account of how it read them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from emp_core.data.building import Changes
 from emp_core.data.graph import Graph
 from emp_core.data.readers.options import KINDS, Options
+from emp_core.errors import InputError
 
 
 @dataclass
@@ -24,8 +26,8 @@ class Reading:
     file: str
     options: Options = field(default_factory=Options)
     format: str = ""
-    details: list[str] = field(default_factory=list)  # such as the separator and the encoding
-    is_text: bool = False
+    details: list[str] = field(default_factory=list)  # such as the separator
+    settings: set[str] = field(default_factory=set)  # which of header, decimal and encoding apply
     kind: str | None = None
     kinds: tuple[str, ...] = ()  # what else the file could be read as
     header: bool | None = None
@@ -35,10 +37,32 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     changes: Changes = field(default_factory=Changes)
 
+    def note_some(self, what: str, names: Sequence[str]) -> None:
+        """Count them in a note, if there are any."""
+        if names:
+            self.notes.append(f"{what}: {len(names):,}. The first is {quote(names[0])}.")
+
     def describe(self) -> str:
         """One line, such as `edges.csv: Edge list (comma-separated, with a header)`."""
         details = f" ({', '.join(self.details)})" if self.details else ""
         return f"{self.file}: {KINDS[self.kind] if self.kind else self.format or 'not read'}{details}"
+
+
+@contextmanager
+def blaming(file: str) -> Iterator[None]:
+    """Put the file's name in front of an error."""
+    try:
+        yield
+    except InputError as error:
+        separator = ", " if str(error).startswith("line ") else ": "
+        raise InputError(f"{file}{separator}{error}") from None
+    except RecursionError:
+        raise InputError(f"{file}: its contents are nested too deeply.") from None
+
+
+def some(names: Sequence[str], shown: int = 3) -> str:
+    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + rest
 
 
 def quote(text: object) -> str:

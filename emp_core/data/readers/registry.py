@@ -13,7 +13,7 @@ from emp_core.errors import InputError
 @dataclass(frozen=True)
 class Format:
     title: str
-    reader: str  # module.function, imported on first use
+    reader: str  # module.function under emp_core.data.readers, imported on first use
     suffixes: str
     signature: bytes = b""  # a pattern for the start of the file, which counts for more than its suffix
 
@@ -33,7 +33,10 @@ TABLE = Format(
 FORMATS = (
     Format("NumPy array", "formats.npy.read_npy", ".npy", rb"\x93NUMPY"),
     Format(
-        "image", "images.read_image", ".png .jpg .jpeg .bmp .gif .tif .tiff .webp", rb"\x89PNG|\xff\xd8\xff"
+        "image",
+        "formats.pictures.read_picture",
+        ".png .jpg .jpeg .bmp .gif .tif .tiff .webp",
+        rb"\x89PNG|\xff\xd8\xff",
     ),
     Format(
         "GraphML",
@@ -51,12 +54,13 @@ FORMATS = (
     Format("JSON", "formats.json_graphs.read_json", ".json .cyjs .jsonl", rb"\s*(\[\s*)?\{\s*\""),
     Format("Matrix Market", "formats.matrix_market.read_matrix_market", ".mtx .mm", rb"\s*%+ ?MatrixMarket"),
     Format("graph6", "formats.graph6.read_graph6", ".g6 .graph6 .s6 .sparse6", rb">>(graph|sparse)6<<"),
-    Format("SDF", "formats.molecules.read_sdf", ".sdf .sd .mol", rb"([^\n]*\n){3}[ \d]+V[23]000"),
+    Format("SDF", "formats.sdf.read_sdf", ".sdf .sd .mol", rb"([^\n]*\n){3}[ \d]+V[23]000"),
     Format(
         "RIVET",
         "formats.rivet.read_rivet",
         ".rivet",
-        _COMMENTS + rb"(--[a-z]+\b|(bifiltration|firep)\s*\n|points\s*\n\s*\d+\s*\n|metric\s*\n)",
+        _COMMENTS
+        + rb"(--[a-z]+\b|-[xyH] \d+\n|(bifiltration|firep)\s*\n|points\s*\n\s*\d+\s*\n|metric\s*\n)",
     ),
     Format(
         "networkx edge list",
@@ -87,12 +91,9 @@ NOT_DATA = {
 
 def recognize(source: Source) -> Format | None:
     """The format that a file's first bytes or its suffix name."""
-    head = source.content[:4096]
-    plain = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\r\n", b"\n")
+    head = source.head
     for entry in FORMATS:
-        if entry.signature and any(
-            re.match(entry.signature, start, re.IGNORECASE) for start in (head, plain)
-        ):
+        if entry.signature and re.match(entry.signature, head, re.IGNORECASE):
             return entry
     if source.is_konect:
         return TABLE
@@ -104,7 +105,7 @@ def format_of(source: Source) -> Format:
     if not source.content.strip():
         raise InputError("the file is empty.")
     for signature, cause in NOT_DATA.items():
-        if re.match(signature, source.content[:200], re.IGNORECASE):
+        if re.match(signature, source.head, re.IGNORECASE):
             raise InputError(cause)
     if entry := recognize(source):
         return entry

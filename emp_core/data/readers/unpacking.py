@@ -16,14 +16,16 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from emp_core import limits
+from emp_core.data.readers.size_checks import check_file_size
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
+    rb"BZh[1-9]1AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
+ZIPPED_FORMATS = (".npz", ".pt", ".pth", ".docx", ".ods", ".xlsb", ".numbers", ".cys", ".gephi")
 DEEPEST_ARCHIVE = 3
 SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|thumbs\.db$|desktop\.ini$)|~$", re.IGNORECASE)
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
@@ -53,7 +55,7 @@ class Unpacker:
             for name, file in found.items():
                 with file.open("rb") as stream:  # a pipe or a device reports no size
                     content = stream.read(file.stat().st_size if file.is_file() else limits.FILE_BYTES + 1)
-                _check_file_size(name, len(content))
+                check_file_size(name, len(content))
                 yield from self._unpack(Source(name, PurePosixPath(name), content, is_folder), 0)
         except OSError as error:
             raise InputError(f"{error.filename or path}: {error.strerror}.") from None
@@ -61,7 +63,7 @@ class Unpacker:
     def _reserve(self, name: str, size: int) -> None:
         self.bytes += size
         self.files += 1
-        _check_file_size(name, size)
+        check_file_size(name, size)
         advice = f"{name} goes past it. Use a sample of the data."
         limits.check_limit(
             "megabytes when unpacked", self.bytes / 2**20, limits.UNPACKED_BYTES / 2**20, advice
@@ -86,32 +88,25 @@ class Unpacker:
     def _members(self, source: Source) -> list[Source] | None:
         """The files inside an archive, or `None` if it is a plain file."""
         for magic, opener in COMPRESSIONS.items():
-            if source.content.startswith(magic):
+            if re.match(magic, source.content):
                 return [self._decompress(source, opener)]
         if source.content[257:262] == b"ustar":
             return self._untar(source)
         is_zip = source.content.startswith((b"PK\x03\x04", b"PK\x05\x06")) or source.suffix == ".zip"
-        return (
-            self._unzip(source) if is_zip and source.suffix not in (".npz", ".pt", ".docx", ".ods") else None
-        )
+        return self._unzip(source) if is_zip and source.suffix not in ZIPPED_FORMATS else None
 
     def _decompress(self, source: Source, opener: Callable[..., Any]) -> Source:
-        size = 0
-        with opener(BytesIO(source.content)) as stream:  # measure first: the stated size can be false
-            while size <= limits.FILE_BYTES and (chunk := stream.read(2**22)):
-                size += len(chunk)
-        self._reserve(source.name, size)
-        path = source.path.with_suffix("") if source.suffix in (".gz", ".bz2", ".xz") else source.path
         with opener(BytesIO(source.content)) as stream:
-            return replace(source, path=path, content=stream.read())
+            content = stream.read(limits.FILE_BYTES + 1)
+        self._reserve(source.name, len(content))
+        path = source.path.with_suffix("") if source.suffix in (".gz", ".bz2", ".xz") else source.path
+        return replace(source, path=path, content=content)
 
     def _untar(self, source: Source) -> list[Source]:
         with tarfile.open(fileobj=BytesIO(source.content), mode="r:") as archive:
             entries = [e for e in archive if e.isfile() and self._admit(source, e.name, e.size)]
             # tarfile takes a damaged or missing header for the end, which is really a block of zeros.
-            if source.content[archive.offset : archive.offset + tarfile.BLOCKSIZE] != bytes(
-                tarfile.BLOCKSIZE
-            ):
+            if not source.content.startswith(bytes(tarfile.BLOCKSIZE), archive.offset):
                 raise tarfile.ReadError("its end is missing")
             streams = [(entry.name, archive.extractfile(entry)) for entry in entries]
             return _bundle(source, [(name, stream.read()) for name, stream in streams if stream])
@@ -141,7 +136,7 @@ class Unpacker:
         return True
 
 
-def natural_order(name: str) -> list[Any]:
+def _natural_order(name: str) -> list[Any]:
     """A sort key that puts g2 before g10."""
     parts = re.split(r"([0-9]{1,18})", name.lower())
     return [int(part) if i % 2 else part for i, part in enumerate(parts)]
@@ -157,7 +152,7 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
 
 def _bundle(archive: Source, members: list[tuple[str, bytes]]) -> list[Source]:
     paths = [(PurePosixPath(name.replace("\\", "/")), content) for name, content in members]
-    paths.sort(key=lambda member: natural_order(str(member[0])))
+    paths.sort(key=lambda member: _natural_order(str(member[0])))
     return [Source(f"{archive.name}/{path}", archive.path.parent / path, data, True) for path, data in paths]
 
 
@@ -168,7 +163,7 @@ def _files_under(folder: Path) -> dict[str, Path]:
         if not SYSTEM_FILE.search(name) and file.is_file():
             found[name] = file
             limits.check_limit("files", len(found), limits.GRAPHS, f"Choose a smaller folder than {folder}.")
-    return {name: found[name] for name in sorted(found, key=natural_order)}
+    return {name: found[name] for name in sorted(found, key=_natural_order)}
 
 
 def _named_bytes(given: Any) -> tuple[str, bytes]:
@@ -187,11 +182,3 @@ def _named_bytes(given: Any) -> tuple[str, bytes]:
         )
     name = str(name) if PurePosixPath(str(name)).name else "data"
     return name, content.encode() if isinstance(content, str) else bytes(content)
-
-
-def _check_file_size(name: str, size: int) -> None:
-    if size > limits.FILE_BYTES:
-        raise InputError(
-            f"{name} is too large: the limit for one file, unpacked, is {limits.FILE_BYTES / 2**20:,.0f} MB. "
-            "Use a sample of the data."
-        )

@@ -8,7 +8,7 @@ from typing import Any
 from defusedxml import DefusedXmlException
 from openpyxl import load_workbook
 
-from emp_core.data.readers.formats.named_graphs import check_cells
+from emp_core.data.readers.size_checks import check_cells
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
@@ -28,24 +28,21 @@ def sheets(workbook: Source) -> list[Source]:
     filled = {title: text for title, text in texts.items() if text.strip()}
     if not filled:
         raise InputError(f"{workbook.name}: every sheet is empty.")
-    tables = {
-        title: text for title, text in filled.items() if "\t" in text
-    } or filled  # not sheets of remarks
+    # A sheet of one column, beside wider ones, holds remarks.
+    tables = {title: text for title, text in filled.items() if b"\t" in text} or filled
     if len(tables) == 1:
         [text] = tables.values()
-        return [Source(workbook.name, workbook.path.with_suffix(".tsv"), _encode(text), workbook.bundled)]
+        return [
+            Source(workbook.name, workbook.path.with_suffix(".tsv"), text, workbook.bundled, is_sheet=True)
+        ]
     folder = workbook.path.parent
     return [
-        Source(f"{workbook.name}/{title}", folder / f"{title}.tsv", _encode(text), True)
+        Source(f"{workbook.name}/{title}", folder / f"{title}.tsv", text, bundled=True, is_sheet=True)
         for title, text in tables.items()
     ]
 
 
-def _encode(text: str) -> bytes:
-    return text.encode("utf-8-sig", "replace")
-
-
-def _text(sheet: Any) -> str:
+def _text(sheet: Any) -> bytes:
     sheet.reset_dimensions()  # some programs write a wrong size
     rows, cells = [], 0
     for row in sheet.iter_rows(values_only=True):
@@ -60,7 +57,7 @@ def _text(sheet: Any) -> str:
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
         row + [""] * (width - len(row)) for row in rows
     )
-    return text.getvalue()
+    return text.getvalue().encode(errors="replace")
 
 
 def _cell(value: object) -> str:

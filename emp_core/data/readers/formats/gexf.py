@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from emp_core.data.readers.formats.named_graphs import graph_from_records
+from emp_core.data.readers.formats.named_graphs import named_graph
 from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.source import Source
@@ -20,6 +20,8 @@ def read_gexf(source: Source, reading: Reading) -> Batch:
         reading.notes.append(DYNAMIC)
     node_columns, edge_columns = _Columns(graph, "node"), _Columns(graph, "edge")
     nodes = [(required(node, "id"), node_columns.record(node)) for node in graph.iter("node")]
+    if {record.get("z", "") for _, record in nodes} <= {"", "0", "0.0"}:  # a flat drawing
+        nodes = [(node, record | {"z": ""}) for node, record in nodes]
     edges = [
         (required(edge, "source"), required(edge, "target"), edge_columns.record(edge))
         for edge in graph.iter("edge")
@@ -29,7 +31,7 @@ def read_gexf(source: Source, reading: Reading) -> Batch:
         reading.changes[DEFAULT_WEIGHTS] += len(unweighted)
         for record in unweighted:
             record["weight"] = "1"
-    return Batch([graph_from_records(nodes, edges, reading)])
+    return Batch([named_graph(nodes, edges, reading)])
 
 
 class _Columns:
@@ -50,7 +52,7 @@ class _Columns:
             name: element.attrib[name] for name in ("label", "weight", "start", "end") if element.get(name)
         }
         if (position := element.find("position")) is not None:
-            record |= {axis: position.get(axis, "") for axis in "xy"}
+            record |= {axis: position.get(axis, "") for axis in "xyz"}
         for value in element.findall("attvalues/attvalue"):
             column = value.get("for") or required(value, "id")
             if self.titles.get(column) != "networkx_key":

@@ -24,6 +24,8 @@ def read_graph6(source: Source, reading: Reading) -> Batch:
         if number % 1000 == 0:
             report(number / len(lines), "Reading graphs")
         code = line.removeprefix(b":")
+        if line.startswith((b"&", b";", b">>digraph6<<")):
+            raise InputError(f"line {number}: digraph6 and incremental sparse6 are not supported.")
         if not code or min(code) < 63 or max(code) > 126:
             raise InputError(f"line {number}: this is not graph6, which has only the characters ? to ~.")
         try:

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from emp_core.data.readers.formats.named_graphs import graph_from_records
+from emp_core.data.readers.formats.named_graphs import named_graph
 from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.source import Source
@@ -24,7 +24,7 @@ def read_graphml(source: Source, reading: Reading) -> Batch:
         ]
         reading.changes[HYPEREDGES] += len(element.findall(".//hyperedge"))
         reading.changes[NESTED] += len(element.findall(".//graph"))
-        graphs.append(graph_from_records(nodes, edges, reading, element.get("id", "")))
+        graphs.append(named_graph(nodes, edges, reading, element.get("id", "")))
         about = {name.lower(): value for name, value in graph_keys.record(element).items()}
         labels.append(about.get("class", about.get("label")))
     if not graphs:

@@ -1,11 +1,12 @@
 """Graphs in JSON: node-link (networkx, d3, graphology, JSON Graph Format) and Cytoscape."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from emp_core.data.graph import Graph
-from emp_core.data.readers.formats.named_graphs import graph_from_records
+from emp_core.data.readers.formats.named_graphs import named_graph
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
@@ -15,22 +16,28 @@ EDGE_LISTS = ("links", "edges")
 ID_KEYS = ("id", "key", "name", "label")
 END_KEYS = (("source", "target"), ("from", "to"), ("src", "dst"), ("source_id", "target_id"))
 WRAPPERS = ("data", "attributes", "metadata", "properties", "position")
+NOT_SPACE = re.compile(r"\S")
 BY_POSITION = "The edges name their ends by position in the list of nodes."
 
 
 def read_json(source: Source, reading: Reading) -> Batch:
-    text = source.text(reading)
+    values = _values(source.text(reading))
+    documents = _graph_documents(values[0] if len(values) == 1 else values)
+    return Batch([_graph(entry, reading) for entry in documents], [_label(entry) for entry in documents])
+
+
+def _values(text: str) -> list[Any]:
+    """The one value of a JSON file, or the many of JSON Lines."""
+    values, decoder, end = [], json.JSONDecoder(strict=False), 0
     try:
-        if source.suffix == ".jsonl":
-            document = json.loads("[" + ",\n".join(text.strip().split("\n")) + "]", strict=False)
-        else:
-            document = json.loads(text, strict=False)
+        while start := NOT_SPACE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: the JSON is damaged or cut off ({error.msg}).") from None
     except ValueError as error:
         raise InputError(f"the JSON is damaged ({error}).") from None
-    documents = _graph_documents(document)
-    return Batch([_graph(entry, reading) for entry in documents], [_label(entry) for entry in documents])
+    return values
 
 
 def _get(record: Any, *names: str) -> Any:
@@ -68,10 +75,8 @@ def _is_pair(row: Any) -> bool:
 
 
 def _is_neighbor_lists(document: dict[str, Any]) -> bool:
-    rows = list(document.values())
-    return all(isinstance(row, list) for row in rows) and any(
-        _text(v) in document for row in rows for v in row
-    )
+    are_lists = all(isinstance(row, list) for row in document.values())
+    return are_lists and any(_text(node) in document for row in document.values() for node in row)
 
 
 def _label(document: dict[str, Any]) -> Any:
@@ -101,9 +106,8 @@ def _graph(document: dict[str, Any], reading: Reading) -> Graph:
     if key is not None:
         ids = [_text(node.pop(key)) for node in nodes]
     name = _get(_get(document, "graph"), "name") or _get(document, "name", "id")
-    return graph_from_records(
-        list(zip(ids, nodes, strict=True)), edges, reading, name if isinstance(name, str) else ""
-    )
+    name = name if isinstance(name, str) else ""
+    return named_graph(list(zip(ids, nodes, strict=True)), edges, reading, name)
 
 
 def _nodes(document: dict[str, Any]) -> list[Any]:
@@ -125,11 +129,7 @@ def _edges(document: dict[str, Any]) -> list[Any]:
             if isinstance(entry, dict)
         ]
     if not isinstance(edges, list | dict):
-        others = [
-            key
-            for key, value in document.items()
-            if isinstance(value, list) and key.lower() not in NODE_LISTS
-        ]
+        others = {key.lower() for key, value in document.items() if isinstance(value, list)} - {*NODE_LISTS}
         if edges is not None or others:
             raise InputError('the edges must be in a list called "links" or "edges".')
     return list(edges.values()) if isinstance(edges, dict) else edges or []
@@ -138,11 +138,8 @@ def _edges(document: dict[str, Any]) -> list[Any]:
 def _edge(edge: Any, number: int) -> tuple[str, str, dict[str, Any]]:
     if isinstance(edge, list) and len(edge) >= 2:
         extra = edge[2] if len(edge) > 2 else {}
-        return (
-            _text(edge[0]),
-            _text(edge[1]),
-            _flatten(extra) if isinstance(extra, dict) else {"weight": extra},
-        )
+        record = _flatten(extra) if isinstance(extra, dict) else {"weight": extra}
+        return _text(edge[0]), _text(edge[1]), record
     record = _flatten(edge)
     keys = _end_keys(record)
     if keys is None:

@@ -10,12 +10,12 @@ from numpy.lib import format as npy
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.formats.named_graphs import check_cells
-from emp_core.data.readers.images import check_pixels, image_graph
-from emp_core.data.readers.matrices import is_relation, matrix_graph
+from emp_core.data.readers.images import image_graph
+from emp_core.data.readers.matrices import is_plain_relation, is_relation, matrix_graph
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading
+from emp_core.data.readers.size_checks import check_cells, check_pixels
 from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
@@ -49,9 +49,8 @@ def _array(content: bytes) -> np.ndarray:
     """The header comes first, so that objects are never unpickled and a false shape allocates nothing."""
     stream = BytesIO(content)
     try:
-        read_header = (
-            npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        )
+        is_first_version = npy.read_magic(stream) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
         shape, is_fortran, dtype = read_header(stream)
     except (ValueError, SyntaxError, TokenError, TypeError) as error:
         raise InputError(f"this is not a NumPy array, or its header is damaged ({error}).") from None
@@ -67,9 +66,8 @@ def _array(content: bytes) -> np.ndarray:
     check_cells(count)
     if count * dtype.itemsize > len(content) - stream.tell():
         raise InputError(f"the array is cut off: its shape is {shape}, and there is less data than that.")
-    return np.frombuffer(content, dtype, count, stream.tell()).reshape(
-        shape, order="F" if is_fortran else "C"
-    )
+    flat = np.frombuffer(content, dtype, count, stream.tell())
+    return flat.reshape(shape, order="F" if is_fortran else "C")
 
 
 def _guess_kind(array: np.ndarray) -> str:
@@ -77,13 +75,17 @@ def _guess_kind(array: np.ndarray) -> str:
     has_pixel_type = array.dtype == np.uint8 and array.max() > 1
     if array.ndim > 3:
         return "image"
-    if rows == columns and all(is_relation(matrix) for matrix in array.reshape(-1, rows, columns)[:20]):
+    is_matrix = is_relation if rows > 2 else is_plain_relation
+    if rows == columns and all(map(is_matrix, array.reshape(-1, rows, columns)[:20])):
         return "image" if has_pixel_type and array.max() == 255 else "matrix"
     if array.ndim == 3 and columns in (1, 3, 4):
         has_pixel_range = 0 <= array.min() <= array.max() <= (1 if array.dtype.kind in "fb" else 2**16)
         return "image" if has_pixel_range or len(array) == rows else "points"
-    if array.ndim == 2 and rows == 2 < columns and array.dtype.kind == "i":
+    holds_integers = array.ndim == 2 and array.dtype.kind in "iu"
+    if holds_integers and rows == 2 < columns and not has_pixel_type:
         return "edges"
+    if holds_integers and columns in (2, 3) and array[:, :2].min() >= 0:
+        raise InputError("these whole numbers may be edges or points. Set the kind to say which.")
     is_tall = columns <= 3 or (array.dtype.kind == "f" and rows >= 3 * columns)
     return "points" if is_tall else "image"
 
@@ -103,7 +105,7 @@ def _points(points: np.ndarray, reading: Reading) -> Graph:
 def _edges(rows: np.ndarray, reading: Reading) -> Graph:
     rows = rows.T if len(rows) == 2 < rows.shape[1] else rows
     ends = rows[:, :2]
-    if rows.shape[1] not in (2, 3) or not np.all(np.isfinite(ends) & (ends == np.floor(ends))):
+    if rows.shape[1] not in (2, 3) or not np.all((abs(ends) < np.float64(2**63)) & (ends == np.floor(ends))):
         raise InputError("an edge list has two columns of whole numbers, and may have a third of weights.")
     check_size(edges=len(rows))
     nodes, positions = np.unique(ends.astype(np.int64), return_inverse=True)

@@ -1,15 +1,16 @@
 """RIVET's input files, old and new: bifiltrations, point clouds and metric spaces."""
 
+import math
 import re
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Cells, Graph
-from emp_core.data.readers.matrices import matrix_graph
+from emp_core.data.readers.matrices import is_symmetric
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.source import Source
@@ -18,49 +19,78 @@ from emp_core.errors import InputError
 Line = tuple[int, str]
 Simplex = tuple[int, ...]
 
+FLAG = re.compile(r"--?[A-Za-z]")
+OLD_TYPES = ("bifiltration", "points", "metric", "firep")
 HIGHER = "Simplices above triangles, dropped since they change neither H0 nor H1: {:,}."
+DESCENDING = "The file sweeps its function downward: use node:function:desc."
+LARGEST_DISTANCE = "The file's largest distance, {}, is not applied. Thresholds set the range of scales."
 
 
 def read_rivet(source: Source, reading: Reading) -> Batch:
     text = source.text(reading)
     check_size(edges=text.count("\n"))
-    lines = [
-        (i, line.strip()) for i, line in enumerate(text.split("\n"), 1) if line.strip()[:1] not in ("", "#")
-    ]
-    flags = {
-        line.split()[0]: line.split()[1:] for _, line in lines if line.startswith("-") and line[1:2] in "-xyH"
-    }
-    lines = [entry for entry in lines if entry[1].split()[0] not in flags]
-    is_old = bool(lines) and lines[0][1].lower() in ("bifiltration", "points", "metric", "firep")
-    named = flags.get("--datatype") or flags.get("--type") or []
-    guessed = "bifiltration" if lines and ";" in lines[-1][1] else "points"
-    datatype = (lines[0][1] if is_old else named[0] if named else guessed).lower()
-    reading.details.append(datatype)
+    lines: list[Line] = []
+    flags: dict[str, str] = {}
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if FLAG.match(line):
+            flag, *words = line.split()
+            flags[flag] = " ".join(words)
+        elif line and not line.startswith("#"):
+            lines.append((number, line))
+    if not lines:
+        raise InputError("there are no simplices and no points in it.")
+    is_old = lines[0][1].lower() in OLD_TYPES
+    return Batch([_read_old(lines, reading) if is_old else _read_flagged(lines, flags, reading)])
+
+
+def _read_flagged(lines: list[Line], flags: dict[str, str], reading: Reading) -> Graph:
+    """The format of RIVET 1.1."""
+    unnamed = "bifiltration" if ";" in lines[-1][1] else "points"
+    datatype = (flags.get("--datatype") or flags.get("--type") or unnamed).lower()
+    _accept(datatype, reading)
     if datatype == "bifiltration":
-        signs = _signs(flags, lines[1:3] if is_old else [], reading)
-        return Batch([_complex(lines[3:] if is_old else lines, signs, reading)])
-    if datatype not in ("points", "points_fn", "metric", "metric_fn"):
+        return _complex(lines, [f"--{axis}reverse" in flags for axis in "xy"], reading)
+    has_function = datatype.endswith("_fn") or flags.get("--function") == ""
+    rows = lines[1:] if has_function else lines
+    graph = point_cloud(_rectangle(rows)) if datatype.startswith("points") else _metric(rows, reading)
+    if "--maxdist" in flags:
+        reading.notes.append(LARGEST_DISTANCE.format(flags["--maxdist"]))
+    if not has_function:
+        return graph
+    return _with_function(graph, _numbers(lines[0]), "--xreverse" in flags, reading)
+
+
+def _read_old(lines: list[Line], reading: Reading) -> Graph:
+    """The format of RIVET 1.0, whose first lines are settings in a fixed order. [-] reverses an axis."""
+    datatype, *settings = (line.lower() for _, line in lines[:5])
+    _accept(datatype, reading)
+    if datatype == "bifiltration":
+        return _complex(lines[3:], [label.startswith("[-]") for label in settings[:2]], reading)
+    if datatype == "metric":
+        graph = _metric(lines[5:], reading)
+        label, _, _, largest = settings
+        function = np.array(_numbers(lines[2]))
+    else:
+        rows = _rectangle(lines[4:])
+        dimension, largest, label, _ = settings
+        coordinates, function = rows if label == "no function" else rows[:, :-1], rows[:, -1]
+        if not coordinates.size or _numbers(lines[1]) != [coordinates.shape[1]]:
+            raise InputError(
+                f"line {lines[4][0]}: expected {dimension} coordinates, and then any function's value."
+            )
+        graph = point_cloud(coordinates)
+    reading.notes.append(LARGEST_DISTANCE.format(largest))
+    if label == "no function":
+        return graph
+    return _with_function(graph, function, label.startswith("[-]"), reading)
+
+
+def _accept(datatype: str, reading: Reading) -> None:
+    reading.details.append(datatype)
+    if datatype not in ("bifiltration", "points", "points_fn", "metric", "metric_fn"):
         raise InputError(
             f"RIVET's {quote(datatype)} is not supported. Give a bifiltration, points or a metric."
         )
-    if "--xreverse" in flags:
-        reading.notes.append("The file sweeps its function downward: use node:function:desc.")
-    if is_old:
-        return Batch([_old_points(lines) if datatype == "points" else _old_metric(lines, reading)])
-    has_function = datatype.endswith("_fn") or ("--function" in flags and not flags["--function"])
-    function = _numbers(lines[0]) if has_function and lines else None
-    rows = lines[1:] if has_function else lines
-    graph = point_cloud(_rectangle(rows)) if datatype.startswith("points") else _metric(rows, reading)
-    return Batch([_with_function(graph, function)])
-
-
-def _signs(flags: dict[str, list[str]], old_labels: list[Line], reading: Reading) -> tuple[int, int]:
-    """A reversed axis is negated, so that every imported complex grows with both grades."""
-    marked = [axis for axis, (_, label) in zip("xy", old_labels, strict=False) if label.startswith("[-]")]
-    reversed_axes = [axis for axis in "xy" if f"--{axis}reverse" in flags or axis in marked]
-    for axis in reversed_axes:
-        reading.notes.append(f"The file's {axis} axis runs downward, so grade:{axis} is its negative.")
-    return (-1 if "x" in reversed_axes else 1), (-1 if "y" in reversed_axes else 1)
 
 
 def _numbers(line: Line) -> list[float]:
@@ -77,7 +107,7 @@ def _name(simplex: Simplex) -> str:
     return f"[{' '.join(map(str, simplex))}]"
 
 
-def _simplex(line: Line, signs: tuple[int, int]) -> tuple[Simplex, tuple[float, float]]:
+def _simplex(line: Line, signs: list[int]) -> tuple[Simplex, tuple[float, float]]:
     number, text = line
     words = text.split()
     vertices, grades = text.split(";", 1) if ";" in text else (" ".join(words[:-2]), " ".join(words[-2:]))
@@ -101,7 +131,11 @@ def _several_grades(number: int, simplex: Simplex) -> InputError:
     )
 
 
-def _complex(lines: list[Line], signs: tuple[int, int], reading: Reading) -> Graph:
+def _complex(lines: list[Line], is_reversed: list[bool], reading: Reading) -> Graph:
+    """A reversed axis is negated, so that every imported complex grows with both grades."""
+    for axis in compress("xy", is_reversed):
+        reading.notes.append(f"The file's {axis} axis runs downward, so grade:{axis} is its negative.")
+    signs = [-1 if flag else 1 for flag in is_reversed]
     grades: dict[Simplex, tuple[float, float]] = {}
     numbers = {}
     for line in lines:
@@ -148,39 +182,23 @@ def _rectangle(lines: list[Line]) -> np.ndarray:
 
 
 def _metric(lines: list[Line], reading: Reading) -> Graph:
-    """A whole distance matrix, or the entries above its diagonal."""
-    values = np.array([value for line in lines for value in _numbers(line)])
-    size = len(lines)
-    if size > 1 and len(values) == size * size:
-        return matrix_graph(values.reshape(size, size), reading)
-    size = round((1 + np.sqrt(1 + 8 * len(values))) / 2)
-    if not len(values) or size * (size - 1) // 2 != len(values):
-        raise InputError(f"{len(values):,} distances fill neither a square matrix nor a triangle.")
-    check_size(edges=len(values))
-    matrix = np.zeros((size, size))
-    matrix[np.triu_indices(size, 1)] = values
-    return matrix_graph(matrix, reading)
+    """A whole distance matrix, or the entries above its diagonal. Unlike in other matrices, 0 is an edge."""
+    distances, size = np.array([value for line in lines for value in _numbers(line)]), len(lines)
+    if size > 1 and len(distances) == size * size and is_symmetric(matrix := distances.reshape(size, size)):
+        distances = matrix[np.triu_indices(size, 1)]
+    size = math.isqrt(2 * len(distances)) + 1
+    if not len(distances) or math.comb(size, 2) != len(distances):
+        raise InputError(f"{len(distances):,} distances fill neither a symmetric matrix nor a triangle.")
+    check_size(edges=len(distances))
+    ends = np.column_stack(np.triu_indices(size, 1))
+    return simple_graph(range(size), ends, {}, {"weight": distances}, reading.changes)
 
 
-def _with_function(graph: Graph, function: list[float] | np.ndarray | None) -> Graph:
-    if function is None:
-        return graph
+def _with_function(
+    graph: Graph, function: list[float] | np.ndarray, is_reversed: bool, reading: Reading
+) -> Graph:
     if len(function) != graph.n_nodes:
         raise InputError(f"there are {len(function):,} function values for {graph.n_nodes:,} points.")
+    if is_reversed:
+        reading.notes.append(DESCENDING)
     return replace(graph, node_attributes={**graph.node_attributes, "function": np.array(function)})
-
-
-def _old_points(lines: list[Line]) -> Graph:
-    """After the type come the dimension, the largest distance, the function's name and the points."""
-    rows = _rectangle(lines[4:])
-    if lines[3][1].lower() == "no function":
-        return point_cloud(rows)
-    if _numbers(lines[1]) != [rows.shape[1] - 1] or rows.shape[1] < 2:
-        raise InputError(f"line {lines[4][0]}: expected {lines[1][1]} coordinates and a function value.")
-    return _with_function(point_cloud(rows[:, :-1]), rows[:, -1])
-
-
-def _old_metric(lines: list[Line], reading: Reading) -> Graph:
-    """After the type come the function's name and values, the distance's name and limit, and the rows."""
-    graph = _metric(lines[5:], reading)
-    return graph if lines[1][1].lower() == "no function" else _with_function(graph, _numbers(lines[2]))

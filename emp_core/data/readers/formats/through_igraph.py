@@ -1,24 +1,26 @@
 """What the GML and Pajek readers share: calling igraph, and taking over its graph."""
 
+import html
 import re
 import tempfile
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import igraph
 import numpy as np
 
-from emp_core.data.building import column, simple_graph
+from emp_core.data.building import column
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.formats.named_graphs import tidy, with_weight
+from emp_core.data.readers.attributes import attributed_graph
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
 
+ENTITY = re.compile(r"&#?\w{1,30};")  # html.unescape alone would take the &reg of a URL's &region for one
 
-def parse(read: Callable[[str], igraph.Graph], text: str, title: str, lines_above: int = 0) -> igraph.Graph:
+
+def parse(read: Callable[[str], igraph.Graph], text: str, title: str, lines_above: int) -> igraph.Graph:
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         path = Path(folder) / "graph"  # igraph reads real files only
         path.write_text(text, encoding="utf-8", newline="\n")
@@ -32,17 +34,21 @@ def parse(read: Callable[[str], igraph.Graph], text: str, title: str, lines_abov
     return parsed
 
 
-def attributes_of(sequence: Any) -> dict[str, np.ndarray]:
+def attributes_of(sequence: igraph.VertexSeq | igraph.EdgeSeq) -> dict[str, np.ndarray]:
     """Names stay text even when they look like numbers."""
     found = {}
     for name in sequence.attributes():
-        values = [None if value == "" else value for value in sequence[name]]
+        values = [_unescaped(value) if isinstance(value, str) else value for value in sequence[name]]
         is_text = name in ("label", "name") and any(isinstance(value, str) for value in values)
         found[name] = np.array(values, object) if is_text else column(values)
     return found
 
 
-def named_graph(
+def _unescaped(text: str) -> str | None:
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text) or None
+
+
+def labeled_graph(
     parsed: igraph.Graph,
     ids: list[str],
     node_attributes: dict[str, np.ndarray],
@@ -53,7 +59,4 @@ def named_graph(
     labels = node_attributes.get("label")
     if labels is not None and labels.dtype == object and len(set(labels) - {None}) == len(ids):
         ids = node_attributes.pop("label").tolist()
-    edge_attributes = with_weight(tidy(edge_attributes), reading)
-    return simple_graph(
-        ids, np.array(parsed.get_edgelist()), tidy(node_attributes), edge_attributes, reading.changes
-    )
+    return attributed_graph(ids, np.array(parsed.get_edgelist()), node_attributes, edge_attributes, reading)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from io import BytesIO
 
 import numpy as np
@@ -123,21 +124,20 @@ def _array(source: Source, dtype: type, width: int | None = None) -> np.ndarray:
             BytesIO(content), dtype, comments=None, delimiter=delimiter, ndmin=2, encoding="latin-1"
         )
     except ValueError as error:
-        raise InputError(f"{source.path.name}{_first_fault(content, dtype) or f': {error}'}") from None
+        raise InputError(f"{source.path.name}{_first_fault(content, dtype, width) or f': {error}'}") from None
     if width is not None and values.shape[1] != width:
         raise InputError(f"{source.path.name} has {values.shape[1]} values on a line, and needs {width}.")
     return values
 
 
-def _first_fault(content: bytes, dtype: type) -> str | None:
-    width = None
+def _first_fault(content: bytes, dtype: type, width: int | None) -> str | None:
+    """numpy counts rows without the blank ones, so its messages do not give the line."""
     for line, row in enumerate(BytesIO(content), 1):
         cells = row.replace(b",", b" ").split()
         width = width or len(cells)
-        try:
+        with suppress(ValueError):
             if len([(float if dtype is float else int)(cell) for cell in cells]) in (0, width):
                 continue
-        except ValueError:
-            pass
-        return f", line {line}: {quote(row.decode('latin-1').strip())} is not a row of {width} numbers."
+        wanted = f"{width} numbers" if dtype is float else f"{width} whole numbers"
+        return f", line {line}: {quote(row.decode('latin-1').strip())} is not a row of {wanted}."
     return None

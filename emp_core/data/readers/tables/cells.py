@@ -9,11 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from emp_core import limits
-from emp_core.data.readers.formats.named_graphs import check_cells
+from emp_core.data.readers.size_checks import check_table_shape
 from emp_core.errors import InputError
 
-COLUMNS = 20_000
 BLOCK_ROWS = 200
 SHARED_CELLS = 2**20  # equal cells are one string; a column of measurements must not make that costly
 
@@ -29,13 +27,6 @@ def split_line(line: str, separator: str) -> list[str]:
     return cells
 
 
-def check_shape(rows: int, columns: int) -> None:
-    check_cells(rows * columns)
-    limits.check_limit(
-        "columns", columns, COLUMNS, "Use fewer columns, or an edge list in place of a matrix."
-    )
-
-
 def read_cells(text: str, separator: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows that hold something: their stripped cells, their lines from 1, and their numbers of cells."""
     size = text.count("\n") + 2
@@ -44,7 +35,7 @@ def read_cells(text: str, separator: str) -> tuple[np.ndarray, np.ndarray, np.nd
     count = 0
     for rows, starts in _blocks(text, separator):
         lengths = np.fromiter(map(len, rows), np.int32, len(rows))
-        check_shape(size - 2, lengths.max())
+        check_table_shape(size - 2, lengths.max())
         if len(shared) > SHARED_CELLS:
             shared.clear()
         flat = list(map(str.strip, chain.from_iterable(rows)))
@@ -55,7 +46,8 @@ def read_cells(text: str, separator: str) -> tuple[np.ndarray, np.ndarray, np.nd
         if width > cells.shape[1]:
             narrow, cells = cells, np.full((size, width), "", object)
             cells[:count, : narrow.shape[1]] = narrow[:count]
-        here = slice(count, count := count + int(kept.sum()))
+        here = slice(count, count + int(kept.sum()))
+        count = here.stop
         cells[here, :width], lines[here], widths[here] = block[kept, :width], starts[kept], lengths[kept]
     if not count:
         raise InputError("every cell is empty.")

@@ -2,61 +2,96 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
-from emp_core.data.readers.numbers import is_missing, is_number, number
-from emp_core.data.readers.reading import Reading, quote
+from emp_core.data.readers.numbers import is_number, is_word, number
+from emp_core.data.readers.reading import quote
 from emp_core.data.readers.tables.column_names import NAMES, find, is_known_header, named_ends, plain
+from emp_core.data.readers.tables.table import SAMPLED_ROWS, Column, Table
 from emp_core.errors import InputError
 
-SAMPLED_ROWS = 1000
-UNSURE = "was taken as data. Say so if it is a header."
+LONG_LIST = 20  # rows, from which two words that never come again are a header
 
 
-def has_header(cells: np.ndarray, reading: Reading) -> bool:
-    if reading.options.header is not None:
-        return reading.options.header
-    first, body = list(cells[0]), cells[1:SAMPLED_ROWS]
-    given = {plain(str(name)) for name in reading.options.roles if not str(name).isdigit()}
+def with_header(table: Table, last_comment: list[str]) -> Table:
+    """The table with its header apart from its rows, if it has one."""
+    given = table.reading.options.header
+    if given is None and _is_size_line(table.cells):
+        table.reading.notes.append(f"Line {table.lines[0]} gives the size of the graph, and was skipped.")
+        table = _without_first_row(table)
+        return table if any(table.cells[:, -1]) else replace(table, cells=table.cells[:, :-1])
+    if given or (given is None and _starts_with_header(table)):
+        if len(table) == 1:
+            raise InputError("there is a header, and no rows under it.")
+        header, table = list(table.cells[0]), _without_first_row(table)
+        if _lacks_row_name_column(header, table.cells[:SAMPLED_ROWS]):
+            header = ["", *header[:-1]]
+    elif given is None and _is_commented_header(last_comment, table):
+        header = last_comment
+    else:
+        return table
+    is_repeat = (table.cells[:, 0] == header[0]) & (not all(map(is_number, header)))
+    is_repeat[is_repeat] = (table.cells[is_repeat] == np.array(header, object)).all(axis=1)
+    return replace(table, header=header).without(is_repeat, "that repeat the header")
+
+
+def _without_first_row(table: Table) -> Table:
+    return replace(table, cells=table.cells[1:], lines=table.lines[1:], widths=table.widths[1:])
+
+
+def _is_size_line(cells: np.ndarray) -> bool:
+    """Matrix Market's `nodes nodes edges` without its banner, `nodes edges` over weighted ones, or `rows`."""
+    first, rows = [cell for cell in cells[0] if cell], str(len(cells) - 1)
+    if len(cells) < 3 or cells.shape[1] < 3 or not cells[0, 0].isdigit() or cells[0, 0] in ("0", "1"):
+        return False
+    is_short = cells.shape[1] == len(first) + 1 == 3 or first == [rows]
+    return first == [first[0], first[0], rows] or (is_short and first[-1] == rows and all(cells[1:].flat))
+
+
+def _starts_with_header(table: Table) -> bool:
+    first, body = list(table.cells[0]), table.cells[1:]
+    given = {plain(str(name)) for name in table.reading.options.roles if not str(name).isdigit()}
     are_letters = all(len(name) == 1 for name in first)  # x and y may be nodes
     if given & set(map(plain, first)) or (is_known_header(first) and not are_letters):
         return True
     if not len(body):
         return False
-    if _names_the_rows(first, cells[1:]):
+    if _names_the_rows(first, body):
         return True
-    if _is_numbering(first, cells[1:]):
-        reading.notes.append("The first row numbers the columns, and was taken as the header.")
+    if _is_numbering(first, body):
+        table.reading.notes.append("The first row numbers the columns, and was taken as the header.")
         return True
-    if first[0] == "" and len(first) > 2 and all(first[1:]) and all(body[:, 0]):  # a corner over row names
-        return _counts_up(first[1:]) or not is_number(first[-1])
-    if _recurs([name for name in first[:2] if not is_number(name)], body):
+    if len(first) > 2 and all(first[1:]) and all(body[:SAMPLED_ROWS, 0]):  # a corner over row names
+        if find(first[:1], "id|name|") and _counts_up(first[1:]):
+            return True
+        if not first[0]:
+            return not is_number(first[-1])
+    if first_row_recurs(table) and not find(first[2:], NAMES["weight"]):
         return False
-    numeric = sum(map(is_number, first))
-    headings = sum(_heads_numbers(name, column) for name, column in zip(first, body[:50].T, strict=True))
-    is_square = 0 <= len(first) - len(cells[1:]) <= 1 and len(first) > 4  # some nodes' names may be numbers
-    if headings > (0 if is_square else numeric):
-        return True
-    return not numeric and _are_headings(first, cells, reading)
+    return _heads_numbers(first, body) or (not any(map(is_number, first)) and _are_headings(first, table))
 
 
-def _heads_numbers(name: str, column: np.ndarray) -> bool:
-    filled = [cell for cell in column if not is_missing(cell)]
-    return number(name) is None and not is_number(name) and sum(map(is_number, filled)) > 0.7 * len(filled)
+def _heads_numbers(first: list[str], body: np.ndarray) -> bool:
+    """Whether it has more words over numbers than it has numbers. Some nodes of a matrix may be numbered."""
+    numeric = list(filter(is_number, first))
+    headings = sum(is_word(name) and Column(body[:50, i]).holds_numbers for i, name in enumerate(first))
+    is_square = len(set(first)) == len(first) > 4 and len(first) - len(body) in (0, 1)
+    return headings > (0 if is_square and all(map(str.isdigit, numeric)) else len(numeric))
 
 
 def _names_the_rows(first: list[str], body: np.ndarray) -> bool:
     """As a matrix's header does."""
-    if len(first) < 3 or not all(is_number(cell) or number(cell) is not None for cell in body[:20, 1]):
+    if len(first) < 3 or any(map(is_word, body[:20, 1])):
         return False
-    if not is_number(first[0]) and sorted(first[1:]) == sorted(body[:, 0]):
+    if not is_number(first[0]) and len(first) == len(body) + 1 and sorted(first[1:]) == sorted(body[:, 0]):
         return True
     if len(first) == len(body) + 1 and first == [*body[:, 0], ""]:  # between spaces, the corner is lost
         return True
     if len(first) <= 4 and is_number(first[-1]):  # an edge and its weight
         return False
-    shared = [name for name in set(first) & set(body[:, 0]) if not is_number(name)]
+    shared = [name for name in set(first).intersection(body[:, 0]) if not is_number(name)]
     return len(shared) > max(1, min(len(first) - 1, len(body)) / 2)
 
 
@@ -68,52 +103,53 @@ def _is_numbering(first: list[str], body: np.ndarray) -> bool:
     if not counts_up or (is_square and len(body) > 4):
         return counts_up
     sample = body[:20].ravel()
-    return first[0] == "0" and sum(
-        bool(cell) and not cell.lstrip("-").isdigit() for cell in sample
-    ) > 0.8 * len(sample)
-
-
-def _are_headings(first: list[str], cells: np.ndarray, reading: Reading) -> bool:
-    """For text over text, where only the words themselves can tell."""
-    body = cells[1:SAMPLED_ROWS]
-    if ends := named_ends(first):
-        stem = re.sub(r"\d+", "", first[ends[0]])
-        return not any(re.sub(r"\d+", "", cell) == stem for cell in body[:50, ends[0]])
-    if find(first, "|".join([*NAMES.values(), "name|file(name)?|mol"])):
-        return True
-    # In a sizeable edge list, two words that never come again are a header, unless other edges are as lonely.
-    counts = Counter(cells[:, :2].flat)
-    lonely = sum(all(counts[cell] == 1 for cell in row) for row in [first[:2], *body[:, :2]])
-    stands_out = lonely == 1 == counts[first[0]] and not re.search(r"\d", "".join(first))
-    is_header = stands_out and len(body) >= 20
-    if stands_out and not is_header and min(map(len, first)) > 2 and set(body[:, 0]) & set(body[:, 1:2].flat):
-        raise InputError(
-            f"the first row, {quote(', '.join(first))}, may be a header or an edge. Set header to say which."
-        )
-    verdict = "was taken as the header." if is_header else UNSURE
-    if len(first) > 1:
-        reading.notes.append(f"The first row, {quote(', '.join(first))}, {verdict}")
-    return is_header
-
-
-def _recurs(names: list[str], body: np.ndarray) -> bool:
-    """Whether a name comes again in a row that is not just the header again."""
-    return any(name in row for row in body[:, :2].tolist() if row != names for name in names if name)
+    fractions = sum(bool(cell) and not cell.lstrip("-").isdigit() for cell in sample)
+    return first[0] == "0" and fractions > 0.8 * len(sample)
 
 
 def _counts_up(names: list[str]) -> bool:
     return any(names == [str(i + start) for i in range(len(names))] for start in (0, 1))
 
 
-def lacks_row_name_column(header: list[str], cells: np.ndarray) -> bool:
+def _are_headings(first: list[str], table: Table) -> bool:
+    """For text over text, where only the words themselves can tell."""
+    if ends := named_ends(first):  # unless gene1, gene2 is over gene3, gene4
+        stem = re.sub(r"\d+", "", first[ends[0]])
+        return not any(re.sub(r"\d+", "", cell) == stem for cell in table.cells[1:51, ends[0]])
+    if find(first, "|".join([*NAMES.values(), "name|file(name)?|mol"])):
+        return True
+    if len(first) > 1 and all(re.search(r"[ _](id|name)$", name.lower()) for name in first[:2]):
+        return True
+    if len(table) <= LONG_LIST or not first_row_stands_out(table):
+        return False
+    if len(first) > 1:
+        table.reading.notes.append(f"The first row, {quote(', '.join(first))}, was taken as the header.")
+    return True
+
+
+def first_row_recurs(table: Table) -> bool:
+    """Whether one of its first two words comes again in a row that is not just the first again."""
+    first, *rows = table.cells[:SAMPLED_ROWS, :2].tolist()
+    words = {name for name in first if name and not is_number(name)}
+    return any(words.intersection(row) for row in rows if row != first)
+
+
+def first_row_stands_out(table: Table) -> bool:
+    """Whether it is the only row whose two names never come again, and has no digits."""
+    counts = Counter(table.cells[:, :2].flat)
+    is_lonely = [all(counts[cell] == 1 for cell in row) for row in table.cells[:SAMPLED_ROWS, :2]]
+    return is_lonely[0] and sum(is_lonely) == 1 and not re.search(r"\d", "".join(table.cells[0]))
+
+
+def _lacks_row_name_column(header: list[str], cells: np.ndarray) -> bool:
     """R writes no header over the row names."""
-    is_short = len(header) > 2 and not header[-1] and all(header[:-1]) and all(cells[:SAMPLED_ROWS, -1])
-    row_names = list(cells[:SAMPLED_ROWS, 0])
+    is_short = len(header) > 2 and not header[-1] and all(header[:-1]) and all(cells[:, -1])
+    row_names = list(cells[:, 0])
     return is_short and (_counts_up(row_names) or len(set(row_names) & set(header)) > len(row_names) / 2)
 
 
-def is_commented_header(comment: list[str], cells: np.ndarray, separator: str) -> bool:
-    if len(comment) != cells.shape[1] or any(map(is_number, comment)):
+def _is_commented_header(comment: list[str], table: Table) -> bool:
+    if len(comment) != table.cells.shape[1] or any(map(is_number, comment)):
         return False
-    is_known = is_known_header(comment) or named_ends(comment) is not None
-    return is_known or (separator != " " and len(comment) > 1 and all(" " not in name for name in comment))
+    are_words = table.separator != " " and len(comment) > 1 and " " not in "".join(comment)
+    return are_words or is_known_header(comment) or named_ends(comment) is not None

@@ -1,0 +1,186 @@
+"""The role of each column, where the user has not said."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+
+from emp_core.data.readers.numbers import is_number
+from emp_core.data.readers.options import SINGLE_ROLES
+from emp_core.data.readers.reading import quote
+from emp_core.data.readers.tables.column_names import (
+    AXES,
+    CLASS_LIKE,
+    GRAPH_LIKE,
+    ID_LIKE,
+    NAMES,
+    named_ends,
+    plain,
+)
+from emp_core.data.readers.tables.table import SAMPLED_ROWS, Table
+from emp_core.errors import InputError
+
+BETWEEN_ENDS = {"", "--", "->", "<->", "=>"}
+SMILES = re.compile(r"(\[[^\]]+\]|Cl|Br|[BCNOSPFIbcnosp0-9()=#+\-\\/.%:*@])+")
+
+
+class Roles(dict[int, str]):
+    """By column position."""
+
+    def offer(self, role: str, candidates: Iterable[int]) -> None:
+        """Give a role that no column has yet to the first candidate without one."""
+        if role not in self.values():
+            self.update(dict.fromkeys([i for i in candidates if i not in self][:1], role))
+
+
+def given_roles(table: Table) -> Roles:
+    """The user's roles. Columns that this table lacks may be another file's."""
+    roles = Roles()
+    for key, role in table.reading.options.roles.items():
+        matches = [i for i, name in enumerate(table.names) if name == key]
+        matches += [i for i, name in enumerate(table.names) if plain(name) == plain(str(key))]
+        matches += [i for i in range(len(table.names)) if str(i + 1) == str(key)]
+        if matches:
+            roles[matches[0]] = role
+            table.reading.matched_columns.add(key)
+    return roles
+
+
+def assign_roles(table: Table, kind: str) -> None:
+    """Set `reading.roles`. The kind `fields` is the data of an SDF file."""
+    roles = given_roles(table)
+    for role, count in Counter(roles.values()).items():
+        if count > 1 and role in SINGLE_ROLES:
+            raise InputError(f"only one column can have the role {role}.")
+    is_row_per_graph = kind in ("smiles", "fields", "labels")
+    if kind == "edges":
+        _offer_edge_roles(table, roles)
+    elif kind in ("nodes", "points"):
+        _offer_node_roles(table, roles, needs_id=kind == "nodes")
+    elif kind == "smiles":
+        roles.offer("smiles", table.headed("smiles") + table.headed(NAMES["smiles"]))
+        roles.offer("smiles", [*smiles_columns(table), 0])
+        roles.offer("id", table.headed("(compound|molecule|mol|drug)?name") + table.headed(ID_LIKE))
+    elif kind == "labels":
+        roles.offer("id", [*table.headed(f"{NAMES['graph']}|file(name)?|path"), *table.headed(ID_LIKE), 0])
+
+    roles.offer("label", table.headed(NAMES["label"]))
+    if is_row_per_graph or "graph" in roles.values():
+        roles.offer("label", [i for i in table.headed(CLASS_LIKE) if _holds_classes(table, i, roles)])
+    if is_row_per_graph and "label" not in roles.values():
+        roles.offer("label", _only_class_column(table, roles, kind))
+    if kind == "smiles" and not table.header:
+        roles.offer("id", range(len(table.names)))
+    if kind == "points" and "coordinate" not in roles.values():
+        roles.update(dict.fromkeys(_coordinates(table, roles), "coordinate"))
+    if table.has_row_numbers:
+        roles.setdefault(0, "ignore")
+    rest = "ignore" if is_row_per_graph else "attribute"
+    table.reading.roles = {name: roles.get(i, rest) for i, name in enumerate(table.names)}
+
+
+def _offer_edge_roles(table: Table, roles: Roles) -> None:
+    named, has_third = named_ends(table.header), len(table.names) > 2
+    for role, end in zip(("source", "target"), named or columns_sharing_names(table), strict=False):
+        roles.offer(role, [end])
+    roles.offer("graph", table.headed(NAMES["graph"]))
+    if named and table.headed(NAMES["label"]):
+        roles.offer("graph", table.headed(GRAPH_LIKE))
+    if not table.header and has_third and set(table.cells[:SAMPLED_ROWS, 1]) <= BETWEEN_ENDS:
+        roles.setdefault(1, "ignore")
+    roles.offer("source", data_columns(table))
+    roles.offer("target", data_columns(table))
+    roles.offer("weight", table.headed(NAMES["weight"]))
+    if not table.header and has_third and table.columns[2].holds_numbers:
+        roles.offer("weight", [2])
+
+
+def _offer_node_roles(table: Table, roles: Roles, needs_id: bool) -> None:
+    roles.offer("graph", table.headed(NAMES["graph"]))
+    roles.offer("id", table.headed(NAMES["id"]))
+    roles.offer("id", [i for i in table.headed(ID_LIKE) if table.columns[i].could_be_ids])
+    if table.columns[0].could_be_ids and not any(map(is_number, table.columns[0].sample)):
+        roles.offer("id", [0])
+    if needs_id:
+        roles.offer("id", range(len(table.names)))
+
+
+def _coordinates(table: Table, roles: Roles) -> list[int]:
+    named = [i for i in axes(table) if i not in roles]
+    if len(named) > 1:
+        return named
+    classes = [i for i in table.headed(CLASS_LIKE) if not table.columns[i].holds_fractions]
+    return [
+        i
+        for i, column in enumerate(table.columns)
+        if i not in roles and i not in classes and column.holds_numbers
+    ]
+
+
+def _holds_classes(table: Table, column: int, roles: Roles) -> bool:
+    """In a long table, a class is the same in all of a graph's rows."""
+    graph = [i for i, role in roles.items() if role == "graph"]
+    if not graph:
+        return not table.columns[column].holds_measurements
+    pairs = set(zip(table.cells[:, graph[0]], table.cells[:, column], strict=True))
+    return len(pairs) == len({name for name, _ in pairs}) and len({label for _, label in pairs}) > 1
+
+
+def _only_class_column(table: Table, roles: Roles, kind: str) -> list[int]:
+    """The column that could hold classes, if there is just one."""
+    free = [i for i in range(len(table.names)) if i not in roles]
+    if kind == "labels" and len(free) == 1:
+        return free
+    few = [i for i in free if _has_few_values(table, i)]
+    if len(few) == 1:
+        table.reading.notes.append(f"Column {quote(table.names[few[0]])} was taken as the class label.")
+        return few
+    if few:
+        names = ", ".join(quote(table.names[i]) for i in few[:5])
+        table.reading.notes.append(f"Several columns could be the class ({names}). Give one the role label.")
+    return []
+
+
+def _has_few_values(table: Table, position: int) -> bool:
+    """In nearly every row, and other than measurements or the split into train and test."""
+    column = table.columns[position]
+    filled = [cell for cell in column.cells if cell]
+    most = 2 if column.holds_numbers and len(table) < 4 else min(10, len(table) // 2)
+    is_few = len(filled) >= 0.9 * len(table) and 2 <= len(set(filled)) <= most
+    is_split = plain(table.names[position]) in ("split", "set", "fold")
+    return is_few and not is_split and not column.holds_measurements
+
+
+def data_columns(table: Table) -> list[int]:
+    """All but the row numbers and a long table's graph and class."""
+    graph = table.headed(NAMES["graph"])
+    grouping = graph + table.headed(NAMES["label"]) if graph else []
+    return [i for i in range(table.has_row_numbers, len(table.names)) if i not in grouping]
+
+
+def axes(table: Table) -> list[int]:
+    """Columns named like coordinates. One with a stray word stays among them, and is refused by line."""
+    return [i for i in table.headed(AXES) if any(map(is_number, table.columns[i].sample))]
+
+
+def columns_sharing_names(table: Table) -> tuple[int, ...]:
+    """Two columns of the same names, such as caller and callee, and not of a few words like yes and no."""
+    candidates = enumerate(table.columns[: 12 if table.header else 3])
+    samples = {i: column.sample for i, column in candidates if not column.holds_numbers}
+    for (i, first), (j, second) in combinations(samples.items(), 2):
+        shared, either = set(first) & set(second), set(first) | set(second)
+        if len(either) >= np.clip(len(table), 3, 6) and len(shared) >= len(either) / 5 and first != second:
+            return i, j
+    return ()
+
+
+def smiles_columns(table: Table) -> list[int]:
+    return [i for i, column in enumerate(table.columns[:20]) if _are_smiles(column.sample[:100])]
+
+
+def _are_smiles(cells: list[str]) -> bool:
+    organic = [cell for cell in cells if "c" in cell.lower() and SMILES.fullmatch(cell)]
+    structured = [cell for cell in organic if re.search(r"[(=\[]|[Cc]{3}", cell)]
+    return bool(cells) and len(organic) >= 0.8 * len(cells) and len(structured) >= len(cells) / 2

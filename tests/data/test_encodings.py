@@ -1,0 +1,47 @@
+import pytest
+from openpyxl import Workbook
+
+from emp_core import InputError
+from emp_core.data.loading import attempt
+from tests.data.files import notes, read, written
+
+GRAPHML = '<?xml version="1.0" encoding="{}"?><graphml><graph><node id="{}"/></graph></graphml>'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("start", ["", "% charset=windows-1252\n", "# made up\n"])
+@pytest.mark.parametrize("names", [["Müller", "O’Neil"], ["×÷±", "é"], ["Ærø", "€"]])
+def test_encodings_that_need_no_option(encoding, start, names):
+    data = read(f"{start}{','.join(names)}\n".encode(encoding))
+    assert data[0].nodes == names
+    assert ("set the encoding" in notes(data)) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_xml_that_was_saved_again_with_its_old_declaration(encoding):
+    assert read(GRAPHML.format("UTF-8", "Zoë").encode(encoding), "a.graphml")[0].nodes == ["Zoë"]
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Москва"), ("iso8859_2", "Plzeň")])
+def test_other_code_pages_get_a_note_and_need_the_option(encoding, name):
+    for file, text in {"a.csv": f"from,to\n{name},b\n", "a.graphml": GRAPHML.format(encoding, name)}.items():
+        assert "set the encoding" in notes(read(text.encode(encoding), file))
+        assert read(text.encode(encoding), file, encoding=encoding)[0].nodes[0] == name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-le", "latin-1", "cp932"])
+def test_any_of_pythons_encodings_can_be_given(encoding):
+    assert read("from,to\n±,b\n".encode(encoding), encoding=encoding)[0].nodes == ["±", "b"]
+
+
+def test_a_wrong_encoding_is_refused():
+    with pytest.raises(InputError, match="not utf-8 text"):
+        read("Zoë,b\n".encode("cp1252"), encoding="utf-8")
+
+
+def test_a_sheet_has_no_encoding_and_no_separator():
+    book = Workbook()
+    book.active.append(["Zoë, from, to", "Bo; Cy"])
+    outcome = attempt(("a.xlsx", written(book.save)), encoding="cp1251")
+    assert outcome.data[0].nodes == ["Zoë, from, to", "Bo; Cy"]
+    assert outcome.readings[0].describe() == "a.xlsx: Edge list (Excel sheet, no header)"
