@@ -45,7 +45,7 @@ def compared(
     """The summary of side 0 (A) or 1 (B), on the color scale of both. Each column is one slice."""
     check_whole("side", side, 0, 1)
     surfaces = comparison.values(summary, degree, level).surfaces
-    style = heatmaps.shading(degree, surfaces.max(), whole=summary == "betti" and surfaces.max() >= 1)
+    style = heatmaps.shading(degree, surfaces.max(), whole=summary == "betti" and not (surfaces % 1).any())
     across, up = _rulers(comparison, side, summary, degree, level)
     return heatmap(surfaces[side], SUMMARY_TITLES[summary], across, up, style)
 

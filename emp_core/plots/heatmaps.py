@@ -63,9 +63,11 @@ def borders(count: int) -> np.ndarray:
 
 
 def shading(degree: int, highest: float, whole: bool) -> Part:
-    """Colors from 0 to `highest`, with a color bar."""
+    """Colors from 0 to `highest`, with a color bar. `whole` says that the values are counts."""
+    highest = float(highest) or 1
     bar = theme.COLORBAR | ({"dtick": 1} if whole and highest <= 5 else {})
-    return {"colorscale": theme.degree_scale(degree), "zmin": 0, "zmax": float(highest) or 1, "colorbar": bar}
+    scale = theme.degree_scale(degree, zero=0.5 / highest if whole else 0.0)
+    return {"colorscale": scale, "zmin": 0, "zmax": highest, "colorbar": bar}
 
 
 def diverging(values: np.ndarray, reach: float = 0.0) -> Part:

@@ -46,14 +46,15 @@ def enlarged(plot: Callable[..., go.Figure], *args: Any, **options: Any) -> go.F
     return theme.figure(spec["data"], lambda: dict(figure_table(figure)), **spec["layout"])
 
 
-def _numbered(highest: float) -> Part:
+def _numbered(degree: int, highest: float) -> Part:
     """Makes a small heatmap a table of its numbers."""
     writing = {"texttemplate": "%{z}", "textfont": {"size": 14, "color": theme.INK}}
-    return writing | {"showscale": False, "xgap": 2, "ygap": 2, "zmax": 1.5 * max(highest, 1)}
+    pale = heatmaps.shading(degree, 1.5 * max(highest, 1), whole=True)
+    return writing | pale | {"showscale": False, "xgap": 2, "ygap": 2}
 
 
 def betti_table(view: View, degree: int, highest: int) -> go.Figure:
-    return _changed(betti_heatmap(view, degree), _numbered(highest))
+    return _changed(betti_heatmap(view, degree), _numbered(degree, highest))
 
 
 def surface_on_scale(view: View, summary: str, highest: float) -> go.Figure:
@@ -61,7 +62,7 @@ def surface_on_scale(view: View, summary: str, highest: float) -> go.Figure:
     figure = surfaces.surface(view, summary)
     ticks = theme.ticks(heatmaps.middles(view.shape[0]).tolist(), view.axes[0].tolist(), view.shape[0])
     if summary == "betti":
-        return _changed(figure, _numbered(highest), xaxis=ticks, yaxis=ticks)
+        return _changed(figure, _numbered(1, highest), xaxis=ticks, yaxis=ticks)
     at_thresholds = heatmaps.middles(2 * view.shape[1] - 1)[::2].tolist()
     return _changed(figure, {"zmax": highest or 1}, xaxis=ticks | {"tickvals": at_thresholds}, yaxis=ticks)
 

@@ -81,7 +81,7 @@ def _count(values: np.ndarray) -> np.ndarray:
 def _relief(trace: Part, degree: int, row: int | None, axes: list[Part], table: Table) -> go.Figure:
     x, y, z = trace["x"], trace["y"], trace["z"]
     traces: list[Part] = [
-        trace | {"type": "surface", "colorscale": theme.degree_scale(degree, solid=True), "showscale": False}
+        trace | {"type": "surface", "colorscale": theme.SOLID_SCALES[degree], "showscale": False}
     ]
     for dimension, name in enumerate("yx"):
         if z.shape[dimension] == 1:  # a surface needs two lines to span

@@ -35,7 +35,7 @@ CLASS_COLORS = ("#7a5cd6", "#7fae1b", "#8c6d4f", "#19b3b3", "#d94f70", "#6b7a8f"
 VALUE_SCALE = "Viridis"  # a function's values, scores
 DIFFERENCE_SCALE = ((0, CLASS_COLORS[0]), (0.5, "rgba(138,143,156,0.08)"), (1, CLASS_COLORS[1]))
 
-_SOLID_SCALES = (
+SOLID_SCALES = (  # by degree, for 3-D surfaces, which cannot be translucent
     ((0, "#c3c7d1"), (0.15, "#93bde4"), (0.6, H0), (1, "#12599c")),
     ((0, "#c3c7d1"), (0.15, "#efb88d"), (0.6, H1), (1, "#a84300")),
 )
@@ -46,15 +46,10 @@ def fade(color: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def degree_scale(degree: int, solid: bool = False) -> list[tuple[float, str]]:
-    """Colors from 0 upward for an amount of H0 or H1. Zero is gray, so that it differs from a little.
-
-    3-D surfaces cannot be translucent, and take the `solid` scale.
-    """
-    if solid:
-        return list(_SOLID_SCALES[degree])
-    color = DEGREE_COLORS[degree]
-    return [(0, fade(NEUTRAL, 0.08)), (1e-9, fade(color, 0.16)), (1, fade(color, 1))]
+def degree_scale(degree: int, zero: float = 0.0) -> list[tuple[float, str]]:
+    """For an amount of H0 or H1. Gray, up to the share `zero`, tells none from a little."""
+    color, gray = DEGREE_COLORS[degree], fade(NEUTRAL, 0.08)
+    return [(0, gray), (zero, gray), (zero + 1e-9, fade(color, 0.16 + 0.84 * zero)), (1, fade(color, 1))]
 
 
 def ticks(positions: Sequence[float], values: Sequence[float], most: int = 7) -> dict[str, Any]:

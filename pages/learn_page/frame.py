@@ -45,16 +45,12 @@ def _ask(lesson: Lesson, name: str) -> None:
 
 
 def _judge(lesson: Lesson, guess: int, as_asked: bool) -> None:
-    right = lesson.answers[lesson.right]
+    opening = {lesson.right: ":material/check_circle: **Right.**", _SKIPPED: "**The answer:**"}.get(
+        guess, ":material/cancel: **Not quite.** The answer:"
+    )
+    changed = "" if as_asked else " **But the example is now another case.**"
     with st.container(key="lesson-verdict"):
-        if not as_asked:
-            st.markdown("**This is now another case** than the question's.")
-        elif guess == lesson.right:
-            st.markdown(f":material/check_circle: **Right.** {right}.")
-        elif guess == _SKIPPED:
-            st.markdown(f"**The answer:** {right}.")
-        else:
-            st.markdown(f":material/cancel: **Not quite.** The answer: {right}.")
+        st.markdown(f"{opening} {lesson.answers[lesson.right]}.{changed}")
 
 
 def _own_settings(number: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from emp_core.glossary import TERMS
 
 # For each lesson: the right answer, what the first example's explanation says, and a control to change.
 LESSONS = {
-    "1": ("It falls by one", "1 hole becomes 0", "l1_threshold"),
+    "1": ("It falls by one", "the holes go from 1 to 0", "l1_threshold"),
     "2": ("6 cells", "is in 6 cells", "l2_graph"),
     "3": (
         "Yes, by counting holes in each cell",
@@ -137,3 +137,17 @@ def test_every_lesson_takes_any_link(visit, value):
         assert visitor.page.get_by_test_id("stAlert").count() == 0
         visitor.press("Next")
     assert all(term.definition in visitor.text for term in TERMS.values())
+
+
+def test_a_changed_example_says_that_the_answer_is_not_about_it(visit):
+    teacher = visit("learn", lesson=8, l8_guess=2)
+    assert "luck does not repeat" in teacher.text
+    assert "another case" not in teacher.text
+    assert "another case" in teacher.press("Plant a real signal").text
+    assert "luck does not repeat" not in teacher.text
+
+
+def test_an_example_without_triangles_leaves_them_on_for_other_data(visit):
+    teacher = visit("learn", lesson="5b").press("Open in the explorer")
+    assert not teacher.widget("cliques").locator("input").is_checked()
+    assert teacher.select("data", "Hill villages").widget("cliques").locator("input").is_checked()

@@ -70,6 +70,7 @@ def test_a_figure_downloads_as_images_and_as_numbers(visit, hills):
     app = visit()
     assert app.download("betti1", "PNG").startswith(b"\x89PNG")
     assert b"altitude" in app.download("grid", "SVG")
+    assert "Cycles (H₁)" in app.download("betti1", "SVG").decode()
     table = pd.read_csv(io.BytesIO(app.download("betti1", "CSV")))
     assert np.array_equal(table["betti 1"], hills.betti(1).ravel())
 
