@@ -126,7 +126,8 @@ def _file_options(reading: Reading, prefix: str, change: Change) -> None:
 def _roles(reading: Reading, prefix: str, change: Change) -> None:
     def give(column: str, role: str) -> None:
         # The column that had this role gets a new guess, so that choosing the other end swaps the two.
-        kept = {name: old for name, old in reading.roles.items() if old != role or role not in SINGLE_ROLES}
+        settled: Mapping[Any, str] = reading.roles if reading.kind else reading.options.roles
+        kept = {name: old for name, old in settled.items() if old != role or role not in SINGLE_ROLES}
         change(roles=kept | {column: role})
 
     columns, start = list(reading.roles), 0

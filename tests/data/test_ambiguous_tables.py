@@ -29,6 +29,14 @@ def test_beside_a_graph_they_may_be_a_node_table():
         load(("people.csv", "id,team\n1,red\n2,red\n"), ("calls.csv", WHOLE_NUMBERS))
 
 
+@pytest.mark.parametrize(
+    "table", ["Nr,name,age\n1,a,9\n2,b,8\n3,c,7\n5,d,6\n", "id,age\n1,9\n2,8\n3,7\n5,6\n"]
+)
+def test_a_node_table_that_lists_them_all_makes_them_edges(table):
+    [graph] = load(("people.csv", table), ("calls.csv", WHOLE_NUMBERS + "1,3\n"))
+    assert (graph.n_edges, node_values(graph, "age")) == (4, {"1": 9, "2": 8, "3": 7, "5": 6})
+
+
 @pytest.mark.parametrize("text", ["x;y\n0;1\n1;0\n", "x,y,z\n0,1.5,2\n1.5,0,3\n2,3,0\n"])
 def test_a_symmetric_square_under_x_and_y_needs_its_kind(text):
     with pytest.raises(InputError, match=r"may be matrix or points\. Set the kind"):

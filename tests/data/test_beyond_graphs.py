@@ -149,7 +149,7 @@ def test_a_distance_of_zero_in_rivets_metric_is_an_edge(rows):
     "text",
     [
         "points\n1\n2.5\n[-] density\n0 5\n1 6\n",
-        "metric\n[-] density\n5 6\ndistance\n2.5\n1\n",
+        "metric\n[-] density\n5 6\n-log p\n2.5\n1\n",
         "-x 20\n--datatype points_fn\n--xreverse\n--maxdist 2.5\n5,6\n0\n1\n",
     ],
 )

@@ -198,3 +198,14 @@ def test_a_node_table_needs_a_column_of_ids():
     options = {"nodes.csv": {"roles": {"id": "ignore", "age": "attribute"}}}
     with pytest.raises(InputError, match=r"^nodes\.csv.*role id"):
         load(("edges.csv", PAIR), ("nodes.csv", "id,age\na,1\n"), per_file=options)
+
+
+def test_the_notes_on_many_node_tables_add_up():
+    files = {
+        f"g{i}_{part}.csv": text
+        for i in range(3)
+        for part, text in [("edges", PAIR), ("nodes", "id,v\na,1\nb,2\nc,3\n")]
+    }
+    assert load(*files.items()).notes == [
+        "Nodes that only the node table names, kept as isolated nodes: 3. The first is 'c'."
+    ]

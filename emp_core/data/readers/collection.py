@@ -90,9 +90,12 @@ def _with_count(graph: Graph) -> Graph:
 def _reading_notes(readings: Sequence[Reading]) -> list[str]:
     """Each note once, with its files named if it is not about them all."""
     files: dict[str, list[str]] = {}
+    affected: dict[str, list[str]] = {}
     changes = Changes()
     for reading in readings:
         changes.update(reading.changes)
+        for what, names in reading.affected.items():
+            affected.setdefault(what, []).extend(names)
         for note in dict.fromkeys(reading.notes):
             files.setdefault(note, []).append(reading.file)
     notes = [
@@ -100,6 +103,7 @@ def _reading_notes(readings: Sequence[Reading]) -> list[str]:
     ]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"More notes on single files: {len(notes) - MOST_NOTES:,}."]
+    notes += [f"{what}: {len(of):,}. The first is {quote(of[0])}." for what, of in affected.items() if of]
     return notes + describe(changes)
 
 

@@ -36,11 +36,7 @@ class Reading:
     matched_columns: set[str | int] = field(default_factory=set)  # the keys of options.roles that it has
     notes: list[str] = field(default_factory=list)
     changes: Changes = field(default_factory=Changes)
-
-    def note_some(self, what: str, names: Sequence[str]) -> None:
-        """Count them in a note, if there are any."""
-        if names:
-            self.notes.append(f"{what}: {len(names):,}. The first is {quote(names[0])}.")
+    affected: dict[str, list[str]] = field(default_factory=dict)  # names, by what happened to them
 
     def describe(self) -> str:
         """One line, such as `edges.csv: Edge list (comma-separated, with a header)`."""

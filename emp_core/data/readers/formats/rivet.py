@@ -19,7 +19,7 @@ from emp_core.errors import InputError
 Line = tuple[int, str]
 Simplex = tuple[int, ...]
 
-FLAG = re.compile(r"--?[A-Za-z]")
+FLAG = re.compile(r"--[a-z]|-[A-Za-z]\b")
 OLD_TYPES = ("bifiltration", "points", "metric", "firep")
 HIGHER = "Simplices above triangles, dropped since they change neither H0 nor H1: {:,}."
 DESCENDING = "The file sweeps its function downward: use node:function:desc."

@@ -25,7 +25,7 @@ def attach_labels(table: Table, members: list[Member], graph_names: set[str]) ->
         name = max((name for name in names if name in classes), key=len, default=None)
         member.label = None if name is None else classes[name]
         used.add(name)
-    table.reading.note_some("Rows that name no graph", [name for name in classes if name not in used])
+    table.reading.affected["Rows that name no graph"] = [name for name in classes if name not in used]
 
 
 def _attach_in_order(table: Table, members: list[Member]) -> None:

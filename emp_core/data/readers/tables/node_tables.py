@@ -12,6 +12,9 @@ from emp_core.data.readers.tables.id_columns import id_column
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
+ISOLATED = "Nodes that only the node table names, kept as isolated nodes"
+UNLISTED = "Nodes that the node table lacks, left without its attributes"
+REPLACED = "Node attributes replaced by those of the node table"
 REPEATED = "Repeated rows of the node table, dropped: {:,}."
 
 
@@ -42,9 +45,7 @@ def attach_nodes(table: Table, owners: list[Member]) -> list[Member]:
             replaced |= member.graph.node_attributes.keys() & group.attributes.keys()
             member.graph = _joined(member.graph, added, positions, group.attributes)
             member.label = group.label or member.label
-    table.reading.note_some("Nodes that only the node table names, kept as isolated nodes", isolated)
-    table.reading.note_some("Nodes that the node table lacks, left without its attributes", unlisted)
-    table.reading.note_some("Node attributes replaced by those of the node table", sorted(replaced))
+    table.reading.affected = {ISOLATED: isolated, UNLISTED: unlisted, REPLACED: sorted(replaced)}
     return edgeless
 
 

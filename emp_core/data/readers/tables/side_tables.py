@@ -11,7 +11,7 @@ from emp_core.data.readers.tables.file_names import EDGE_WORDS, LABEL_WORDS, NOD
 from emp_core.data.readers.tables.kinds import Guess, guess_kind
 from emp_core.data.readers.tables.label_tables import attach_labels
 from emp_core.data.readers.tables.node_tables import attach_nodes
-from emp_core.data.readers.tables.roles import assign_roles
+from emp_core.data.readers.tables.roles import assign_roles, data_columns
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
@@ -39,6 +39,7 @@ class SideTables:
     def settle(self) -> None:
         if not self.waiting:
             return
+        self._settle_doubts()
         # Node tables are told from edge lists by the graphs beside them, so some graphs must come first.
         has_edges = any(member.graph.kind == "graph" for member in self.collection.members)
         first = [entry for entry in self.waiting if not has_edges and _is_likely_edge_list(*entry)]
@@ -49,6 +50,17 @@ class SideTables:
         for table, kind in side_tables:
             with blaming(table.source.name):
                 self._attach(table, kind)
+
+    def _settle_doubts(self) -> None:
+        """Whole numbers are the ends of edges if another table has a row for each of them."""
+        ids = [
+            set(table.cells[:, 0]) for table, guess in self.waiting[:20] if _could_list_nodes(table, guess)
+        ]
+        for i, (table, guess) in enumerate(self.waiting):
+            if guess.kind == "edges" and guess.rival and not says(table.source, NODE_WORDS):
+                ends = set(table.cells[:, data_columns(table)[:2]].flat)
+                if any(ends <= listed for listed in ids):
+                    self.waiting[i] = table, Guess("edges")
 
     def _read_those_with_graphs(self, tables: list[tuple[Table, Guess]]) -> list[tuple[Table, str]]:
         """Gives back the others, with their kinds."""
@@ -86,7 +98,7 @@ class SideTables:
                 return "labels"
         if says_labels and len(self.collection.members) > 1:
             return "labels"
-        if not self.with_edges:
+        if not self.with_edges or (guess.kind == "matrix" and not says_nodes and not says_labels):
             return None
         if says_nodes or says_labels or guess.kind in ("nodes", None):
             return "nodes"
@@ -113,10 +125,14 @@ class SideTables:
 def _may_describe_others(table: Table, guess: Guess) -> bool:
     if guess.kind in SIDE_KINDS or guess.is_certain:
         return guess.kind in SIDE_KINDS
-    if says(table.source, NODE_WORDS, LABEL_WORDS):
+    if guess.rival or says(table.source, NODE_WORDS, LABEL_WORDS):
         return True
     repeats_sources = guess.kind == "edges" and len(set(table.cells[:, 0])) < len(table)
     return not (repeats_sources or guess.kind == "matrix" or says(table.source, EDGE_WORDS))
+
+
+def _could_list_nodes(table: Table, guess: Guess) -> bool:
+    return guess.kind != "edges" or says(table.source, NODE_WORDS)
 
 
 def _is_likely_edge_list(table: Table, guess: Guess) -> bool:
