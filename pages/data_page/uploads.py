@@ -17,6 +17,8 @@ from pages.common.source import Source
 
 Files = tuple[tuple[str, bytes], ...]
 
+_SIDE_KINDS = ("nodes", "labels", "points", None)  # what a node or labels table is taken for on its own
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -73,7 +75,7 @@ def read_again(upload: Upload, per_file: dict[str, dict[str, Any]]) -> None:
 def earlier(upload: Upload) -> Upload | None:
     """The upload before this one, if this one may be its node table or its labels."""
     before = _loaded().get(upload.follows or "")
-    is_side_table = len(upload.readings) == 1 and upload.readings[0].kind in ("nodes", "labels", "points")
+    is_side_table = len(upload.readings) == 1 and upload.readings[0].kind in _SIDE_KINDS
     has_graphs = before is not None and all(reading.kind != "points" for reading in before.readings)
     return before if is_side_table and has_graphs and upload.readings[0].format == "table" else None
 

@@ -24,9 +24,18 @@ def test_xml_that_was_saved_again_with_its_old_declaration(encoding):
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Москва"), ("iso8859_2", "Plzeň")])
 def test_other_code_pages_get_a_note_and_need_the_option(encoding, name):
-    for file, text in {"a.csv": f"from,to\n{name},b\n", "a.graphml": GRAPHML.format(encoding, name)}.items():
-        assert "set the encoding" in notes(read(text.encode(encoding), file))
-        assert read(text.encode(encoding), file, encoding=encoding)[0].nodes[0] == name
+    content = f"from,to\n{name},b\n".encode(encoding)
+    assert "set the encoding" in notes(read(content))
+    assert read(content, encoding=encoding)[0].nodes[0] == name
+
+
+@pytest.mark.parametrize(
+    ("declared", "name"), [("ISO-8859-2", "Plzeň"), ("windows-1251", "Москва"), ("Shift_JIS", "東京")]
+)
+def test_xml_is_read_in_the_code_page_that_it_declares_unless_it_is_unicode(declared, name):
+    for encoding in (declared, "utf-8"):
+        data = read(GRAPHML.format(declared, name).encode(encoding), "a.graphml")
+        assert (data[0].nodes, data.notes) == ([name], [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-le", "latin-1", "cp932"])

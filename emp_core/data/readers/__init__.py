@@ -1,1 +1,1 @@
-"""One module per file format. `registry` lists them."""
+"""From files to graphs. `registry` lists the formats, whose readers are in `formats` and `tables`."""

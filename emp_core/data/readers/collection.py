@@ -10,7 +10,7 @@ import numpy as np
 
 from emp_core.data.building import MERGED, Changes, describe
 from emp_core.data.dataset import Dataset, check_size
-from emp_core.data.graph import Graph, is_numeric
+from emp_core.data.graph import Element, Graph, is_numeric
 from emp_core.data.readers import class_labels
 from emp_core.data.readers.reading import Batch, Reading, quote, some
 from emp_core.data.readers.source import Source
@@ -107,12 +107,11 @@ def _reading_notes(readings: Sequence[Reading]) -> list[str]:
     return notes + describe(changes)
 
 
-def _gap_notes(graphs: list[Graph], domain: str) -> list[str]:
+def _gap_notes(graphs: list[Graph], domain: Element) -> list[str]:
     finite: Counter[str] = Counter()
     example = ""
     for graph in graphs:
-        attributes = graph.node_attributes if domain == "node" else graph.edge_attributes
-        for name, values in attributes.items():
+        for name, values in graph.attributes(domain).items():
             if is_numeric(values):
                 is_finite = np.isfinite(values)
                 finite[name] += (count := int(np.count_nonzero(is_finite)))

@@ -10,8 +10,8 @@ from charset_normalizer import from_bytes
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
 
-# On tables of names, any further code page takes some Western files for its own: Müller for Chinese.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+UNICODE = ["utf_8", "utf_16", "utf_32"]
+XML_CODE_PAGE = re.compile(rb"<\?xml[^>]{0,99}encoding=.(?!utf|(?:us-)?ascii)([\w-]+)", re.IGNORECASE)
 WESTERN = "The text is not Unicode, and was read as Western European. If names look wrong, set the encoding."
 
 
@@ -57,19 +57,21 @@ class Source:
             raise InputError(f"this is not {encoding} text.") from None
 
     def _decoded(self, reading: Reading) -> str:
+        # Given a choice of code pages, statistics take Western names for others: Müller for Russian.
+        declared = XML_CODE_PAGE.match(self.content)
         # With one byte to judge, the first encoding that fits wins. Statistics take some UTF-8 for cp1252.
         match = from_bytes(
             self.content,
             steps=1,
             chunk_size=1,
             threshold=100,
-            cp_isolation=ENCODINGS,
+            cp_isolation=[*UNICODE, declared[1].decode() if declared else "cp1252"],
             preemptive_behaviour=False,
         ).best()
         if match is None or "\0" in str(match):
             raise InputError(
                 "this is not text, nor a supported binary format. If it is text, set its encoding."
             )
-        if match.encoding == "cp1252":
+        if match.encoding == "cp1252" and not declared:
             reading.notes.append(WESTERN)
         return str(match)
