@@ -1,7 +1,6 @@
-"""The Learn page's figures: mostly the explorer's own, enlarged and labeled for a projector."""
+"""The Learn page's figures: mostly the explorer's own, labeled for a projector."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,9 +14,6 @@ from emp_core.topology.cycles import components
 from emp_core.views.slices import Row
 from emp_core.views.view import Cell, View
 
-_ZOOM = 1.2
-_SIZES = {"font": "size", "textfont": "size", "tickfont": "size", "marker": "size", "line": "width"}
-
 
 def _changed(
     figure: go.Figure, first: Part | None = None, more: Sequence[Part] = (), **layout: Part
@@ -27,23 +23,6 @@ def _changed(
     traces = [spec["data"][0] | (first or {}), *spec["data"][1:], *more]
     merged = {name: spec["layout"].get(name, {}) | part for name, part in layout.items()}
     return theme.figure(traces, lambda: dict(figure_table(figure)), **spec["layout"] | merged)
-
-
-def _zoomed(part: Any, name: str = "") -> Any:
-    if isinstance(part, list) and part and isinstance(part[0], dict):
-        return [_zoomed(item) for item in part]
-    if not isinstance(part, dict):
-        return part
-    size = _SIZES.get(name)
-    grown = {size: _ZOOM * part[size]} if isinstance(part.get(size), int | float) else {}
-    return {key: _zoomed(value, key) for key, value in part.items()} | grown
-
-
-def enlarged(plot: Callable[..., go.Figure], *args: Any, **options: Any) -> go.Figure:
-    """A plot function's figure, with larger text, markers and lines."""
-    figure = plot(*args, **options)
-    spec = _zoomed(figure.to_dict())
-    return theme.figure(spec["data"], lambda: dict(figure_table(figure)), **spec["layout"])
 
 
 def _numbered(degree: int, highest: float) -> Part:

@@ -51,13 +51,15 @@ def show(
     on_click: Callable[[Event], None] | None = None,
     tool: Tool | None = None,
     marks: dict[str, Any] | None = None,
+    zoom: float = 1.0,
 ) -> bool:
     """Show a figure, or say False while it is not ready. Texts are plain; `key` also names the downloads.
 
-    `source` is a figure, or a `partial` of a plot function. A partial runs as a job and is cached, so
-    its arguments must be hashable, or have a `key` as a View does. `on_click` is called before the next
-    run, with the clicked point's `x`, `y`, `customdata`, `trace` and `index`.
-    `marks` are further arguments of the partial that draw the tool, for copies outside the dashboard.
+    source: a figure, or a `partial` of a plot function. A partial runs as a job and is cached, so its
+        arguments must be hashable, or have a `key` as a View does.
+    on_click: called before the next run, with the point's `x`, `y`, `customdata`, `trace` and `index`.
+    marks: further arguments of the partial that draw the tool, for copies outside the dashboard.
+    zoom: of text, markers and lines. They also grow with the window.
     """
     with st.container(key=f"figure-{key}"), calm():
         if isinstance(source, partial):
@@ -77,6 +79,7 @@ def show(
             "help": help,
             "file": key,
             "height": height if isinstance(height, str) else f"{height}px",
+            "zoom": zoom,
             "clickable": on_click is not None,
             "tool": tool and tool.state,
         }

@@ -90,12 +90,8 @@ def height(share: float = 1.0, rows: int = 1) -> str:
 
 
 def draw(plot: partial[go.Figure] | go.Figure, key: str, title: str, height: str, **options: Any) -> None:
-    """`figures.show`, enlarged. A figure that is not a `partial` is drawn anew on every run."""
-    if isinstance(plot, partial):
-        large = partial(lessons.enlarged, plot.func, *plot.args, **plot.keywords)
-        figures.show(large, key, title, height=height, **options)
-    else:
-        figures.show(lessons.enlarged(lambda: plot), key, title, height=height, **options)
+    """`figures.show`, enlarged for a projector."""
+    figures.show(plot, key, title, height=height, zoom=1.2, **options)
 
 
 def draw_if(

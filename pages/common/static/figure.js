@@ -41,6 +41,22 @@ function literal(text) {
   return text.replace(/[&<>$]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+const SIZES = { font: "size", textfont: "size", tickfont: "size", marker: "size", line: "width" };
+
+// A figure's JSON, with its text, markers and lines enlarged.
+function zoomed(spec, zoom) {
+  if (zoom === 1) return JSON.parse(spec);
+  return JSON.parse(spec, (key, part) => {
+    if (Object.hasOwn(SIZES, key) && typeof part?.[SIZES[key]] === "number") part[SIZES[key]] *= zoom;
+    return part;
+  });
+}
+
+// Past a projector's 1280 x 720, figures grow, and their text has to follow.
+function windowZoom() {
+  return Math.min(Math.max(Math.sqrt(Math.min(innerWidth / 1280, innerHeight / 720)), 1), 1.3);
+}
+
 function save(url, name) {
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
 }
@@ -109,11 +125,12 @@ class Figure {
     if (!width || !height) return;
     const data = this.data;
     const ink = getComputedStyle(this.root).getPropertyValue("--st-text-color").trim() || data.ink;
-    const look = `${width} ${height} ${ink}`;
+    this.zoom = data.zoom * windowZoom();
+    const look = `${width} ${height} ${ink} ${this.zoom}`;
     if (data.spec !== this.spec || look !== this.look) {
       const first = this.spec === undefined;
       [this.spec, this.look] = [data.spec, look];
-      const { data: traces, layout } = JSON.parse(data.spec.replaceAll(`"${data.ink}"`, `"${ink}"`));
+      const { data: traces, layout } = zoomed(data.spec.replaceAll(`"${data.ink}"`, `"${ink}"`), this.zoom);
       Object.assign(layout, { width, height });
       layout.uirevision ??= traces.some((trace) => trace.type === "surface") ? "camera" : undefined;
       if (data.tool) layout.dragmode = false;
@@ -135,7 +152,7 @@ class Figure {
 
   async saveImage(format) {
     const Plotly = await plotlyLoaded;
-    const { data, layout } = JSON.parse(this.data.spec);
+    const { data, layout } = zoomed(this.data.spec, this.zoom);
     const { clientWidth: width, clientHeight: height } = this.stage;
     layout.paper_bgcolor = "white";
     layout.shapes = [...(layout.shapes ?? []), ...this.overlay.shapes(this.data.ink)];
