@@ -4,32 +4,25 @@ A cycle is an array of rows of `Bifiltration.edges`. Inside this module, edges a
 sweep, and a class is the set of living classes that add up to it, each named by the edge that bore it.
 """
 
-from collections.abc import Iterable
 from functools import reduce
 from itertools import islice
-from math import inf
+from math import ceil
 from operator import xor
-from typing import NamedTuple
 
 import numpy as np
 
 from emp_core.functions.adjacency import label_components
+from emp_core.jit import kernel
 from emp_core.topology.barcode import Barcode, reduce_sweep, sweep_by_time
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import Complex
-from emp_core.topology.persistence import CELL, CREATOR, FACES, KILLER, Sweep
+from emp_core.topology.persistence import CELL, CREATOR, FACES, KILLER, Classes, Sweep
+from emp_core.topology.trees import Loop, Trees
 
 _SEARCH_STEPS = 20_000  # spent on shortening a basis; enough to make it the shortest on small graphs
 
 Class = frozenset[int]
 ZERO = Class()
-Tree = dict[int, tuple[int, int, Class]]  # for each vertex: its depth, its last edge and its path's class
-
-
-class Loop(NamedTuple):
-    length: int
-    edge: int
-    tree: Tree
 
 
 def components(bifiltration: Bifiltration, x: float, y: float) -> np.ndarray:
@@ -49,96 +42,86 @@ def add_if_independent(echelon: dict[int, Class], vector: Class) -> Class:
     return vector
 
 
+@kernel
+def _pass_on(classes: Classes, signatures: np.ndarray) -> None:
+    """Give each edge the exclusive or of the signatures of the older edges that its class is the sum of."""
+    for edge in range(len(signatures)):
+        if not classes.alive[edge]:
+            for slot in range(classes.start[edge], classes.start[edge] + classes.length[edge]):
+                signatures[edge] ^= signatures[classes.pool[slot]]
+
+
 class Holes:
-    """H1 at the end of a sweep: the class of every edge, and short cycles."""
+    """H1 at the end of a sweep: the class of a cycle, and short cycles.
+
+    Each living class has 64 random bits as its signature, so that a kernel can tell loops apart
+    without adding up their classes. Which loops are independent is decided on the classes themselves.
+    """
 
     def __init__(self, sweep: Sweep) -> None:
         _, classes = reduce_sweep(sweep, 1)
-        self.rows = sweep.edges[:, CELL]
-        self.ends = sweep.edges[:, FACES:].tolist()
-        self.living = np.flatnonzero(classes.alive).tolist()
-        self.classes = [ZERO] * len(self.ends)
-        for edge in self.living:
-            self.classes[edge] = Class([edge])
-        for edge in np.flatnonzero((classes.length > 0) & (classes.alive == 0)).tolist():
-            older = classes.pool[classes.start[edge] : classes.start[edge] + classes.length[edge]]
-            self.classes[edge] = self.class_of(older.tolist())
-        self.links: list[list[tuple[int, int]]] = [[] for _ in sweep.vertices]
-        for edge, (u, v) in enumerate(self.ends):
-            self.links[u].append((v, edge))
-            self.links[v].append((u, edge))
+        self.rows = sweep.edges[:, CELL].copy()
+        self.living = np.flatnonzero(classes.alive)
+        self._trees = Trees(len(sweep.vertices), sweep.edges[:, FACES:].copy())
+        self._n_vertices, self._sums = len(sweep.vertices), classes
+        self._known = {edge: Class([edge]) for edge in self.living.tolist()}
+        self._signatures = np.zeros(len(self.rows), np.int64)
+        self._signatures[self.living] = np.frombuffer(
+            np.random.default_rng(0).bytes(8 * len(self.living)), np.int64
+        )
+        _pass_on(classes, self._signatures)
 
     @classmethod
     def within(cls, cells: Complex, present: list[np.ndarray]) -> "Holes":
         return cls(sweep_by_time(cells, [np.where(each, 0.0, np.inf) for each in present], 1)[0])
 
-    def class_of(self, edges: Iterable[int]) -> Class:
-        return reduce(xor, (self.classes[edge] for edge in edges), ZERO)
+    def _marked(self, edges: np.ndarray) -> list[int]:
+        """Those whose class is not zero."""
+        return edges[self._signatures[edges] != 0].tolist()
 
-    def rows_of(self, edges: Iterable[int]) -> np.ndarray:
-        return np.sort(self.rows[list(edges)])
+    def class_of(self, cycle: np.ndarray) -> Class:
+        known, sums, edges = self._known, self._sums, self._marked(cycle)
+        waiting = [edge for edge in edges if edge not in known]
+        while waiting:
+            edge = waiting[-1]
+            older = self._marked(sums.pool[sums.start[edge] : sums.start[edge] + sums.length[edge]])
+            if unknown := [each for each in older if each not in known]:
+                waiting += unknown
+            else:
+                known[waiting.pop()] = reduce(xor, map(known.__getitem__, older), ZERO)
+        return reduce(xor, map(known.__getitem__, edges), ZERO)
 
-    def _grow_tree(self, root: int, tree: Tree, before: float = inf, size: float = inf) -> Tree:
-        """Add the nearest vertices that edges older than `before` reach, until the tree has this size."""
-        tree[root], queue = (0, -1, ZERO), [root]
-        for u in queue:
-            depth, _, on_path = tree[u]
-            for v, edge in self.links[u]:
-                if edge < before and v not in tree and len(tree) < size:
-                    tree[v] = (depth + 1, edge, on_path ^ self.classes[edge])
-                    queue.append(v)
-        return tree
+    def rows_of(self, cycle: np.ndarray) -> np.ndarray:
+        return np.sort(self.rows[cycle])
 
-    def _close(self, edge: int, tree: Tree) -> set[int]:
-        cycle, (u, v) = {edge}, self.ends[edge]
-        while u != v:
-            u, v = (u, v) if tree[u][0] >= tree[v][0] else (v, u)
-            step = tree[u][1]
-            cycle.add(step)
-            u = sum(self.ends[step]) - u
-        return cycle
-
-    def born_at(self, edge: int) -> set[int]:
+    def born_at(self, edge: int) -> np.ndarray:
         """The shortest cycle in which this edge is the youngest."""
-        return self._close(edge, self._grow_tree(self.ends[edge][0], {}, before=edge))
+        return self._trees.shortest_through(edge)
 
-    def _offer(self, tree: Tree, shortest: dict[Class, Loop]) -> None:
-        """Keep, for each class, the shortest loop from a root that one more edge closes."""
-        for u, (depth, _, on_path) in tree.items():
-            for v, edge in self.links[u]:
-                if u < v and v in tree and (value := on_path ^ tree[v][2] ^ self.classes[edge]):
-                    length = depth + tree[v][0]
-                    if value not in shortest or length < shortest[value].length:
-                        shortest[value] = Loop(length, edge, tree)
-
-    def short_basis(self, most: int | None = None) -> list[set[int]]:
+    def short_basis(self, most: int | None = None) -> list[np.ndarray]:
         """The shortest independent cycles among those that an edge closes in some breadth-first tree."""
         wanted = len(self.living) if most is None else min(most, len(self.living))
-        marked = self.living + [edge for edge, value in enumerate(self.classes) if value]
-        roots = list(dict.fromkeys(self.ends[edge][0] for edge in marked))  # every hole has a marked edge
-        steps = 1 + len(self.ends) + len(self.links)
+        trees, n = self._trees, self._n_vertices
+        # Every hole has a marked edge.
+        roots = trees.ends[np.concatenate([self.living, np.flatnonzero(self._signatures)]), 0]
+        roots = roots[np.sort(np.unique(roots, return_index=True)[1])]
+        steps = 1 + len(self.rows) + n
         affordable = 1 + _SEARCH_STEPS // steps
-        shortest: dict[Class, Loop] = {}
+        shortest: dict[int, Loop] = {}
         for first in roots[:affordable]:
-            forest: Tree = {}
-            for root in (first, *roots):
-                if root not in forest:
-                    self._grow_tree(root, forest)
-            self._offer(forest, shortest)
+            trees.offer(np.append(first, roots), n, self._signatures, shortest)
         if affordable < len(roots):
             # A loop from a far root is a long noose, but it closes right behind its hole: look there.
-            size = max(_SEARCH_STEPS, steps) * len(self.links) / steps / max(wanted, 1)
-            for loop in _first_independent(shortest, wanted):
-                self._offer(self._grow_tree(self.ends[loop.edge][0], {}, size=size), shortest)
-        return sorted(
-            (self._close(loop.edge, loop.tree) for loop in _first_independent(shortest, wanted)), key=len
-        )
+            size = ceil(max(_SEARCH_STEPS, steps) * n / steps / max(wanted, 1))
+            for loop in self._first_independent(shortest, wanted):
+                trees.offer(trees.ends[loop.edge, :1], size, self._signatures, shortest)
+        return sorted((loop.cycle() for loop in self._first_independent(shortest, wanted)), key=len)
 
-
-def _first_independent(loops: dict[Class, Loop], count: int) -> list[Loop]:
-    echelon: dict[int, Class] = {}
-    by_length = sorted(loops.items(), key=lambda item: item[1][:2])
-    return list(islice((loop for value, loop in by_length if add_if_independent(echelon, value)), count))
+    def _first_independent(self, loops: dict[int, Loop], count: int) -> list[Loop]:
+        echelon: dict[int, Class] = {}
+        by_length = sorted(loops.values(), key=lambda loop: loop[:2])
+        independent = (loop for loop in by_length if add_if_independent(echelon, self.class_of(loop.cycle())))
+        return list(islice(independent, count))
 
 
 def cycle_basis(bifiltration: Bifiltration, x: float, y: float, most: int | None = None) -> list[np.ndarray]:
@@ -159,5 +142,5 @@ def representative(barcode: Barcode, index: int) -> np.ndarray:
     holes = Holes(sweep._replace(triangles=sweep.triangles[: killer + 1]))
     cycle = holes.born_at(creator)
     while killer >= 0 and (left := holes.class_of(cycle)):  # it may have merged into older holes
-        cycle ^= holes.born_at(max(left))
+        cycle = np.setxor1d(cycle, holes.born_at(max(left)))
     return holes.rows_of(cycle)

@@ -87,7 +87,7 @@ def _surviving_cycles(cells: Complex, masks: list[list[np.ndarray]]) -> list[Sur
     def classes_in(holes: Holes) -> list[Class]:
         position = np.zeros(len(cells.edges), int)
         position[holes.rows] = np.arange(len(holes.rows))
-        return [holes.class_of(position[cycle].tolist()) for cycle in cycles]
+        return [holes.class_of(position[cycle]) for cycle in cycles]
 
     def total(chosen: list[int]) -> np.ndarray:
         rows, counts = np.unique(np.concatenate([cycles[i] for i in chosen]), return_counts=True)

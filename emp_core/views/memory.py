@@ -5,11 +5,16 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from cachetools import LRUCache, cachedmethod
+from cachetools import LRUCache, cached, keys
 
 Work = TypeVar("Work", bound=Callable[..., Any])
 
-_KEPT_RESULTS = 24
+# Of each function, from 24 small results down to two large ones.
+_BYTES, _MOST, _LEAST = 240 * 2**20, 24, 2
+
+
+def _size(result: Any) -> int:
+    return min(max(getattr(result, "nbytes", 0), _BYTES // _MOST), _BYTES // _LEAST)
 
 
 class Remembering:
@@ -17,12 +22,13 @@ class Remembering:
 
     def __init__(self) -> None:
         self.key = object()  # stands for this object in other caches, without keeping it alive
-        self._results: LRUCache[Hashable, Any] = LRUCache(_KEPT_RESULTS)
-        self._computing = threading.Condition()
+        self._cached: dict[Callable[..., Any], Callable[..., Any]] = {}
 
-    @cachedmethod(lambda self: self._results, condition=lambda self: self._computing)
     def recall(self, work: Callable[..., Any], *args: Hashable) -> Any:
-        return work(self, *args)
+        if work not in self._cached:
+            keep = cached(LRUCache(_BYTES, _size), keys.methodkey, condition=threading.Condition())
+            self._cached.setdefault(work, keep(work))
+        return self._cached[work](self, *args)
 
 
 def remembered(work: Work) -> Work:

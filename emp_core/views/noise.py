@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from emp_core import progress
 from emp_core.errors import InputError, check_choice
 from emp_core.features import noise as trials
 from emp_core.views.memory import remembered
@@ -64,7 +65,8 @@ def outcome(view: View, probe: str, noise: float, degree: int = 1, draw: int = 0
 def jumping_draw(view: View, degree: int) -> int:
     """The first of a few draws in which the usual noise on the first function makes a row jump, or 0."""
     for draw in range(TRIED_DRAWS):
-        found = trials.landscape_response(view.graph, view.grid, [USUAL], 0, degree, draw, view.cliques)
+        with progress.stage(draw / TRIED_DRAWS, (draw + 1) / TRIED_DRAWS):
+            found = trials.landscape_response(view.graph, view.grid, [USUAL], 0, degree, draw, view.cliques)
         if found.changes[0] > bounds(view, "first")[step_of(USUAL)]:
             return draw
     return 0

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import emp_core as emp
+from emp_core.data.readers.images import image_graph
 from emp_core.topology.cycles import components, cycle_basis, representative
 from emp_core.topology.explain import survivors, worm_regions
 from tests.references import random_complex, random_graph, rank
@@ -88,3 +89,12 @@ def test_survivors_are_the_same_classes_at_both_ends_of_the_worm():
             assert independent(module, cycles, part) == len(found)
         total += len(found)
     assert total > 10
+
+
+def test_a_complex_too_large_to_search_from_every_root_still_gets_a_basis():
+    module = emp.bifiltration(
+        image_graph(np.random.default_rng(0).random((90, 90))), "node:intensity", "node:y"
+    )
+    cycles, betti = cycle_basis(module, 0.7, 99), module.betti([0.7], [99])[0, 0]
+    assert independent(module, cycles, module.subcomplex(0.7, 99)) == len(cycles) == betti > 100
+    assert len(cycles[0]) == 6  # around one missing pixel
