@@ -137,7 +137,7 @@ if job is None:
             "3. repeat that choice inside each training fold, for an accuracy that you can report."
         )
     )
-    st.caption("The search goes on if you switch pages or reload.")
+    st.caption("The search goes on if you switch pages or reload. Starting another one stops it.")
 else:
     is_streaming = job.running and not (job.partial and job.partial.is_refined)
     ranking = jobs.follow(job, show_streaming if is_streaming else None) or job.partial

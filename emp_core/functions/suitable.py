@@ -91,6 +91,12 @@ def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str,
     return next(fitting, (usable[0], usable[-1]))
 
 
+def _looks_measured(values: np.ndarray) -> bool:
+    """Neither a flag nor the rows' numbers."""
+    counted = np.array_equal(np.sort(values) - (values.min(initial=1) == 1), np.arange(len(values)))
+    return len(np.unique(values)) > 2 and not counted
+
+
 def opening_pair(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
     """`usual_pair`, except that a single graph shows the measurements that it came with."""
     first, second = usual_pair(data, usable)
@@ -101,7 +107,7 @@ def opening_pair(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
         for function in map(parse, usable)
         if function.stored
         and function.base.partition(":")[2].lower() not in _NO_MEASUREMENTS
-        and len(np.unique(collection_values(data, function.base))) > 2
+        and _looks_measured(collection_values(data, function.base))
     ]
     on_nodes, on_edges = ([each.base for each in own if each.domain == element] for element in ELEMENTS)
     return [*on_nodes, first][0], second if second.startswith("edge:") else [*on_edges, second][0]

@@ -62,7 +62,7 @@ def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.F
         return heatmaps.columns(across, up) | {f"betti {degree}": betti[degree].ravel() for degree in (0, 1)}
 
     return theme.figure(
-        [background, *pixels, _numbers(betti[0], 0), _numbers(betti[1], 1)],
+        [background, *pixels, _numbers(betti, 0), _numbers(betti, 1)],
         table,
         shapes=shapes,
         xaxis=across.axis(most + 1),
@@ -71,8 +71,9 @@ def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.F
     )
 
 
-def _numbers(betti: np.ndarray, degree: int) -> drawing.Part:
+def _numbers(both: list[np.ndarray], degree: int) -> drawing.Part:
     """Components in each tile's upper left corner, and cycles in its upper right one."""
+    betti, digits = both[degree], sum(len(str(each.max())) for each in both)
     corners = (np.argwhere(betti >= 0) + np.array([(0.07, 0.93)[degree], 0.96])) / betti.shape
     return {
         "type": "scatter",
@@ -81,7 +82,7 @@ def _numbers(betti: np.ndarray, degree: int) -> drawing.Part:
         "y": corners[:, 1],
         "text": [f"<b>{value}</b>" if value else "0" for value in betti.ravel()],
         "textposition": ("bottom right", "bottom left")[degree],
-        "textfont": {"color": theme.DEGREE_COLORS[degree], "size": 12},
+        "textfont": {"color": theme.DEGREE_COLORS[degree], "size": min(12, 100 // digits)},
         "hoverinfo": "skip",
         "showlegend": False,
     }

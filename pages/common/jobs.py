@@ -27,7 +27,7 @@ def find(name: str, key: Hashable) -> Job[Any] | None:
 
 
 def start(name: str, key: Hashable, work: Callable[[], Result], label: str) -> Job[Result]:
-    """Start work that the visitor asked for. It replaces their running job of the same name."""
+    """Start work that the visitor asked for. It stops their running job of the same name."""
     return _register(name, key, Job(work, label))
 
 
@@ -101,7 +101,8 @@ def _register(name: str, key: Hashable, job: Job[Result]) -> Job[Result]:
     for (other_name, other_key), other in list(jobs.items()):
         if (other_name, other.tab) == (name, job.tab) and (other.state != "done" or other_key == key):
             other.stop()
-            jobs.pop((other_name, other_key), None)
+            if job.tab is not None or other_key == key:  # one that was asked for stays, to say it stopped
+                jobs.pop((other_name, other_key), None)
     jobs[name, key] = job
     for old in [old for old, other in list(jobs.items()) if not other.running][:-KEPT_JOBS]:
         jobs.pop(old, None)

@@ -51,7 +51,7 @@ def show(revealed: bool) -> Outcome:
 LESSON = Lesson(
     "Choosing a pair",
     f"To choose a pair, try them all. Here are {choosing.KNOWN} graphs with random functions, and two "
-    "classes that mean nothing. Each pair's Betti grids get a cross-validated score.",
+    "classes that at first mean nothing. Each pair's Betti grids get a cross-validated score.",
     "With no real signal, how well does the winner do on new graphs?",
     ("About as well as its score", "A little worse, but better than guessing", "No better than guessing"),
     2,

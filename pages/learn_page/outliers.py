@@ -55,9 +55,13 @@ def show(revealed: bool) -> Outcome:
             bars, key = partial(lessons.hole_bars, *sliced), title.lower().replace(" ", "-")
             shown = revealed or title == "No outliers"
             draw_if(shown, bars, key, title, height(0.33, 2), f"longest bar {length:.2f}")
+    change = (
+        f"With {outliers} added, the bar goes from {lengths[0]:.2f} to **{lengths[1]:.2f}**."
+        if outliers
+        else f"With none added, the bar is **{lengths[0]:.2f}**."
+    )
     return Outcome.of(
-        "A barcode is stable when points move a little, but not when new ones appear. With "
-        f"{outliers} added, the bar goes from {lengths[0]:.2f} to **{lengths[1]:.2f}**.\n\n"
+        f"A barcode is stable when points move a little, but not when new ones appear. {change}\n\n"
         "**Codensity**, the distance to a point's neighbors, is a second function that lets lonely points in "
         f"last. At this cut the bar is **{lengths[2]:.2f}**, and the heatmap shows every cut at once.",
         view,

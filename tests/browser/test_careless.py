@@ -33,6 +33,14 @@ def test_a_job_stays_with_its_data_through_a_switch_going_back_and_a_reload(visi
     assert "Accuracy" not in app.text
 
 
+def test_a_job_that_a_later_one_ended_says_that_it_was_stopped(visit):
+    app = visit("classify", data="hourglass", c_repeats=20, c_trees=2000)
+    start(app, "Classify", jobs=False)
+    start(app.press("Swap", jobs=False), "Classify", jobs=False)
+    assert "Stopped" not in app.text
+    assert "Stopped: Classifying" in start(app, "Stop").press("Swap").text
+
+
 def test_a_lessons_example_offers_no_script_since_none_could_load_it(visit):
     app = visit("learn").press("Open in the explorer")
     assert app.page.get_by_role("button", name="Report").count() == 1

@@ -218,6 +218,7 @@ def test_a_long_function_can_be_stopped_part_way(n_jobs):
 
 def test_a_single_graph_opens_on_its_own_measurements():
     graph = nx.path_graph(5)
+    nx.set_node_attributes(graph, {node: 5 - node for node in graph}, "Nr")
     for name in ("x", "rent"):
         nx.set_node_attributes(graph, {node: 2.5 * node for node in graph}, name)
     nx.set_edge_attributes(graph, {edge: sum(edge) for edge in graph.edges}, "hours")

@@ -163,7 +163,7 @@ class Figure {
     const lines = [`<b>${literal(title)}</b>`, `<span style="font-size:12px">${literal(subtitle)}</span>`];
     const place = { x: 0, xref: "container", y: 1, yref: "container", yanchor: "top", pad: { l: 8, t: 20 } };
     layout.title = { text: lines.slice(0, subtitle ? 2 : 1).join("<br>"), font: { size: 14 }, ...place };
-    layout.margin = { ...layout.margin, t: (layout.margin?.t ?? 8) + heading };
+    layout.margin = { ...layout.margin, t: (this.plot._fullLayout?._size?.t ?? 8) + heading }; // a legend widens it
     const size = { width: Math.max(width, 7.5 * title.length, 6 * subtitle.length), height: height + heading };
     const url = await Plotly.toImage({ data, layout }, { format, ...size, scale: format === "png" ? 3 : 1 });
     save(url, `${this.data.file}.${format}`);

@@ -13,6 +13,7 @@ from emp_core.data.readers.tables.point_tables import read_point_table
 from emp_core.data.readers.tables.roles import assign_roles
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
+from emp_core.text import count
 
 NEIGHBOR_LISTS = " A file with a node and its neighbors on each line must end in .adjlist."
 
@@ -58,8 +59,8 @@ def graphs_of(table: Table, guess: Guess) -> Batch:
 
 def _guess_note(table: Table) -> str:
     if table.reading.kind == "points":
-        count = len(table.having("coordinate"))
-        return f"Read as a point cloud with {count} coordinates. If not, set the kind or the roles."
+        coordinates = count(len(table.having("coordinate")), "coordinate")
+        return f"Read as a point cloud with {coordinates}. If not, set the kind or the roles."
     source, target = (table.names[table.having(role)[0]] for role in ("source", "target"))
     return f"Read as an edge list, from {source} to {target}. If that is wrong, set the kind or the roles."
 
