@@ -31,27 +31,27 @@ def _grow(links: Adjacency, roots: np.ndarray, before: int, size: int, row_of: n
 
 
 @kernel
-def _list_loops(
-    links: Adjacency, signatures: np.ndarray, tree: np.ndarray, row_of: np.ndarray, loops: np.ndarray
-) -> int:
-    """Count the loops whose signature is not 0, and write as many as there is room for."""
-    on_path, count = np.empty(len(tree), np.int64), 0
+def _list_loops(links: Adjacency, signatures: np.ndarray, tree: np.ndarray, row_of: np.ndarray) -> np.ndarray:
+    """The loops whose signature is not 0."""
+    on_path, ends = np.empty(len(tree), np.int64), 0
     for row in range(len(tree)):
-        parent = tree[row, PARENT]
+        u, parent = tree[row, VERTEX], tree[row, PARENT]
         on_path[row] = 0 if parent < 0 else on_path[parent] ^ signatures[tree[row, EDGE]]
+        ends += links.starts[u + 1] - links.starts[u]
+    loops, count = np.empty((ends // 2, 5), np.int64), 0
     for row in range(len(tree)):
         u = tree[row, VERTEX]
         for slot in range(links.starts[u], links.starts[u + 1]):
             other, edge = row_of[links.neighbors[slot]], links.edges[slot]
-            if other < 0 or links.neighbors[slot] < u or on_path[row] ^ on_path[other] == signatures[edge]:
+            if other < 0 or links.neighbors[slot] < u:
                 continue
-            if count < len(loops):
+            signature = on_path[row] ^ on_path[other] ^ signatures[edge]
+            if signature:
                 loop = loops[count]
                 loop[LENGTH], loop[CLOSING] = tree[row, DEPTH] + tree[other, DEPTH], edge
-                loop[FIRST], loop[SECOND] = row, other
-                loop[SIGNATURE] = on_path[row] ^ on_path[other] ^ signatures[edge]
-            count += 1
-    return count
+                loop[FIRST], loop[SECOND], loop[SIGNATURE] = row, other, signature
+                count += 1
+    return loops[:count]
 
 
 @kernel
@@ -98,9 +98,7 @@ class Trees:
         A loop's signature is the exclusive or of its edges'.
         """
         tree = _grow(self.links, roots, len(self.ends), min(size, len(self._row_of)), self._row_of)
-        found = self.links, signatures, tree, self._row_of
-        loops = np.empty((_list_loops(*found, np.empty((0, 5), np.int64)), 5), np.int64)
-        _list_loops(*found, loops)
+        loops = _list_loops(self.links, signatures, tree, self._row_of)
         self._row_of[tree[:, VERTEX]] = -1
         loops = loops[np.argsort(loops[:, LENGTH], kind="stable")]
         firsts = np.unique(loops[:, SIGNATURE], return_index=True)[1]
