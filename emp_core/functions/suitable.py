@@ -93,8 +93,8 @@ def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str,
 
 def _looks_measured(values: np.ndarray) -> bool:
     """Neither a flag nor the rows' numbers."""
-    counted = np.array_equal(np.sort(values) - (values.min(initial=1) == 1), np.arange(len(values)))
-    return len(np.unique(values)) > 2 and not counted
+    distinct, rows = np.unique(values), np.arange(len(values))
+    return len(distinct) > 2 and not any(np.array_equal(distinct, rows + start) for start in (0, 1))
 
 
 def opening_pair(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
