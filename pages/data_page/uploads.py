@@ -13,6 +13,7 @@ from emp_core.data.loading import attempt, with_points
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
 from pages.common import jobs, sources, state, visitor
+from pages.common.job import Job
 from pages.common.source import Source
 
 Files = tuple[tuple[str, bytes], ...]
@@ -93,9 +94,14 @@ def _start(upload: Upload) -> None:
     _finish()
 
 
+def _pending() -> tuple[Upload | None, Job[Any] | None]:
+    """The upload that is not loaded yet, and the job that reads it."""
+    upload = visitor.current().kept.get("pending-upload")
+    return upload, jobs.find("upload", upload.token) if upload else None
+
+
 def is_reading() -> bool:
-    pending = visitor.current().kept.get("pending-upload")
-    job = jobs.find("upload", pending.token) if pending else None
+    _, job = _pending()
     return job is not None and job.running
 
 
@@ -103,9 +109,8 @@ def follow() -> None:
     """Show the progress of a slow reading, and choose its data when it ends."""
     if _finish():
         st.rerun()
-    pending = visitor.current().kept.get("pending-upload")
+    pending, job = _pending()
     if pending and not pending.error:
-        job = jobs.find("upload", pending.token)
         if job is None or job.state in ("stopped", "failed"):
             dismiss()
         if jobs.follow(job):
@@ -120,15 +125,13 @@ def arrive() -> None:
 
 def _finish() -> bool:
     """Choose the data of a reading that has ended, or keep its error. False if there is none."""
-    own = visitor.current()
-    pending = own.kept.get("pending-upload")
-    job = jobs.find("upload", pending.token) if pending else None
+    pending, job = _pending()
     if pending is None or job is None or job.state != "done" or job.result is None:
         return False
     jobs.forget("upload", pending.token)
     upload = replace(pending, readings=tuple(job.result.readings), error=job.result.error)
     if upload.error:
-        own.kept["pending-upload"] = upload
+        visitor.current().kept["pending-upload"] = upload
     else:
         dismiss()
         source = sources.set_data(
