@@ -3,13 +3,16 @@ VENV := .venv
 PEERS := .venv-peers
 BENCHMARKS := engine large readers pairs clicks
 
-.PHONY: run test lint bench
+.PHONY: run test test-quick lint bench
 
 run: $(VENV)/run.installed
 	$(VENV)/bin/emp
 
 test: $(VENV)/test.installed
-	$(VENV)/bin/pytest
+	$(VENV)/bin/pytest --numprocesses auto --dist loadfile
+
+test-quick: $(VENV)/test.installed
+	$(VENV)/bin/pytest --numprocesses auto --dist loadfile --ignore tests/browser
 
 lint: $(VENV)/test.installed
 	$(VENV)/bin/ruff check .
@@ -26,11 +29,11 @@ $(VENV)/bin/python $(PEERS)/bin/python:
 	$(PYTHON) -m venv $(@:/bin/python=)
 
 $(VENV)/run.installed: pyproject.toml requirements.txt | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --editable ".[chem]"
+	$(VENV)/bin/python -m pip install --prefer-binary --editable ".[chem]"
 	touch $@
 
 $(VENV)/test.installed: pyproject.toml requirements.txt | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --editable ".[chem,cluster,dev]"
+	$(VENV)/bin/python -m pip install --prefer-binary --editable ".[chem,cluster,dev]"
 	touch $@ $(VENV)/run.installed
 
 $(PEERS)/installed: benchmarks/peer-requirements.txt | $(PEERS)/bin/python

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.common import web
-from pages.common.navigation import DEFAULT, PAGES, script
-from pages.frame import server, shell
+from pages.server import routes, web
+from pages.session.navigation import DEFAULT, PAGES, script
+from pages.widgets import shell
 
 
 def main() -> None:
@@ -17,4 +17,4 @@ def main() -> None:
     shell.run(page, with_sidebar=page.url_path != "learn")
 
 
-app = st.App(main, routes=server.routes(DEFAULT), middleware=server.middleware(), lifespan=server.lifespan)
+app = st.App(main, routes=routes.routes(DEFAULT), middleware=routes.middleware(), lifespan=routes.lifespan)

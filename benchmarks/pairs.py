@@ -13,7 +13,7 @@ from benchmarks import harness
 from emp_core import progress
 from emp_core.functions import values
 from emp_core.functions.registry import parse
-from emp_core.learn.ranking import PairRanking
+from emp_core.learn.finder.ranking import PairRanking
 
 
 def clocks() -> np.ndarray:

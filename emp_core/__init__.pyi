@@ -7,6 +7,6 @@ from .features.grid import Grid as Grid
 from .features.gril import GRIL as GRIL
 from .functions.values import function_values as function_values
 from .learn.classification import classify as classify
-from .learn.pairs import rank_pairs as rank_pairs
+from .learn.finder.pairs import rank_pairs as rank_pairs
 from .topology.bifiltration import Bifiltration as Bifiltration
 from .topology.grading import bifiltration as bifiltration

@@ -1,9 +1,12 @@
 """How every numba kernel is compiled: cached on disk, and free of the GIL so that threads run at once.
 
 Kernels write constants that they pass on as `int64(1)`: a bare literal would compile a second copy.
+They import other kernels by name, as in `from emp_core.topology.columns import add`, so that a change to
+those renews the cache.
 """
 
 import hashlib
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -15,11 +18,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @cache
-def _kernel_sources() -> bytes:
-    package = Path(__file__).parent
-    files = [Path(__file__), *sorted(package.glob("functions/*.py")), *sorted(package.glob("topology/*.py"))]
-    sources = (file.read_bytes() for file in files)
-    return hashlib.sha256(b"".join(source for source in sources if b"emp_core.jit" in source)).digest()
+def _kernel_sources(module: str) -> bytes:
+    """A digest of a file of kernels, and of every file whose kernels it can call."""
+    file = Path(__file__).parents[1].joinpath(*module.split(".")).with_suffix(".py")
+    source = file.read_text("utf-8") if file.is_file() else ""
+    if module == __name__:
+        return hashlib.sha256(source.encode()).digest()
+    if f"from {__name__} import" not in source:
+        return b""
+    imported = re.findall(r"^from (emp_core[\w.]*) import", source, re.MULTILINE)
+    return hashlib.sha256(b"".join([source.encode(), *map(_kernel_sources, imported)])).digest()
 
 
 def _compiled(function: Function, **options: bool) -> Function:
@@ -30,7 +38,7 @@ def _compiled(function: Function, **options: bool) -> Function:
         return njit(function)
     # numba watches only a kernel's own file, and would keep old code from the kernels that it calls.
     if index := getattr(getattr(lazy, "_cache", None), "_cache_file", None):
-        index._source_stamp = (index._source_stamp, _kernel_sources())
+        index._source_stamp = (index._source_stamp, _kernel_sources(function.__module__))
     return lazy
 
 

@@ -12,7 +12,7 @@ from emp_core.errors import InputError, as_numbers, check_degrees, check_whole
 from emp_core.features.landscapes import lattice
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import Complex
-from emp_core.topology.worms import check_worm
+from emp_core.topology.gril.worms import check_worm
 
 try:
     import torch

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.common import settings, state
-from pages.viewing import algebra, any_slice, cells
+from pages.parts.bifiltration import algebra, any_slice, cells
+from pages.session import settings, state
 
 VIEWS = {"grid": cells, "slice": any_slice, "algebra": algebra}
 

@@ -13,9 +13,11 @@ from emp_core.glossary import define
 from emp_core.learn import defaults, labels
 from emp_core.learn.recipes import describe
 from emp_core.plots import scores
-from pages.common import figures, jobs, navigation, settings, sources, state
-from pages.common.messages import escape
-from pages.prediction import headline, runs, take_home, why
+from pages.parts.classify import runs
+from pages.session import catalog, jobs, navigation, settings, state
+from pages.session.messages import escape
+from pages.widgets import figures
+from pages.widgets.prediction import headline, take_home, why
 
 if TYPE_CHECKING:
     from emp_core.learn.classification import Classification
@@ -87,7 +89,7 @@ job = jobs.find("classify", run)
 if obstacle is not None:
     st.info(escape(obstacle), icon=":material/info:")
     with st.container(horizontal=True):
-        st.button("Try a labeled sample", on_click=sources.choose_data, args=("cores",))
+        st.button("Try a labeled sample", on_click=catalog.choose_data, args=("cores",))
         st.button("Rank pairs without labels", on_click=navigation.open_page, args=("pairs",))
         take_home.feature_buttons(source, run.recipe)
 elif result := jobs.follow(job):

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.common import settings, state
-from pages.comparing import choosing, noise, side_by_side
+from pages.parts.compare import choosing, noise, side_by_side
+from pages.session import settings, state
 
 choice = state.current()
 

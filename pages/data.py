@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.common import state
-from pages.common.messages import calm
-from pages.data_page import contents, reading_controls, toolbar, uploads
+from pages.parts.data import contents, reading_controls, toolbar
+from pages.session import state, uploads
+from pages.session.messages import calm
 
 toolbar.show()
 with calm():

@@ -7,14 +7,14 @@ from typing import TypeVar
 import streamlit as st
 
 from emp_core import limits, plots, text
+from emp_core.analysis import worms
 from emp_core.glossary import define
 from emp_core.plots import theme
-from emp_core.topology.worms import WORMS
-from emp_core.views import worms
-from pages.common import figures, jobs, settings, shown, state, tools
-from pages.common.messages import Waiting, calm, escape
-from pages.common.pickers import degree_picker
-from pages.viewing import betti
+from emp_core.topology.gril.worms import WORMS
+from pages.session import jobs, settings, shown, state
+from pages.session.messages import Waiting, calm, escape
+from pages.widgets import betti, figures, tools
+from pages.widgets.pickers import degree_picker
 
 Result = TypeVar("Result")
 

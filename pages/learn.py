@@ -4,8 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.common import settings
-from pages.learn_page import (
+from pages.parts.learn import (
     ascent,
     choosing,
     filtration,
@@ -20,6 +19,7 @@ from pages.learn_page import (
     stability,
     twins,
 )
+from pages.session import settings
 
 LESSONS = {
     "1": filtration.LESSON,

@@ -10,14 +10,16 @@ import streamlit as st
 from emp_core import text
 from emp_core.functions.registry import title_of
 from emp_core.learn import defaults
-from pages.common import downloads, jobs, navigation, settings, state
-from pages.common.job import publish
-from pages.common.messages import calm, escape
-from pages.common.source import Source
-from pages.prediction import headline, leaders, take_home, why
+from pages.parts.pairs import leaders
+from pages.session import jobs, navigation, settings, state
+from pages.session.background import publish
+from pages.session.messages import calm, escape
+from pages.session.source import Source
+from pages.widgets import downloads
+from pages.widgets.prediction import headline, take_home, why
 
 if TYPE_CHECKING:
-    from emp_core.learn.ranking import PairRanking
+    from emp_core.learn.finder.ranking import PairRanking
 
 NESTED = (
     "The whole search is run again inside each training fold, and a forest on that fold's leading pairs and "
@@ -28,7 +30,7 @@ source = state.current().source
 
 
 def search(source: Source, seed: int, budget: int) -> PairRanking:
-    from emp_core.learn.pairs import rank_pairs
+    from emp_core.learn.finder.pairs import rank_pairs
 
     return rank_pairs(source.data, seed, budget=budget, on_update=publish)
 

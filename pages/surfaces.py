@@ -5,15 +5,15 @@ from functools import partial
 import streamlit as st
 
 from emp_core import plots, text
+from emp_core.analysis.slices import Bar, Row
+from emp_core.analysis.view import View
 from emp_core.features.summaries import SUMMARIES
 from emp_core.functions.registry import parse
 from emp_core.glossary import define
-from emp_core.views.slices import Bar, Row
-from emp_core.views.view import View
-from pages.common import figures, settings, state, tools
-from pages.common.messages import escape
-from pages.common.pickers import degree_picker, function_picker, level_picker, summary_picker
-from pages.viewing import bars
+from pages.session import settings, state
+from pages.session.messages import escape
+from pages.widgets import bars, figures, tools
+from pages.widgets.pickers import degree_picker, function_picker, level_picker, summary_picker
 
 choice = state.current()
 

@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     check_outputs([output], options.files)
     data = inputs.read(options)
 
-    from emp_core.learn.export import feature_table
+    from emp_core.export.tables import feature_table
 
     with inputs.working(options):
         table = feature_table(data, inputs.transformers(options, data), options.jobs)

@@ -14,7 +14,7 @@ from emp_core.commands.terminal import say, say_json, say_table
 from emp_core.errors import InputError, check_whole
 
 if TYPE_CHECKING:
-    from emp_core.learn.ranking import PairRanking
+    from emp_core.learn.finder.ranking import PairRanking
 
 
 def _points(value: float, error: float, sign: str = "") -> str:
@@ -51,8 +51,8 @@ def run(options: Namespace) -> None:
         raise InputError("--script repeats the nested estimate, so it does not go with --no-nested.")
     data = inputs.read(options)
 
+    from emp_core.learn.finder.pairs import LEAST_CLASS, rank_pairs
     from emp_core.learn.labels import encode
-    from emp_core.learn.pairs import LEAST_CLASS, rank_pairs
 
     if options.script:
         encode(data, LEAST_CLASS)  # refuse now, not after the search

@@ -1,11 +1,11 @@
-"""A collection of graphs, with optional class labels."""
+"""A collection of graphs, with what is known of each."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
@@ -14,10 +14,14 @@ from emp_core.data.building import Changes, describe, from_networkx
 from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class Dataset(Sequence[Graph]):
     """Graphs, one label each or `None`, and notes on what was merged, dropped or assumed.
 
+    `table` holds every per-graph column, and `label_column` names the one that the labels are.
     An integer index gives a graph. A slice, a list of positions or a mask gives a smaller Dataset.
     """
 
@@ -27,6 +31,8 @@ class Dataset(Sequence[Graph]):
         labels: Sequence[Any] | np.ndarray | None = None,
         notes: Iterable[str] = (),
         name: str = "",
+        table: pd.DataFrame | Mapping[str, Any] | None = None,
+        label_column: str = "label",
     ) -> None:
         self.graphs = tuple(graphs)
         try:
@@ -40,10 +46,20 @@ class Dataset(Sequence[Graph]):
                 f"There must be one label per graph: got {len(self.graphs):,} graphs "
                 f"and labels of shape {self.labels.shape}."
             )
+        self.columns = _columns(table, len(self.graphs))
+        self.label_column = None
+        if self.labels is not None:
+            self.label_column = _place_of_labels(self.columns, self.labels, label_column)
+            self.columns.setdefault(self.label_column, self.labels)
 
     @classmethod
     def from_networkx(
-        cls, graphs: Iterable[Any], labels: Sequence[Any] | np.ndarray | None = None, name: str = ""
+        cls,
+        graphs: Iterable[Any],
+        labels: Sequence[Any] | np.ndarray | None = None,
+        name: str = "",
+        *,
+        table: pd.DataFrame | Mapping[str, Any] | None = None,
     ) -> Dataset:
         """A collection from a list of networkx graphs, or from one."""
         if isinstance(graphs, Graph) or hasattr(graphs, "adj"):
@@ -52,7 +68,7 @@ class Dataset(Sequence[Graph]):
             raise InputError(f"Expected a Dataset or a list of graphs, not {type(graphs).__name__}.")
         changes = Changes()
         converted = [graph if isinstance(graph, Graph) else from_networkx(graph, changes) for graph in graphs]
-        data = cls(converted, labels, describe(changes), name)
+        data = cls(converted, labels, describe(changes), name, table)
         check_size(len(data), data.node_offsets[-1], data.edge_offsets[-1])
         return data
 
@@ -76,7 +92,20 @@ class Dataset(Sequence[Graph]):
             return self.graphs[index]
         chosen = np.arange(len(self))[index]
         labels = None if self.labels is None else self.labels[chosen]
-        return Dataset([self.graphs[i] for i in chosen], labels, self.notes, self.name)
+        graphs = [self.graphs[i] for i in chosen]
+        columns = {name: values[chosen] for name, values in self.columns.items()}
+        return Dataset(graphs, labels, self.notes, self.name, columns, self.label_column or "label")
+
+    def with_graphs(self, graphs: Iterable[Graph]) -> Dataset:
+        """The same labels, table and notes, for one other graph in the place of each."""
+        return Dataset(graphs, self.labels, self.notes, self.name, self.columns, self.label_column or "label")
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row per graph. It is a copy: to add a column, make a new Dataset."""
+        import pandas as pd
+
+        return pd.DataFrame(self.columns, index=range(len(self)))
 
     def attribute_names(self, element: Element) -> list[str]:
         """Those that any graph has, in order of appearance."""
@@ -103,10 +132,37 @@ class Dataset(Sequence[Graph]):
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the graphs' structure and numbers and of the labels, for cache keys."""
+        """A digest of the graphs' structure and numbers and of the table, for cache keys."""
         digest = hashlib.sha256(b"".join(graph.fingerprint for graph in self.graphs))
-        digest.update(repr(None if self.labels is None else self.labels.tolist()).encode())
+        columns = {name: values.tolist() for name, values in self.columns.items()}
+        digest.update(repr((self.label_column, columns)).encode())
         return digest.hexdigest()
+
+
+def _columns(table: pd.DataFrame | Mapping[str, Any] | None, rows: int) -> dict[str, np.ndarray]:
+    if table is None:
+        return {}
+    if not hasattr(table, "items"):
+        raise InputError(f"table must be a DataFrame or a dict of columns, not {type(table).__name__}.")
+    columns = {str(name): np.array(values) for name, values in table.items()}
+    for name, values in columns.items():
+        if values.shape != (rows,):
+            raise InputError(
+                f"The table must have one row per graph: got {rows:,} graphs, "
+                f"and the column {name!r} has shape {values.shape}."
+            )
+    return columns
+
+
+def _place_of_labels(columns: Mapping[str, np.ndarray], labels: np.ndarray, name: str) -> str:
+    """`name`, unless the table has another column of that name, which must not be lost."""
+    while name in columns and not _same(columns[name], labels):
+        name += "_"
+    return name
+
+
+def _same(one: np.ndarray, other: np.ndarray) -> bool:
+    return all(a == b or (a != a and b != b) for a, b in zip(one.tolist(), other.tolist(), strict=True))
 
 
 def offsets(sizes: Sequence[int] | np.ndarray) -> np.ndarray:

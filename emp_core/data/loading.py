@@ -12,9 +12,9 @@ from emp_core.data.graph import is_numeric
 from emp_core.data.readers import registry
 from emp_core.data.readers.collection import Collection
 from emp_core.data.readers.formats import tu
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.options import Options
 from emp_core.data.readers.reading import Reading, blaming, quote, some
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.opening import open_table
 from emp_core.data.readers.tables.side_tables import SideTables
 from emp_core.data.readers.unpacking import Unpacker
@@ -120,7 +120,7 @@ class _Loader:
             columns = some([column for reading in self.readings for column in reading.roles], 12) or "none"
             raise InputError(f"{name}: there is no column {quote(unknown[0])}. The columns are: {columns}.")
 
-    def _read_tu(self, collections: dict[str, tu.Parts], sources: list[Source]) -> str:
+    def _read_tu(self, collections: dict[str, tu.Parts], sources: list[InputFile]) -> str:
         if len(collections) > 1:
             raise InputError(
                 f"There are several TU collections: {some(list(collections))}. Load one at a time."
@@ -135,7 +135,7 @@ class _Loader:
             self.collection.add(tu.read_collection(name, parts, reading), next(iter(parts.values())))
         return name
 
-    def _read_files(self, sources: list[Source]) -> None:
+    def _read_files(self, sources: list[InputFile]) -> None:
         side_tables = SideTables(self.collection, sources)
         for done, source in enumerate(sources):
             report(done / len(sources), "Reading files")
@@ -151,7 +151,7 @@ class _Loader:
                     self.collection.add(entry.read(source, reading), source)
         side_tables.settle()
 
-    def _is_data(self, source: Source) -> bool:
+    def _is_data(self, source: InputFile) -> bool:
         """Archives and folders come with other files."""
         if source.bundled and PAPERWORK.match(source.path.name):
             return False
@@ -179,7 +179,7 @@ def with_points(data: Dataset, names: Sequence[str]) -> Dataset:
                 f"The node attributes that hold numbers are: {some(usable, 10) or 'none'}."
             )
     graphs = [replace(graph, point_columns=names) for graph in data]
-    return Dataset(graphs, data.labels, data.notes, data.name)
+    return data.with_graphs(graphs)
 
 
 def _file_name(given: Any) -> str:

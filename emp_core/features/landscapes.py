@@ -13,10 +13,10 @@ from emp_core.features.filling import Features, distinct_labels
 from emp_core.jit import kernel
 from emp_core.topology.cliques import fill_cliques
 from emp_core.topology.complexes import Complex, part
-from emp_core.topology.landscapes import landscapes, short_worm_landscapes
+from emp_core.topology.gril.landscapes import landscapes, short_worm_landscapes
+from emp_core.topology.gril.worms import check_worm, is_stepped
 from emp_core.topology.modules import module_of, split
 from emp_core.topology.presentation import present
-from emp_core.topology.worms import check_worm, is_stepped
 
 
 def lattice_steps(centers: int) -> np.ndarray:

@@ -9,12 +9,10 @@ from sklearn.pipeline import Pipeline
 
 from emp_core.data.dataset import as_dataset
 from emp_core.features.emp import EMP
-from emp_core.learn import scripts
 from emp_core.learn.defaults import FOLDS, TREES
 from emp_core.learn.labels import split
 from emp_core.learn.models import build_pipeline
 from emp_core.learn.validation import Validation, validate
-from emp_core.scripting import Origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +27,10 @@ class Classification(Validation):
 
     def script(self, *files: Any, sample: str | None = None, **options: Any) -> str:
         """Python source that repeats this run on `load(*files, **options)`, or on a sample."""
-        origin = Origin(files, sample, options)
-        return scripts.classification(
+        from emp_core.export import experiments
+
+        origin = experiments.Origin(files, sample, options)
+        return experiments.classification(
             origin, self.classes, self.pipeline, self.folds, self.repeats, self.seed
         )
 

@@ -20,7 +20,7 @@ from emp_core.learn.columns import GraphSizes
 from emp_core.learn.defaults import BASELINES
 from emp_core.learn.labels import Split, encode
 from emp_core.learn.models import class_scores, fit_model, union_of
-from emp_core.learn.tasks import run_tasks
+from emp_core.learn.workers import run_tasks
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,6 +4,10 @@ view = plots.View.of(graph, "degree", "forman_ricci")
 plots.betti_heatmap(view, degree=1).show()
 """
 
+from emp_core.analysis.sides import Comparison, Side
+from emp_core.analysis.slices import Line, Row
+from emp_core.analysis.view import View
+from emp_core.analysis.worms import Worm
 from emp_core.plots.barcodes import barcode, diagram
 from emp_core.plots.betti import betti_heatmap
 from emp_core.plots.comparison import compared, difference, slice_diagrams, slice_distances
@@ -14,10 +18,6 @@ from emp_core.plots.noise import noise_curve, noise_map, noisy_slice
 from emp_core.plots.surfaces import persistence_image, surface
 from emp_core.plots.tables import figure_table
 from emp_core.plots.worms import gril_landscape, rank_curve, worm_corners, worm_plane
-from emp_core.views.sides import Comparison, Side
-from emp_core.views.slices import Line, Row
-from emp_core.views.view import View
-from emp_core.views.worms import Worm
 
 __all__ = [
     "Comparison",

@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis.slices import Bar, Line, Row, moment, slice_of, story
+from emp_core.analysis.view import View
 from emp_core.plots import theme
 from emp_core.plots.drawing import Part, notice
 from emp_core.plots.tables import Columns
-from emp_core.views.slices import Bar, Line, Row, moment, slice_of, story
-from emp_core.views.view import View
 
 MOST_BARS = 40  # per degree
 

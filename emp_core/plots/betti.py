@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from emp_core.analysis.cells import bigraded_counts
+from emp_core.analysis.slices import Line
+from emp_core.analysis.view import Cell, View
 from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import box, outline, rulers
 from emp_core.plots.tables import Columns
-from emp_core.views.cells import bigraded_counts
-from emp_core.views.slices import Line
-from emp_core.views.view import Cell, View
 
 # name: what it means, color, marker, and where in its cell the marker sits
 BIGRADED = {

@@ -8,13 +8,13 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from emp_core import text
+from emp_core.analysis.cells import cycles_at
+from emp_core.analysis.view import Cell, View
 from emp_core.functions.values import function_values
 from emp_core.plots import complexes, drawing, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import figure_table
-from emp_core.views.cells import cycles_at
-from emp_core.views.view import Cell, View
 
 _EDGE_BADGE = "#565c6b"  # carries white text, in both themes
 _TEXT = 14

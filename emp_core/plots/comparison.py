@@ -6,6 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis.sides import Comparison
+from emp_core.analysis.slices import is_lopsided
 from emp_core.errors import check_whole
 from emp_core.features.summaries import SUMMARY_TITLES, Sampling
 from emp_core.functions.registry import parse
@@ -13,8 +15,6 @@ from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler, diverging, heatmap
 from emp_core.plots.tables import Columns
-from emp_core.views.sides import Comparison
-from emp_core.views.slices import is_lopsided
 
 NAMES = "AB"
 COLORS = theme.CLASS_COLORS[:2]  # the ends of the scale of differences

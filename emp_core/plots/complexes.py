@@ -9,6 +9,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis import slices
+from emp_core.analysis.cells import cycles_at
+from emp_core.analysis.slices import Bar, Line, Row
+from emp_core.analysis.view import Cell, View
 from emp_core.functions.values import function_values
 from emp_core.plots import drawing, theme
 from emp_core.plots.drawing import Part
@@ -16,10 +20,6 @@ from emp_core.plots.layout import positions
 from emp_core.plots.tables import Columns
 from emp_core.topology.bifiltration import Subcomplex
 from emp_core.topology.cycles import components
-from emp_core.views import slices
-from emp_core.views.cells import cycles_at
-from emp_core.views.slices import Bar, Line, Row
-from emp_core.views.view import Cell, View
 
 _FILLED_EDGES = 4_000  # past this, listing a clique complex's triangles takes longer than a click may
 _FAINT_EDGES = 800

@@ -9,11 +9,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis.view import Cell, View
 from emp_core.functions.registry import Function
 from emp_core.plots import theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.tables import Columns
-from emp_core.views.view import Cell, View
 
 
 class Ruler(NamedTuple):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from emp_core.analysis.slices import Row
+from emp_core.analysis.view import Cell, View
 from emp_core.plots import barcodes, complexes, drawing, heatmaps, surfaces, theme, worms
 from emp_core.plots.betti import betti_heatmap
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import figure_table
 from emp_core.topology.cycles import components
-from emp_core.views.slices import Row
-from emp_core.views.view import Cell, View
 
 
 def _changed(

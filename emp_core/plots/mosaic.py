@@ -3,13 +3,13 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from emp_core.analysis.cells import tiles
+from emp_core.analysis.view import Cell, View
 from emp_core.plots import drawing, heatmaps, theme
 from emp_core.plots.complexes import visible
 from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import Columns
-from emp_core.views.cells import tiles
-from emp_core.views.view import Cell, View
 
 _PER_TILE = drawing.Budget(nodes=160, edges=320, triangles=220)
 _DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])

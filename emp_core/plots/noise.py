@@ -5,15 +5,15 @@ from __future__ import annotations
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis import noise as probing
+from emp_core.analysis.noise import NOISES, USUAL
+from emp_core.analysis.surfaces import surface_features
+from emp_core.analysis.view import View
 from emp_core.errors import check_choice
 from emp_core.features import noise as trials
 from emp_core.features.landscapes import lattice_steps
 from emp_core.plots import comparison, heatmaps, theme
 from emp_core.plots.heatmaps import Ruler
-from emp_core.views import noise as probing
-from emp_core.views.noise import NOISES, USUAL
-from emp_core.views.surfaces import surface_features
-from emp_core.views.view import View
 
 _PERCENT = {"tickformat": ".3~%", "fixedrange": True}
 

@@ -15,7 +15,7 @@ from emp_core.plots import theme
 if TYPE_CHECKING:
     import pandas as pd
 
-    from emp_core.learn.ranking import PairRanking
+    from emp_core.learn.finder.ranking import PairRanking
     from emp_core.learn.validation import Validation
 
 _MODEL = theme.CLASS_COLORS[0]

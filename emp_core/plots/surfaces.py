@@ -4,13 +4,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis.surfaces import surface_features, surface_values
+from emp_core.analysis.view import View
 from emp_core.features.summaries import SUMMARIES
 from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.tables import Columns, Table
-from emp_core.views.surfaces import surface_features, surface_values
-from emp_core.views.view import View
 
 
 def surface(

@@ -6,16 +6,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import limits, text
+from emp_core.analysis import slices, worms
+from emp_core.analysis.survivors import worm_regions
+from emp_core.analysis.view import View
+from emp_core.analysis.worms import Worm
 from emp_core.features.landscapes import lattice, lattice_cells, lattice_steps
 from emp_core.plots import complexes, drawing, heatmaps, theme
 from emp_core.plots.betti import betti_columns, betti_trace
 from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import Columns
-from emp_core.topology.explain import worm_regions
-from emp_core.views import slices, worms
-from emp_core.views.view import View
-from emp_core.views.worms import Worm
 
 _PANELS = ("At corner A", "At corner B", "Under the lower edge", "Under the upper edge")
 _PER_PANEL = drawing.Budget(nodes=400, edges=1_200, triangles=600)

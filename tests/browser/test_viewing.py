@@ -9,8 +9,8 @@ import pytest
 
 import emp_core as emp
 from emp_core import plots
+from emp_core.analysis import slices, worms
 from emp_core.data.samples import samples
-from emp_core.views import slices, worms
 
 
 @pytest.fixture(scope="module")

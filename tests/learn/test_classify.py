@@ -13,9 +13,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 import emp_core as emp
 from emp_core import progress
+from emp_core.export.tables import feature_table
 from emp_core.learn import models
 from emp_core.learn.columns import DistinctColumns
-from emp_core.learn.export import feature_table
 from emp_core.learn.recipes import Recipe
 from emp_core.locations import app_folder
 from tests.learn.collections import planted, relabeled, rings

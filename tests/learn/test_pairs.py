@@ -12,10 +12,10 @@ from sklearn.model_selection import cross_val_score
 
 import emp_core as emp
 from emp_core import limits, progress
-from emp_core.learn import finders, labels, ridge
+from emp_core.learn import labels, ridge
 from emp_core.learn.explanation import explain
-from emp_core.learn.leaderboard import shared_ranks
-from emp_core.learn.novelty import unseen_share
+from emp_core.learn.finder.leaderboard import shared_ranks
+from emp_core.learn.finder.novelty import unseen_share
 from emp_core.locations import app_folder
 from tests.learn.collections import planted, relabeled, rings
 
@@ -205,7 +205,7 @@ def test_the_script_repeats_the_search(tmp_path):
 
 
 def test_thinning_keeps_the_graphs_sizes(monkeypatch):
-    monkeypatch.setattr(finders, "FOREST_COLUMNS", 3)
+    monkeypatch.setattr(runs, "FOREST_COLUMNS", 3)
     data = rings()
     pipeline = emp.rank_pairs(data, functions=["degree", "katz", "hks"], nested=False).pipeline
     kept = pipeline[:-1].fit_transform(data)

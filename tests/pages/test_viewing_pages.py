@@ -7,9 +7,8 @@ from streamlit.testing.v1 import AppTest
 
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
-from pages.common import jobs, sources, visitor
-from pages.common.job import Job
-from pages.data_page import uploads
+from pages.session import catalog, jobs, uploads, visitor
+from pages.session.background import Job
 
 VIEWS = [
     ("bifiltration", "grid", 4),
@@ -26,8 +25,8 @@ def script(name):
     import runpy
     from types import SimpleNamespace
 
-    from pages.common import navigation
-    from pages.frame import shell
+    from pages.session import navigation
+    from pages.widgets import shell
 
     shell.run(
         SimpleNamespace(run=lambda: runpy.run_path(navigation.script(name)), title=name, url_path=name), True
@@ -88,7 +87,7 @@ def test_new_data_leaves_no_choice_of_the_old():
     assert app.session_state["settings"].values == {"data": "karate"}
 
 
-@pytest.mark.parametrize("limit", [(sources, "KEPT_DATASETS", 5), (visitor, "SHARE", 55_000)])
+@pytest.mark.parametrize("limit", [(catalog, "KEPT_DATASETS", 5), (visitor, "SHARE", 55_000)])
 def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypatch, limit):
     monkeypatch.setattr(*limit)
 
@@ -97,13 +96,13 @@ def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypa
         import streamlit as st
 
         from emp_core import Dataset
-        from pages.common import sources, visitor
+        from pages.session import visitor
 
         for number in range(6):
             data = Dataset.from_networkx(nx.path_graph(3), name=f"upload {number}")
-            sources.set_data(data, files=("edges.csv",), file_bytes=10_000)
+            catalog.set_data(data, files=("edges.csv",), file_bytes=10_000)
         for _ in range(9):
-            sources.set_data(Dataset.from_networkx(nx.path_graph(3), name="example"))
+            catalog.set_data(Dataset.from_networkx(nx.path_graph(3), name="example"))
         st.session_state["titles"] = [source.title for source in visitor.current().sources.values()]
 
     held = AppTest.from_function(fill, default_timeout=60).run().session_state
@@ -116,8 +115,7 @@ def test_a_slow_upload_cannot_be_replaced_and_arrives_on_any_page(monkeypatch, c
     def drop_and_visit(script, content):
         import streamlit as st
 
-        from pages.common import visitor
-        from pages.data_page import uploads
+        from pages.session import uploads, visitor
 
         if "job" not in st.session_state:
             uploads.receive((("slow.csv", content),))
@@ -144,7 +142,7 @@ def test_a_slow_upload_cannot_be_replaced_and_arrives_on_any_page(monkeypatch, c
 def test_a_poll_with_old_widget_values_changes_no_setting(monkeypatch):
     app = opened("bifiltration", data="karate")
     with monkeypatch.context() as patch:
-        patch.setattr("pages.common.settings._is_poll", lambda: True)
+        patch.setattr("pages.session.settings._is_poll", lambda: True)
         app.selectbox(key="setting-first").select("closeness").run()
     assert app.session_state["settings"].values == {"data": "karate"}
     app.selectbox(key="setting-first").select("closeness").run()

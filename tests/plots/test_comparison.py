@@ -7,12 +7,12 @@ import plotly.graph_objects as go
 import pytest
 
 import emp_core as emp
+from emp_core.analysis import noise as probing
+from emp_core.analysis.sides import Comparison, Side
 from emp_core.data.samples import BUILT_IN, samples
 from emp_core.features.grid import Grid
 from emp_core.features.summaries import SUMMARY_TITLES
 from emp_core.plots import View, comparison, figure_table, noise
-from emp_core.views import noise as probing
-from emp_core.views.sides import Comparison, Side
 from tests.references import AWKWARD_GRAPHS, random_graph
 
 PAIR = ("node:a", "edge:c:desc")

@@ -10,13 +10,13 @@ import pytest
 
 import emp_core as emp
 from emp_core import plots
+from emp_core.analysis.sides import Comparison, Side
 from emp_core.data.samples import samples
+from emp_core.export.figures import view_script
+from emp_core.export.script import Origin, Script
 from emp_core.features.grid import Grid
 from emp_core.plots import comparison, noise
-from emp_core.plots.code import view_script
 from emp_core.plots.report import Panel, Section, html_report
-from emp_core.scripting import Origin, Script
-from emp_core.views.sides import Comparison, Side
 
 MARKUP = """</script><!--<b id="x">'''\"\"\"\\n&amp;"""
 

@@ -12,11 +12,11 @@ import pytest
 
 import emp_core as emp
 from emp_core import plots
+from emp_core.analysis import cells, slices, worms
 from emp_core.data.readers.images import image_graph
 from emp_core.data.samples import samples
 from emp_core.features.summaries import SUMMARIES
 from emp_core.plots import layout
-from emp_core.views import cells, slices, worms
 
 KARATE = nx.karate_club_graph()
 PAIR = ("degree", "edge:weight:desc")

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import emp_core as emp
+from emp_core.analysis.survivors import survivors, worm_regions
 from emp_core.data.readers.images import image_graph
 from emp_core.topology.cycles import components, cycle_basis, representative
-from emp_core.topology.explain import survivors, worm_regions
 from tests.references import random_complex, random_graph, rank
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import emp_core as emp
 from emp_core import limits
-from emp_core.topology.explain import survivors, worm_regions
-from emp_core.topology.worms import outline
+from emp_core.analysis.survivors import survivors, worm_regions
+from emp_core.topology.gril.worms import outline
 from tests.references import clique_grades, limit_to_colimit_rank, random_complex, random_graph, worm_points
 
 CASES = json.loads(Path(__file__).with_name("gril_cases.json").read_text())

@@ -12,8 +12,8 @@ from emp_core.data.building import MERGED, Changes, describe
 from emp_core.data.dataset import Dataset, check_size
 from emp_core.data.graph import Element, Graph, is_numeric
 from emp_core.data.readers import class_labels
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote, some
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 MOST_NOTES = 30
@@ -26,7 +26,7 @@ class Member:
 
     graph: Graph
     label: Any
-    source: Source
+    source: InputFile
 
 
 class Collection:
@@ -36,7 +36,7 @@ class Collection:
         self.members: list[Member] = []
         self._nodes = self._edges = 0
 
-    def add(self, batch: Batch, source: Source) -> None:
+    def add(self, batch: Batch, source: InputFile) -> None:
         """A file's only graph takes the file's name."""
         graphs = batch.graphs if len(batch.graphs) != 1 else [replace(batch.graphs[0], name=source.stem)]
         labels = batch.labels or [None] * len(graphs)
@@ -45,7 +45,7 @@ class Collection:
         self._edges += sum(graph.n_edges for graph in graphs)
         check_size(len(self.members), self._nodes, self._edges)
 
-    def sort_like(self, sources: list[Source]) -> None:
+    def sort_like(self, sources: list[InputFile]) -> None:
         order = {id(source): i for i, source in enumerate(sources)}
         self.members.sort(key=lambda member: order[id(member.source)])
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 
@@ -18,7 +18,7 @@ class Format:
     signature: bytes = b""  # a pattern for the start of the file, which counts for more than its suffix
 
     @property
-    def read(self) -> Callable[[Source, Reading], Batch]:
+    def read(self) -> Callable[[InputFile, Reading], Batch]:
         module, function = self.reader.rsplit(".", 1)
         return getattr(import_module(f"emp_core.data.readers.{module}"), function)
 
@@ -89,7 +89,7 @@ NOT_DATA = {
 }
 
 
-def recognize(source: Source) -> Format | None:
+def recognize(source: InputFile) -> Format | None:
     """The format that a file's first bytes or its suffix name."""
     head = source.head
     for entry in FORMATS:
@@ -100,7 +100,7 @@ def recognize(source: Source) -> Format | None:
     return next((entry for entry in FORMATS if source.suffix in entry.suffixes.split()), None)
 
 
-def format_of(source: Source) -> Format:
+def format_of(source: InputFile) -> Format:
     """The file's format. A file that names none is tried as a table."""
     if not source.content.strip():
         raise InputError("the file is empty.")

@@ -16,8 +16,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from emp_core import limits
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.size_checks import check_file_size
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
@@ -38,15 +38,15 @@ class Unpacker:
         self.bytes = 0
         self.files = 0
 
-    def open(self, given: Any) -> Iterator[Source]:
+    def open(self, given: Any) -> Iterator[InputFile]:
         if isinstance(given, str | os.PathLike):
             yield from self._open_path(Path(given).expanduser())
             return
         name, content = _named_bytes(given)
         self._reserve(name, len(content))
-        yield from self._unpack(Source(name, PurePosixPath(name), content), 0)
+        yield from self._unpack(InputFile(name, PurePosixPath(name), content), 0)
 
-    def _open_path(self, path: Path) -> Iterator[Source]:
+    def _open_path(self, path: Path) -> Iterator[InputFile]:
         try:
             is_folder = path.is_dir()
             found = _files_under(path) if is_folder else {path.name: path}
@@ -56,7 +56,7 @@ class Unpacker:
                 with file.open("rb") as stream:  # a pipe or a device reports no size
                     content = stream.read(file.stat().st_size if file.is_file() else limits.FILE_BYTES + 1)
                 check_file_size(name, len(content))
-                yield from self._unpack(Source(name, PurePosixPath(name), content, is_folder), 0)
+                yield from self._unpack(InputFile(name, PurePosixPath(name), content, is_folder), 0)
         except OSError as error:
             raise InputError(f"{error.filename or path}: {error.strerror}.") from None
 
@@ -70,7 +70,7 @@ class Unpacker:
         )
         limits.check_limit("files", self.files, limits.GRAPHS, advice)
 
-    def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
+    def _unpack(self, source: InputFile, depth: int) -> Iterator[InputFile]:
         try:
             inner = self._members(source)
         except InputError:
@@ -85,7 +85,7 @@ class Unpacker:
             for member in inner:
                 yield from self._unpack(member, depth + 1)
 
-    def _members(self, source: Source) -> list[Source] | None:
+    def _members(self, source: InputFile) -> list[InputFile] | None:
         """The files inside an archive, or `None` if it is a plain file."""
         for magic, opener in COMPRESSIONS.items():
             if re.match(magic, source.content):
@@ -95,14 +95,14 @@ class Unpacker:
         is_zip = source.content.startswith((b"PK\x03\x04", b"PK\x05\x06")) or source.suffix == ".zip"
         return self._unzip(source) if is_zip and source.suffix not in ZIPPED_FORMATS else None
 
-    def _decompress(self, source: Source, opener: Callable[..., Any]) -> Source:
+    def _decompress(self, source: InputFile, opener: Callable[..., Any]) -> InputFile:
         with opener(BytesIO(source.content)) as stream:
             content = stream.read(limits.FILE_BYTES + 1)
         self._reserve(source.name, len(content))
         path = source.path.with_suffix("") if source.suffix in (".gz", ".bz2", ".xz") else source.path
         return replace(source, path=path, content=content)
 
-    def _untar(self, source: Source) -> list[Source]:
+    def _untar(self, source: InputFile) -> list[InputFile]:
         with tarfile.open(fileobj=BytesIO(source.content), mode="r:") as archive:
             entries = [e for e in archive if e.isfile() and self._admit(source, e.name, e.size)]
             # tarfile takes a damaged or missing header for the end, which is really a block of zeros.
@@ -111,7 +111,7 @@ class Unpacker:
             streams = [(entry.name, archive.extractfile(entry)) for entry in entries]
             return _bundle(source, [(name, stream.read()) for name, stream in streams if stream])
 
-    def _unzip(self, source: Source) -> list[Source]:
+    def _unzip(self, source: InputFile) -> list[InputFile]:
         with zipfile.ZipFile(BytesIO(source.content)) as archive:
             entries = [e for e in archive.infolist() if self._admit(source, e.filename, e.file_size)]
             for entry in entries:
@@ -126,7 +126,7 @@ class Unpacker:
                 return sheets(source)
             return _bundle(source, [(_entry_name(e), archive.open(e).read(e.file_size + 1)) for e in entries])
 
-    def _admit(self, archive: Source, name: str, size: int) -> bool:
+    def _admit(self, archive: InputFile, name: str, size: int) -> bool:
         name = name.replace("\\", "/")
         if name.startswith("/") or ".." in name.split("/") or re.match(r"[A-Za-z]:/", name):
             raise InputError(f"{archive.name}: the path {name!r} points outside the archive. Pack it again.")
@@ -150,10 +150,12 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
         return entry.filename
 
 
-def _bundle(archive: Source, members: list[tuple[str, bytes]]) -> list[Source]:
+def _bundle(archive: InputFile, members: list[tuple[str, bytes]]) -> list[InputFile]:
     paths = [(PurePosixPath(name.replace("\\", "/")), content) for name, content in members]
     paths.sort(key=lambda member: _natural_order(str(member[0])))
-    return [Source(f"{archive.name}/{path}", archive.path.parent / path, data, True) for path, data in paths]
+    return [
+        InputFile(f"{archive.name}/{path}", archive.path.parent / path, data, True) for path, data in paths
+    ]
 
 
 def _files_under(folder: Path) -> dict[str, Path]:

@@ -8,12 +8,12 @@ from typing import Any
 from defusedxml import DefusedXmlException
 from openpyxl import load_workbook
 
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.size_checks import check_cells
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 
-def sheets(workbook: Source) -> list[Source]:
+def sheets(workbook: InputFile) -> list[InputFile]:
     """The visible sheets that hold something. Formulas give their saved results."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
@@ -33,11 +33,11 @@ def sheets(workbook: Source) -> list[Source]:
     if len(tables) == 1:
         [text] = tables.values()
         return [
-            Source(workbook.name, workbook.path.with_suffix(".tsv"), text, workbook.bundled, is_sheet=True)
+            InputFile(workbook.name, workbook.path.with_suffix(".tsv"), text, workbook.bundled, is_sheet=True)
         ]
     folder = workbook.path.parent
     return [
-        Source(f"{workbook.name}/{title}", folder / f"{title}.tsv", text, bundled=True, is_sheet=True)
+        InputFile(f"{workbook.name}/{title}", folder / f"{title}.tsv", text, bundled=True, is_sheet=True)
         for title, text in tables.items()
     ]
 

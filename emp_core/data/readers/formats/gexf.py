@@ -4,15 +4,15 @@ from xml.etree.ElementTree import Element
 
 from emp_core.data.readers.formats.named_graphs import named_graph
 from emp_core.data.readers.formats.safe_xml import parse_xml, required
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 DYNAMIC = "The graph changes over time. All its nodes and edges are kept, each with its last values."
 DEFAULT_WEIGHTS = "Edges without a weight, which is 1 in GEXF: {:,}."
 
 
-def read_gexf(source: Source, reading: Reading) -> Batch:
+def read_gexf(source: InputFile, reading: Reading) -> Batch:
     graph = parse_xml(source.text(reading), "gexf").find("graph")
     if graph is None:
         raise InputError("there is no <graph> in it.")

@@ -9,8 +9,8 @@ import numpy as np
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
 from emp_core.data.readers.formats.through_igraph import attributes_of, labeled_graph, parse
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 NEXT_GRAPH = "\0"
@@ -19,7 +19,7 @@ NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|nan)", re.IGNORECA
 ID_KEYS = {("node", "id"), ("edge", "source"), ("edge", "target")}
 
 
-def read_gml(source: Source, reading: Reading) -> Batch:
+def read_gml(source: InputFile, reading: Reading) -> Batch:
     text, ids = _standard_gml(source.text(reading))
     preamble, *parts = text.split(NEXT_GRAPH)
     if not parts:

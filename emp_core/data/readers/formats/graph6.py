@@ -5,15 +5,15 @@ from networkx.readwrite.graph6 import data_to_n
 
 from emp_core.data.building import from_networkx
 from emp_core.data.dataset import check_size
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 from emp_core.progress import report
 
 _BITS = bytes(max(0, byte - 63).bit_count() for byte in range(256))  # the edges that a character stands for
 
 
-def read_graph6(source: Source, reading: Reading) -> Batch:
+def read_graph6(source: InputFile, reading: Reading) -> Batch:
     lines = source.text(reading).encode().split(b"\n")
     check_size(graphs=len(lines) - 1)
     graphs, nodes = [], 0

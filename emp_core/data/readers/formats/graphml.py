@@ -4,15 +4,15 @@ from xml.etree.ElementTree import Element
 
 from emp_core.data.readers.formats.named_graphs import named_graph
 from emp_core.data.readers.formats.safe_xml import parse_xml, required
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 HYPEREDGES = "Hyperedges dropped: {:,}."
 NESTED = "Graphs nested in a node, merged into the outer graph: {:,}."
 
 
-def read_graphml(source: Source, reading: Reading) -> Batch:
+def read_graphml(source: InputFile, reading: Reading) -> Batch:
     root = parse_xml(source.text(reading), "graphml")
     node_keys, edge_keys, graph_keys = (_Keys(root, domain) for domain in ("node", "edge", "graph"))
     graphs, labels = [], []

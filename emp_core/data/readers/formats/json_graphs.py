@@ -7,8 +7,8 @@ from typing import Any
 
 from emp_core.data.graph import Graph
 from emp_core.data.readers.formats.named_graphs import named_graph
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 NODE_LISTS = ("nodes", "vertices")
@@ -20,7 +20,7 @@ NOT_SPACE = re.compile(r"\S")
 BY_POSITION = "The edges name their ends by position in the list of nodes."
 
 
-def read_json(source: Source, reading: Reading) -> Batch:
+def read_json(source: InputFile, reading: Reading) -> Batch:
     values = _values(source.text(reading))
     documents = _graph_documents(values[0] if len(values) == 1 else values)
     return Batch([_graph(entry, reading) for entry in documents], [_label(entry) for entry in documents])

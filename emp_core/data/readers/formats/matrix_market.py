@@ -9,17 +9,17 @@ from scipy.sparse import coo_array
 
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.matrices import bipartite_graph, matrix_graph
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.size_checks import check_cells
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
 
 BANNER_AND_COMMENTS = re.compile(r"\s*%+ ?MatrixMarket([^\n]*)\n((?:[ \t]*(?:%[^\n]*)?\n)*)", re.IGNORECASE)
 
 
-def read_matrix_market(source: Source, reading: Reading) -> Batch:
+def read_matrix_market(source: InputFile, reading: Reading) -> Batch:
     banner = BANNER_AND_COMMENTS.match(source.text(reading))
     if banner is None:  # many an .mtx is a plain edge list
         return read_table(source, reading)

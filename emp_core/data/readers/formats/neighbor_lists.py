@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.formats.named_graphs import Record, named_graph
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 # The dictionaries are matched and never evaluated. numpy's scalars print as np.float64(0.5).
@@ -21,7 +21,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line.strip()
 
 
-def read_networkx_edges(source: Source, reading: Reading) -> Batch:
+def read_networkx_edges(source: InputFile, reading: Reading) -> Batch:
     edges = []
     for number, line in _lines(source.text(reading)):
         match = _EDGE.fullmatch(line)
@@ -32,7 +32,7 @@ def read_networkx_edges(source: Source, reading: Reading) -> Batch:
     return Batch([named_graph([], edges, reading)])
 
 
-def read_adjacency_list(source: Source, reading: Reading) -> Batch:
+def read_adjacency_list(source: InputFile, reading: Reading) -> Batch:
     text = re.sub(r"(?<!\S)#.*", "", source.text(reading))
     if re.search(r"\s\{['}]", text):
         raise InputError("multiline adjacency lists are not supported. Save the graph as GraphML.")
@@ -40,7 +40,7 @@ def read_adjacency_list(source: Source, reading: Reading) -> Batch:
     return _from_neighbors([(row[0], row[1:], {}) for row in rows if row], reading)
 
 
-def read_sif(source: Source, reading: Reading) -> Batch:
+def read_sif(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading)
     separator = "\t" if "\t" in text else None  # one tab anywhere lets names hold spaces
     rows: list[tuple[str, list[str], Record]] = []

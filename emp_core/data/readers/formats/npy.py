@@ -11,18 +11,18 @@ from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
 from emp_core.data.readers.images import image_graph
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.matrices import is_plain_relation, is_relation, matrix_graph
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.size_checks import check_cells, check_pixels
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 UNPLACED = "Points with a missing or infinite coordinate, dropped: {:,}."
 
 
-def read_npy(source: Source, reading: Reading) -> Batch:
+def read_npy(source: InputFile, reading: Reading) -> Batch:
     array = _array(source.content)
     reading.details.append(f"array of {' × '.join(map(str, array.shape))}")
     reading.kinds = ("matrix", "points", "image", "edges")

@@ -10,8 +10,8 @@ import numpy as np
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
 from emp_core.data.readers.formats.through_igraph import attributes_of, labeled_graph, parse
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
 
@@ -40,7 +40,7 @@ class Section(NamedTuple):
     line: int
 
 
-def read_pajek(source: Source, reading: Reading) -> Batch:
+def read_pajek(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading)
     if not HEADING.search(text):  # many a .net is a plain edge list
         return read_table(source, reading)

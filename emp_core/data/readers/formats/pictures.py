@@ -7,15 +7,15 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from emp_core.data.readers.images import image_graph
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.size_checks import check_pixels
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 FORMATS = ["PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP"]  # and none that Pillow hands to another program
 
 
-def read_picture(source: Source, reading: Reading) -> Batch:
+def read_picture(source: InputFile, reading: Reading) -> Batch:
     try:
         with (
             warnings.catch_warnings(action="ignore"),

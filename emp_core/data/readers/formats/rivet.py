@@ -10,10 +10,10 @@ import numpy as np
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Cells, Graph
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.matrices import is_symmetric
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 Line = tuple[int, str]
@@ -26,7 +26,7 @@ DESCENDING = "The file sweeps its function downward: use node:function:desc."
 LARGEST_DISTANCE = "The file's largest distance, {}, is not applied. Thresholds set the range of scales."
 
 
-def read_rivet(source: Source, reading: Reading) -> Batch:
+def read_rivet(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading)
     check_size(edges=text.count("\n"))
     lines: list[Line] = []

@@ -3,16 +3,16 @@
 import numpy as np
 
 from emp_core.data.dataset import check_size
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.molecules import from_sdf
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.size_checks import check_table_shape
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.roles import assign_roles
 from emp_core.data.readers.tables.smiles_tables import labeled_molecules
 from emp_core.data.readers.tables.table import Table
 
 
-def read_sdf(source: Source, reading: Reading) -> Batch:
+def read_sdf(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading).rstrip() + "\n"
     text += "" if text.endswith("$$$$\n") else "\n$$$$\n"
     ends = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("$$$$")]

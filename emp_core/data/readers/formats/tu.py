@@ -10,17 +10,17 @@ import numpy as np
 from emp_core.data.building import MERGED, simple_graph
 from emp_core.data.dataset import check_size, offsets
 from emp_core.data.graph import Graph
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.errors import InputError
 
 PART = re.compile(r"(.+)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes))\.txt", re.IGNORECASE)
 REPEATED = "Rows beyond the usual two per edge, merged: {:,}. Measurements are averaged."
 
-Parts = dict[str, Source]
+Parts = dict[str, InputFile]
 
 
-def find_collections(sources: Sequence[Source]) -> dict[str, Parts]:
+def find_collections(sources: Sequence[InputFile]) -> dict[str, Parts]:
     """The TU collections among the files, by name."""
     groups: dict[tuple[object, str], Parts] = {}
     for source in sources:
@@ -114,7 +114,7 @@ def _attributes(parts: Parts, domain: str, rows: int) -> dict[str, np.ndarray]:
     return found
 
 
-def _array(source: Source, dtype: type, width: int | None = None) -> np.ndarray:
+def _array(source: InputFile, dtype: type, width: int | None = None) -> np.ndarray:
     content = source.content.removeprefix(b"\xef\xbb\xbf")
     if not content or content.isspace():
         return np.empty((0, width or 1), dtype)

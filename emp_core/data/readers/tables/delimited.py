@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.edge_lists import read_edge_list
 from emp_core.data.readers.tables.kinds import Guess, guess_kind
 from emp_core.data.readers.tables.layout import SEPARATORS
@@ -18,7 +18,7 @@ from emp_core.text import count
 NEIGHBOR_LISTS = " A file with a node and its neighbors on each line must end in .adjlist."
 
 
-def read_table(source: Source, reading: Reading) -> Batch:
+def read_table(source: InputFile, reading: Reading) -> Batch:
     table = open_table(source, reading)
     return graphs_of(table, guess_kind(table))
 

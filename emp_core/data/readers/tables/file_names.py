@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import PurePosixPath
 
-from emp_core.data.readers.source import Source
+from emp_core.data.readers.input_file import InputFile
 
 NODE_WORDS = r"node_?(list|table|attributes|labels)|nodes?|vertices|vertex|attributes|features"
 EDGE_WORDS = r"edge_?(list|table)|edges?|links?|ties|adjacency|adj|matrix"
@@ -12,17 +12,17 @@ LABEL_WORDS = r"labels?|classes|targets|metadata"
 POINT_WORDS = r"points?|(point_?)?clouds?|coord(inate)?s?"
 
 
-def says(source: Source, *words: str) -> bool:
+def says(source: InputFile, *words: str) -> bool:
     return re.search(rf"(?<![a-z])({'|'.join(words)})(?![a-z])", source.stem.lower()) is not None
 
 
-def family(source: Source) -> tuple[str, ...]:
+def family(source: InputFile) -> tuple[str, ...]:
     """What g1_edges.csv has in common with g1_nodes.csv, and edges/g1.csv with nodes/g1.csv."""
     parts = (*source.path.parent.parts, source.stem)
     return tuple(re.sub(rf"{NODE_WORDS}|{EDGE_WORDS}|[\W_]", "", part.lower()) for part in parts)
 
 
-def spellings(source: Source) -> set[str]:
+def spellings(source: InputFile) -> set[str]:
     """The ways in which a labels table may name a file."""
     parts = source.path.parts
     paths = {"/".join(parts[i:]) for i in range(len(parts))}

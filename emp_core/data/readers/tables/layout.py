@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import islice, pairwise
 
 from emp_core import limits
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.numbers import is_missing, is_number
 from emp_core.data.readers.reading import Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.cells import read_cells, split_line
 from emp_core.data.readers.tables.column_names import find, is_known_header, named_ends
 from emp_core.data.readers.tables.table import Table
@@ -26,7 +26,7 @@ Lines = dict[int, str]  # by their place in the text
 Row = list[str]
 
 
-def split_table(source: Source, reading: Reading) -> tuple[Table, Row]:
+def split_table(source: InputFile, reading: Reading) -> tuple[Table, Row]:
     """All rows, with no header yet, and the cells of the last comment above them."""
     text = source.text(reading)
     limits.check_limit("rows", text.count("\n"), limits.EDGES + TITLE_LINES, "Use a sample of the data.")

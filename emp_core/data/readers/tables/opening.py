@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.numbers import is_missing, is_number, number, numbers
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.reading import Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.headers import with_header
 from emp_core.data.readers.tables.layout import split_table
 from emp_core.data.readers.tables.table import SAMPLED_ROWS, Table
@@ -20,7 +20,7 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|all|gesamt(ergebnis)?", re.IGNO
 UNITS = "%$€£¥"
 
 
-def open_table(source: Source, reading: Reading) -> Table:
+def open_table(source: InputFile, reading: Reading) -> Table:
     reading.format, reading.kinds = "table", tuple(KINDS)
     reading.settings |= {"header", "decimal"}
     table, last_comment = split_table(source, reading)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from emp_core.data.readers.collection import Collection, Member
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import blaming
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables import file_names
 from emp_core.data.readers.tables.delimited import graphs_of
 from emp_core.data.readers.tables.file_names import EDGE_WORDS, LABEL_WORDS, NODE_WORDS, says
@@ -21,7 +21,7 @@ SIDE_KINDS = ("nodes", "labels")
 class SideTables:
     """A table that may be about other files waits until those are read."""
 
-    def __init__(self, collection: Collection, sources: list[Source]) -> None:
+    def __init__(self, collection: Collection, sources: list[InputFile]) -> None:
         self.collection = collection
         self.sources = sources
         self.waiting: list[tuple[Table, Guess]] = []

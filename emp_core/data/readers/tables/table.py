@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.numbers import is_missing, is_number, is_whole_float, number, numbers
 from emp_core.data.readers.reading import Reading, quote
-from emp_core.data.readers.source import Source
 from emp_core.data.readers.tables.column_names import find
 from emp_core.errors import InputError
 
@@ -50,7 +50,7 @@ class Column:
 
 @dataclass
 class Table:
-    source: Source
+    source: InputFile
     reading: Reading
     header: list[str]  # as written; empty if there is none
     cells: np.ndarray  # (rows, columns) of stripped text; short rows end in empty cells

@@ -1,0 +1,113 @@
+"""Two graphs, two classes or two pairs of functions on one grid: what a comparison is drawn from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from emp_core.analysis.memory import Remembering, remembered
+from emp_core.data.dataset import Dataset
+from emp_core.errors import InputError, check_choice, check_whole
+from emp_core.features import distances, groups
+from emp_core.features.grid import Grid
+from emp_core.features.landscapes import Landscapes, lattice_cells
+from emp_core.features.summaries import SUMMARIES, SUMMARY_TITLES
+from emp_core.features.surfaces import Surfaces
+from emp_core.functions.registry import parse
+
+LEVELED = ("landscape", "gril")  # the summaries that have a second, third .. highest
+
+_CENTERS, _CENTERS_OF_MEANS = 50, 20
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One graph of the data, or else the mean over the class with this label, or else over all graphs."""
+
+    data: Dataset
+    grid: Grid
+    graph: int | None = None
+    label: Any = None
+
+    @property
+    def members(self) -> Dataset:
+        if self.graph is not None:
+            check_whole("graph", self.graph, 0, len(self.data) - 1)
+            return Dataset([self.data[self.graph]])
+        if self.label is None:
+            return self.data
+        if self.data.labels is None or self.label not in self.data.labels.tolist():
+            raise InputError(f"No graph has the label {self.label!r}.")
+        return self.data[self.data.labels == self.label]
+
+
+class Values(NamedTuple):
+    """Both sides' summaries as (2, across, up), and where they lie, counted in the grid's thresholds."""
+
+    surfaces: np.ndarray
+    across: np.ndarray
+    up: np.ndarray
+
+
+class Comparison(Remembering):
+    """Two sides, A and B. Where their axes differ, both are stretched onto 0 to 1."""
+
+    def __init__(self, a: Side, b: Side, cliques: bool = True) -> None:
+        if len(a.grid.functions) != 2 or len(b.grid.functions) != 2:
+            raise InputError("Each side of a comparison needs a grid of two functions.")
+        super().__init__()
+        self.sides, self.cliques = (a, b), cliques
+        self.members = [a.members, b.members]
+        self.same_axes = groups.same_axes(a.grid, b.grid)
+        shared = [groups.stretched(a.grid, b.grid), groups.stretched(b.grid, a.grid)]
+        self.grids, self.axes = [grid for grid, _ in shared], [axes for _, axes in shared]
+        self.shape = self.grids[0].shape
+        self.nbytes = 2**22  # an allowance for the results that it will come to hold
+
+    def slice_name(self, row: int) -> str:
+        """A slice as the condition, or the two conditions, that make it."""
+        a, b = (
+            f"{parse(grid.functions[0]).condition} {axes[0][row]:.6g}"
+            for grid, axes in zip(self.grids, self.axes, strict=True)
+        )
+        return a if self.same_axes[0] else f"A: {a}; B: {b}"
+
+    @remembered
+    def values(self, summary: str, degree: int, level: int) -> Values:
+        """`level` picks a level of the landscape, or GRIL's rank k."""
+        check_choice("summary", summary, SUMMARY_TITLES)
+        level, (rows, columns) = level if summary in LEVELED else 1, self.shape
+        if summary == "gril":
+            centers = _CENTERS if max(map(len, self.members)) == 1 else _CENTERS_OF_MEANS
+            means = [
+                groups.mean_features(
+                    members, Landscapes(grid, (degree,), self.cliques, level, centers=centers)
+                )
+                for members, grid in zip(self.members, self.grids, strict=True)
+            ]
+            across, up = lattice_cells(centers, self.shape)
+            return Values(np.array(means)[:, 0, :, :, -1], across, up)
+        features = [Surfaces(grid, (degree,), self.cliques, summary, level) for grid in self.grids]
+        means = list(map(groups.mean_features, self.members, features))
+        surfaces = np.reshape(means, (2, rows, level, -1))[:, :, -1]
+        along = SUMMARIES[summary].positions(features[0].sampling)[: surfaces.shape[2]]
+        return Values(surfaces, np.arange(rows), np.interp(along, self.grids[0].oriented[1], range(columns)))
+
+    @remembered
+    def diagrams(self, degree: int) -> list[list[distances.Diagram]]:
+        """For each side, the mean diagram of each slice."""
+        return [
+            distances.mean_diagrams(members, grid, degree, self.cliques)
+            for members, grid in zip(self.members, self.grids, strict=True)
+        ]
+
+    @remembered
+    def _distances(self, degree: int, order: int) -> np.ndarray:
+        first, second = self.diagrams(degree)
+        return distances.slice_distances(first, second, order)
+
+    def distances(self, degree: int = 1, order: int = 1) -> np.ndarray:
+        """The Wasserstein distance at each slice. Their sum is the EMP paper's distance."""
+        return self._distances(degree, order)

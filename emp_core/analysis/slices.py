@@ -1,0 +1,188 @@
+"""A line through a View, and the bars along it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from emp_core.analysis.memory import remembered
+from emp_core.analysis.view import Cell, View
+from emp_core.errors import InputError
+from emp_core.features.summaries import Sampling
+from emp_core.topology.barcode import Barcode
+from emp_core.topology.cycles import representative
+
+Bar = tuple[int, int]  # a degree, and a place in that degree's barcode, longest first
+
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line at `angle` degrees (0 to 90), `offset` to the left of the middle of the unit square."""
+
+    angle: float = 45
+    offset: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.angle <= 90:
+            raise InputError(f"A slice's angle must be from 0 to 90 degrees, not {self.angle}.")
+
+    @property
+    def direction(self) -> np.ndarray:
+        return np.sin(np.radians([90 - self.angle, self.angle]))  # exactly 0 for a row or a column
+
+    @property
+    def reach(self) -> float:
+        """The largest offset at which the line still crosses the square."""
+        return math.floor(500 * self.direction.sum() - 1) / 1000
+
+    def ends(self) -> np.ndarray:
+        """Where the line enters and leaves the square."""
+        direction, offset = self.direction, min(max(self.offset, -self.reach), self.reach)
+        foot = 0.5 + offset * direction[::-1] * [-1, 1]
+        moving = direction > 0
+        times = [
+            ((0 - foot[moving]) / direction[moving]).max(),
+            ((1 - foot[moving]) / direction[moving]).min(),
+        ]
+        return foot + np.outer(times, direction)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One slice of an EMP surface: the first function held at its threshold number `index`."""
+
+    index: int
+
+    @property
+    def direction(self) -> np.ndarray:
+        return np.array([0.0, 1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """The cells that a line crosses in turn, its steps, and both barcodes along it.
+
+    `scale` has each step's place on the barcode's axis, and the axis's end: the `values` if there are any
+    and they are not lopsided, and otherwise the `times`.
+    """
+
+    cells: list[Cell]
+    times: np.ndarray  # at which the line enters each cell, and leaves the last
+    values: np.ndarray | None  # along a Row: the second function's, at those times
+    scale: np.ndarray
+    points: np.ndarray  # the middle of each step, in the unit square
+    barcodes: tuple[Barcode, Barcode]
+
+    @property
+    def nbytes(self) -> int:
+        """Nearly all of it is the sorted cells, which barcodes keep to find what a bar is made of."""
+        sweeps = (barcode.sweep for barcode in self.barcodes)
+        return sum(each.vertices.nbytes + each.edges.nbytes + each.triangles.nbytes for each in sweeps)
+
+    def steps(self, times: np.ndarray) -> np.ndarray:
+        """The step that starts at each time. Past the end of the grid that is the number of steps."""
+        return np.maximum(np.searchsorted(self.times, times + _ROUNDING, "right") - 1, 0)
+
+    def spans(self, degree: int) -> np.ndarray:
+        """(bars, 2): the steps at which bars are born and die."""
+        return self.steps(self.barcodes[degree].intervals)
+
+    def ranked(self, degree: int) -> np.ndarray:
+        """The bars that are alive somewhere in the grid, those that look longest first."""
+        spans = self.spans(degree)
+        lengths = np.abs(np.diff(self.scale[spans], axis=1))[:, 0]
+        return np.argsort(-lengths.round(12), kind="stable")[: np.count_nonzero(spans[:, 0] < spans[:, 1])]
+
+    def richest_step(self) -> int:
+        """A good step to start from: the last with the most cycles."""
+        births, deaths = (np.bincount(ends, minlength=len(self.scale)) for ends in self.spans(1).T)
+        return len(self.cells) - 1 - int(np.cumsum(births - deaths)[-2::-1].argmax())
+
+    def last_alive(self, bar: Bar) -> int:
+        return int(self.spans(bar[0])[bar[1], 1]) - 1
+
+
+def is_lopsided(thresholds: np.ndarray) -> bool:
+    """Whether one step of many takes most of the range, so that an axis to scale would hide the others."""
+    steps = np.abs(np.diff(thresholds))
+    return len(steps) > 10 and steps.max() > steps.sum() / 2
+
+
+@remembered
+def slice_of(view: View, along: Line | Row) -> Slice:
+    if isinstance(along, Row):
+        x = view.point((along.index, 0))[0]
+        start, end = np.array([[x, 0.0], [x, 1.0]])
+    else:
+        start, end = along.ends()
+    direction = along.direction
+    length = float(np.linalg.norm(end - start))
+    crossings = [
+        (axis - at) / step
+        for axis, at, step in zip(view.grid.unit_axes, start, direction, strict=True)
+        if step
+    ]
+    times = np.sort(np.concatenate([[0.0, length], *crossings]).clip(0, length))
+    times = times[np.append(True, np.diff(times) > _ROUNDING)]
+    points = start + np.outer((times[:-1] + times[1:]) / 2, direction)
+    values = None
+    if isinstance(along, Row):
+        values = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
+    scale = times if values is None or is_lopsided(values) else values
+    h0, h1 = (view.module.barcode(start, direction, degree) for degree in (0, 1))
+    return Slice([view.cell_at(point) for point in points], times, values, scale, points, (h0, h1))
+
+
+@remembered
+def members(view: View, along: Line | Row, bar: Bar) -> np.ndarray:
+    """A bar's component as vertex positions, or its cycle as rows of the module's edges."""
+    return representative(slice_of(view, along).barcodes[bar[0]], bar[1])
+
+
+def moment(view: View, along: Line | Row, step: int) -> str:
+    """A step in words, by the thresholds that change along the line."""
+    cell = slice_of(view, along).cells[step]
+    return ", ".join(view.bound(axis, cell[axis]) for axis in (0, 1) if along.direction[axis] > 0)
+
+
+def story(view: View, along: Line | Row, bar: Bar) -> tuple[str, str]:
+    """How a bar starts and how it ends, in plain text."""
+    cut, (degree, index) = slice_of(view, along), bar
+    barcode, (birth, death) = cut.barcodes[degree], cut.spans(degree)[index]
+    born = f"Created by {view.simplex(barcode.creators[index])} at {moment(view, along, birth)}"
+    if np.isinf(barcode.deaths[index]):
+        return born, "Never dies"
+    where = f"at {moment(view, along, death)}" if death < len(cut.cells) else "after the line leaves the grid"
+    return born, f"Killed by {view.simplex(barcode.killers[index])} {where}"
+
+
+def loops(view: View, edges: np.ndarray) -> list[list[int]]:
+    """A cycle, given as rows of the module's edges, as closed walks of vertex positions."""
+    unused: dict[int, list[int]] = {}
+    for u, v in view.module.edges[edges].tolist():
+        unused.setdefault(u, []).append(v)
+        unused.setdefault(v, []).append(u)
+    walks = []
+    for start in sorted(unused):
+        walk = [start]
+        while unused[walk[-1]]:
+            walk.append(unused[walk[-1]].pop(0))
+            unused[walk[-1]].remove(walk[-2])
+        if len(walk) > 1:
+            walks.append(walk)
+    return walks
+
+
+def spell(view: View, degree: int, chain: np.ndarray, most: int | None = None) -> str:
+    """A component's nodes, or a cycle's nodes in order, in plain text with at most `most` names a loop."""
+
+    def listed(vertices: list[int], separator: str) -> str:
+        return separator.join(view.names(vertices[:most]) + ["…"] * (len(vertices) > (most or len(vertices))))
+
+    if degree == 0:
+        return listed(chain.tolist(), ", ")
+    return "; ".join(listed(walk, " → ") for walk in loops(view, chain))

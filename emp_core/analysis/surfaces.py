@@ -1,0 +1,24 @@
+"""A View's EMP surfaces."""
+
+import numpy as np
+
+from emp_core.analysis.memory import remembered
+from emp_core.analysis.view import View
+from emp_core.data.dataset import Dataset
+from emp_core.features.grid import plane
+from emp_core.features.surfaces import Surfaces
+
+
+def surface_features(view: View, summary: str, degree: int = 0, levels: int = 1) -> Surfaces:
+    return Surfaces(view.grid.reordered((-2, -1)), (degree,), view.cliques, summary, levels)
+
+
+@remembered
+def surface_values(view: View, summary: str, degree: int, level: int) -> np.ndarray:
+    """(slices, values): what `EMP` gives for this graph and layer. `level` picks one of the landscape's."""
+    levels = level if summary == "landscape" else 1
+    features = surface_features(view, summary, degree, levels)
+    values = np.empty((1, *features.shape))
+    batch, offsets = view.grid.leveled(Dataset([view.graph]), view.cliques)
+    features.write(plane(batch, view.layer), offsets, values)
+    return values.reshape(view.shape[0], levels, -1)[:, -1]

@@ -1,0 +1,85 @@
+"""One graph on one grid: what the figures of a bifiltration are drawn from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from emp_core.analysis.memory import Remembering, remembered
+from emp_core.data.building import as_graph
+from emp_core.errors import check_whole
+from emp_core.features.grid import Grid
+from emp_core.functions import registry
+from emp_core.functions.suitable import usual_rule
+
+Cell = tuple[int, int]
+
+
+class View(Remembering):
+    """A graph's bifiltration on a grid, with cell (i, j) at (i / m, j / n) in the unit square.
+
+    With three functions in the grid, the first is held at its threshold number `layer`.
+    """
+
+    def __init__(self, graph: Any, grid: Grid, cliques: bool = True, layer: int = 0) -> None:
+        super().__init__()
+        self.graph, self.grid, self.cliques, self.layer = as_graph(graph), grid, cliques, layer
+        self.module = grid.unit_bifiltration(self.graph, cliques, layer)
+        self.axes = grid.axes[-2:]
+        self.shape: Cell = (grid.shape[-2], grid.shape[-1])
+        self.functions = [registry.parse(name) for name in grid.functions[-2:]]
+
+    @classmethod
+    def of(cls, graph: Any, first: str, second: str, resolution: int = 50, cliques: bool = True) -> View:
+        """A single graph, on a grid fitted to it alone."""
+        graph = as_graph(graph)
+        return cls(
+            graph, Grid.fit([graph], (first, second), resolution, usual_rule((first, second))), cliques
+        )
+
+    def __repr__(self) -> str:
+        return f"View({self.graph!r}, {' x '.join(self.grid.functions)})"
+
+    @property
+    def nbytes(self) -> int:
+        """An allowance for the complex, and for the results that it will come to hold."""
+        return 2**20 + 16 * sum(grades.nbytes for grades in self.module.cells.grades)
+
+    @remembered
+    def betti(self, degree: int) -> np.ndarray:
+        xs, ys = self.grid.unit_axes
+        return self.module.betti(xs, ys, degree)
+
+    def point(self, cell: Cell) -> tuple[float, float]:
+        """The middle of a cell in the unit square."""
+        for index, size in zip(cell, self.shape, strict=True):
+            check_whole("A cell's index", index, 0, size - 1)
+        return (cell[0] + 0.5) / self.shape[0], (cell[1] + 0.5) / self.shape[1]
+
+    def cell_at(self, point: Iterable[float]) -> Cell:
+        """The cell that holds a point of the unit square, or the nearest one."""
+        i, j = (
+            max(0, int(np.searchsorted(axis, at, "right")) - 1)
+            for axis, at in zip(self.grid.unit_axes, point, strict=True)
+        )
+        return i, j
+
+    def title(self, axis: int) -> str:
+        return self.functions[axis].short_title
+
+    def bound(self, axis: int, index: int) -> str:
+        """One threshold as a condition, such as `Degree ≤ 3`."""
+        return f"{self.functions[axis].condition} {self.axes[axis][index]:.6g}"
+
+    def describe(self, cell: Cell) -> str:
+        return f"{self.bound(0, cell[0])}, {self.bound(1, cell[1])}"
+
+    def names(self, vertices: Iterable[int]) -> list[str]:
+        return [str(self.graph.captions[vertex]) for vertex in vertices]
+
+    def simplex(self, vertices: np.ndarray) -> str:
+        """A simplex in words, from its vertex positions, which may be padded with -1."""
+        names = self.names(vertices[vertices >= 0])
+        return f"{('node', 'edge', 'triangle')[len(names) - 1]} {' – '.join(names)}"

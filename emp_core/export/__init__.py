@@ -1,0 +1,1 @@
+"""Every script, table and model file that the product writes."""

@@ -1,0 +1,1 @@
+"""The pair finder: which pairs of functions say most about a collection."""

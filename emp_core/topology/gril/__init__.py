@@ -1,0 +1,1 @@
+"""GRIL: worms, their generalized ranks, the landscapes and their gradients."""

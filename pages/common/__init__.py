@@ -1,1 +1,0 @@
-"""What the pages share: settings, data, jobs, messages, the sidebar and the figure component."""

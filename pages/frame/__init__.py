@@ -1,1 +1,0 @@
-"""What surrounds the pages: the web server, the warm start, and the buttons that share a view."""

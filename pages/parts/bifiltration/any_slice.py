@@ -1,0 +1,119 @@
+"""A line of any non-negative slope through the grid, its barcode, and the complex growing along it."""
+
+from functools import partial
+
+import streamlit as st
+
+from emp_core import plots
+from emp_core.analysis.slices import Bar, Line
+from emp_core.analysis.view import View
+from emp_core.glossary import define
+from pages.session import settings
+from pages.session.messages import calm
+from pages.session.state import Choice
+from pages.widgets import bars, betti, figures, tools
+from pages.widgets.pickers import degree_picker
+
+HINT = "Drag the line, or one of its ends to turn it. Click a bar to see it on the graph."
+HELP = f"{define('slice')} On the heatmap, the left and right keys turn the line, and up and down move it."
+
+
+def show(choice: Choice, view: View) -> None:
+    left, middle, right = st.columns([1.08, 1, 1.08])
+    with left:
+        plane, controls = st.container(), st.container(gap="xsmall")
+    with controls:
+        line, degree = _line_controls()
+    settings.reset_when((choice.key, choice.index, line), "bar", "step")
+    position = on_tick = None
+    with middle, calm():
+        cut = bars.slice_of(view, line)
+        last = len(cut.cells) - 1
+        bar, step = bars.chosen_bar(cut), settings.bounded("step", cut.richest_step(), 0, last)
+        playing = st.session_state.get("playing") == (view.key, line) and step < last
+        position, on_tick = (
+            cut.points[step].tolist(),
+            partial(settings.put, step=step + 1) if playing else None,
+        )
+
+        def pick(new: Bar | None) -> None:
+            settings.put(bar=new, step=cut.last_alive(new) if new else step)
+
+        def play() -> None:
+            st.session_state["playing"] = None if playing else (view.key, line)
+            settings.put(step=step if playing or (step < last and "step" in settings.changed()) else 0)
+
+        if playing:
+            settings.skip_url()
+        else:
+            st.session_state.pop("playing", None)
+        with st.container(gap="xsmall"):
+            bars.show_bars(plots.barcode, view, pick, figures.fit(0.54, 200), along=line, bar=bar, step=step)
+            bars.show_bars(plots.diagram, view, pick, figures.fit(0.46, 200), along=line, bar=bar)
+        with right, st.container(gap="xsmall"):
+            drawn = bars.show_graph(view, line, bar, step, figures.fit(0.74, 230, 260))
+            settings.number(
+                st.slider,
+                "Step along the line",
+                "step",
+                step,
+                0,
+                last,
+                help="The cells that the line crosses, in turn.",
+            )
+            with st.container(
+                horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"
+            ):
+                bars.bar_picker(cut, bar, pick)
+                st.button(
+                    "Pause" if playing else "Play",
+                    key="play",
+                    icon=":material/pause:" if playing else ":material/play_arrow:",
+                    help="Walk along the line and watch the complex grow.",
+                    on_click=play,
+                )
+            if bar and drawn:
+                with controls:
+                    bars.tell_bar(view, line, bar)
+    with plane:
+        betti.show(
+            view,
+            degree,
+            "plane",
+            height=figures.fit(0.68, 210, 260),
+            tool=tools.line(line.angle, line.offset, _move, position, on_tick),
+            marks={"line": line},
+        )
+
+
+def _move(angle: float, offset: float) -> None:
+    settings.put(angle=angle, offset=offset)
+
+
+def _line_controls() -> tuple[Line, int]:
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        degree = degree_picker()
+        angle = settings.number(
+            st.number_input,
+            "Angle",
+            "angle",
+            45.0,
+            0.0,
+            90.0,
+            step=5.0,
+            format="%g",
+            help="In degrees. At 90 the first function is held, as in a row of EMP; at 0, the second.",
+        )
+        reach = Line(angle).reach
+        offset = settings.number(
+            st.number_input,
+            "Offset",
+            "offset",
+            0.0,
+            -reach,
+            reach,
+            step=0.02,
+            format="%g",
+            help="How far the line passes to the upper left of the grid's middle, with the grid's side as 1.",
+        )
+    return Line(angle, offset), degree

@@ -1,0 +1,76 @@
+"""The grid of subcomplexes, the Betti heatmaps, and one cell's complex."""
+
+import html
+import itertools
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from emp_core import plots, text
+from emp_core.analysis import slices
+from emp_core.analysis.cells import cycles_at, tiles
+from emp_core.analysis.view import Cell, View
+from emp_core.glossary import define
+from emp_core.plots import theme
+from pages.session import settings
+from pages.widgets import betti, figures, tools
+
+HINT = "Click any cell to see its complex. The arrow keys move the choice."
+HELP = define("bifiltration")
+
+
+def show(view: View, toolbar: DeltaGenerator) -> None:
+    def choose(cell: Cell) -> None:
+        settings.put(cell=cell)
+
+    left, right = st.columns([1.04, 1])
+    cell = betti.chosen_cell("cell", view, betti.richest_cell(view))
+    with left:
+        xs, ys = tiles(view)
+        tile = (xs.index(cell[0]), ys.index(cell[1])) if cell[0] in xs and cell[1] in ys else None
+        figures.show(
+            partial(plots.subcomplex_grid, view),
+            "grid",
+            "Subcomplexes",
+            help="The graph grows to the right and upward. In each tile, the blue number counts its "
+            "components and the orange one its cycles. Filled triangles are gray.",
+            height=figures.fit(1, 170, 380),
+            tool=tools.cell((len(xs), len(ys)), tile, lambda new: choose((xs[new[0]], ys[new[1]]))),
+            marks={"cell": cell},
+        )
+    with right, st.container(gap="xsmall"):
+        for degree, column in enumerate(st.columns(2, gap="xsmall")):
+            with column:
+                betti.show(
+                    view,
+                    degree,
+                    f"betti{degree}",
+                    height=figures.fit(0.39, 215, 170),
+                    tool=tools.cell(view.shape, cell, choose),
+                    marks={"cells": (cell,)},
+                )
+        h0, h1 = (view.betti(degree)[cell] for degree in (0, 1))
+        drawn = figures.show(
+            partial(plots.subcomplex, view, cell=cell),
+            "complex",
+            f"{text.count(h0, 'component')}, {text.count(h1, 'cycle')}",
+            subtitle=view.describe(cell),
+            help="The complex of the chosen cell. Each component has a shade of blue, and a short cycle in a "
+            "shade of orange runs around each independent hole. Hover over a node or an edge for its "
+            "values. Drag to zoom, and double-click to zoom out.",
+            height=figures.fit(0.61, 235, 240),
+        )
+    if drawn and cycles_at(view, cell):
+        with toolbar:
+            _list_cycles(view, cell)
+
+
+def _list_cycles(view: View, cell: Cell) -> None:
+    listing = st.popover("The nodes of each cycle", key="cycle-listing", on_change="rerun")
+    if listing.open:
+        items = [
+            f'<li style="--shade: {shade}">{html.escape(slices.spell(view, 1, edges, 60))}</li>'
+            for edges, shade in zip(cycles_at(view, cell), itertools.cycle(theme.DEGREE_SHADES[1]))
+        ]
+        listing.html(f'<ol class="emp-cycles">{"".join(items)}</ol>')

@@ -1,0 +1,115 @@
+"""A, B and their difference, over the distance between their slices."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from emp_core import text
+from emp_core.analysis.sides import LEVELED, Comparison, Side
+from emp_core.errors import InputError
+from emp_core.features.summaries import SUMMARY_TITLES
+from emp_core.glossary import define
+from emp_core.plots import comparison as drawn
+from pages.parts.compare.choosing import Picks
+from pages.session import jobs, settings, shown, state
+from pages.widgets import figures, tools
+from pages.widgets.pickers import degree_picker, level_picker
+
+_STRETCHED = "Where the pairs differ, each function's thresholds are spread evenly from 0 to 1."
+
+
+def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
+    if isinstance(picks, InputError):
+        raise picks
+    with controls:
+        help = (
+            f"What the heatmaps show: an EMP surface, or GRIL with the band worm of length 2. {define('emp')}"
+        )
+        summary = settings.choose(
+            st.selectbox,
+            "Summary",
+            "v_summary",
+            SUMMARY_TITLES,
+            format_func=SUMMARY_TITLES.get,
+            help=help,
+            width=130,
+        )
+        degree = degree_picker()
+        level = level_picker(width=70) if summary in LEVELED else 1
+
+    a, b = (Side(choice.data, choice.grid(pick.functions), pick.graph, pick.label) for pick in picks)
+    key = (choice.key, picks)
+    comparison = jobs.compute("comparison", key, partial(Comparison, a, b, choice.cliques), "Comparing")
+    settings.reset_when((key, degree), "v_slice")
+    options: dict[str, Any] = {"summary": summary, "degree": degree, "level": level}
+    work = partial(comparison.values, summary, degree, level)
+    jobs.compute("compared", (comparison.key, summary, degree, level), work, "Computing both sides")
+
+    with st.container(gap="xsmall"):
+        height, columns = figures.fit(0.56, 240, 210), st.columns(3, gap="xsmall")
+        for side, (name, pick) in enumerate(zip(drawn.NAMES, picks, strict=True)):
+            with columns[side]:
+                figures.show(
+                    partial(drawn.compared, comparison, side=side, **options),
+                    f"side-{name.lower()}",
+                    f"{name}: {pick.title}",
+                    help="A and B share one grid and one color scale. Hover for exact values. A column "
+                    "is one slice: a row of the EMP surface.",
+                    height=height,
+                )
+        with columns[2]:
+            figures.show(
+                partial(drawn.difference, comparison, **options),
+                "difference",
+                "Difference: B − A",
+                help="Green where B is larger, and purple where A is. "
+                + _STRETCHED * (not all(comparison.same_axes)),
+                height=height,
+            )
+        _distance(comparison, degree)
+
+
+def _distance(comparison: Comparison, degree: int) -> None:
+    order, rows = settings.chosen("v_order", (1, 2)), comparison.shape[0]
+    work = partial(comparison.distances, degree, order)
+    distances = jobs.compute("distances", (comparison.key, degree, order), work, "Measuring the distance")
+    row = settings.bounded("v_slice", int(distances.argmax()), 0, rows - 1)
+    means = max(map(len, comparison.members)) > 1
+    unit = "in the second function's units" if comparison.same_axes[1] else "with the second axis as 1"
+    what = f"{text.count(rows, 'slice')}{' of mean diagrams' * means}, {unit}"
+    shown.tell(f"Summed Wasserstein distance (p = {order})", f"{distances.sum():.6g}, over {what}")
+
+    height = figures.fit(0.44, 250, 170)
+    left, middle, right = st.columns([1.55, 1, 0.4], gap="xsmall")
+    with left:
+        figures.show(
+            partial(drawn.slice_distances, comparison, degree=degree, order=order),
+            "distances",
+            f"Summed Wasserstein distance: {text.number(distances.sum())}",
+            subtitle=f"Over {what}",
+            help="The EMP paper's distance: in each slice, the cost of the cheapest matching of A's bars "
+            "with B's or with the diagonal, summed over the slices. More slices give a larger sum. Click a "
+            "slice, or use the left and right keys, to see its diagrams.",
+            height=height,
+            tool=tools.cell((rows, 1), (row, 0), lambda cell: settings.put(v_slice=cell[0])),
+            marks={"row": row},
+        )
+    with middle:
+        figures.show(
+            partial(drawn.slice_diagrams, comparison, row=row, degree=degree),
+            "diagrams",
+            f"This slice: {text.number(distances[row])}",
+            subtitle=comparison.slice_name(row),
+            help=f"{define('diagram')} A larger mark is more bars. Endless bars end on the dotted line, one "
+            "step past the last threshold."
+            + " A class's diagram holds the bars of all its graphs, divided by their number."
+            * means,
+            height=height,
+        )
+    with right:
+        help = "The slice whose diagrams are shown, counted from 0. It starts at the one that differs most."
+        settings.number(st.number_input, "Slice", "v_slice", row, 0, rows - 1, help=help)
+        help = "Each move costs its length to the power p. With 2, a few long moves outweigh many short ones."
+        settings.choose(st.segmented_control, "Order p", "v_order", (1, 2), help=help)

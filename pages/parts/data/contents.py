@@ -1,0 +1,129 @@
+"""What the chosen data holds: a drawing, its sizes, classes and attributes, and the reader's notes."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import streamlit as st
+
+from emp_core import text
+from emp_core.data.overview import AttributeSummary, attribute_summaries, class_counts
+from emp_core.functions.registry import parse
+from emp_core.plots.graphs import graph_values
+from pages.session import jobs, settings, state, uploads
+from pages.session.messages import escape
+from pages.session.source import Source
+from pages.widgets import figures
+
+MOST_ROWS = 100
+NOUNS = {
+    "graph": ("graph", "node"),
+    "points": ("point cloud", "point"),
+    "image": ("image", "pixel"),
+    "complex": ("graph", "node"),
+}
+
+
+def show_drawing(choice: state.Choice) -> None:
+    drawable = [name for name in choice.source.usable if parse(name).domain in ("node", "edge")]
+    function = None
+    if drawable:
+        settings.reset_when(choice.source.key, "color")
+        function = settings.choose(
+            st.selectbox,
+            "Color by",
+            "color",
+            drawable,
+            parse(choice.functions[0]).base,
+            format_func=lambda name: parse(name).title,
+            help="Any function of the nodes or of the edges. Hover over the drawing for exact values.",
+        )
+    figures.show(
+        partial(graph_values, choice.graph, function),
+        "graph",
+        parse(function).title if function else "The nodes and edges of the complex",
+        help=parse(function).help if function else "",
+        height=figures.fit(reserved=370 if uploads.behind(choice.source) else 310, least=320),
+    )
+
+
+def show_facts(source: Source) -> None:
+    data = source.data
+    st.subheader(escape(source.title), anchor=False)
+    if source.sample:
+        st.caption(escape(source.sample.description))
+    st.markdown(_sizes(source))
+    if data.notes:
+        st.info("\n".join(f"- {escape(note)}" for note in data.notes))
+
+    classes, attributes = jobs.compute(
+        "overview", source.key, lambda: (class_counts(data), attribute_summaries(data)), "Counting"
+    )
+    if classes:
+        rows = [(label, f"{count:,}", f"{count / len(data):.0%}") for label, count in classes.items()]
+        _table(("Class", f"{NOUNS[data[0].kind][0].capitalize()}s", "Share"), rows)
+    if attributes:
+        _table(("Attribute", "Values", "Function"), [_attribute_row(a, source) for a in attributes])
+    _coordinates(source, attributes)
+
+
+def _sizes(source: Source) -> str:
+    data, kind = source.data, source.data[0].kind
+    whole, part = NOUNS[kind]
+    columns = [(part, data.sizes[:, 0]), ("edge", data.sizes[:, 1])][: 1 if kind == "points" else 2]
+    if len(data) == 1:
+        counts = [text.count(int(sizes[0]), noun) for noun, sizes in columns]
+        if (cells := data[0].cells) is not None:
+            counts.append(text.count(len(cells.triangles), "triangle"))
+        return f"**{' · '.join(counts)}**"
+    labeled = "no class labels" if data.labels is None else "labeled"
+    each = [
+        f"{sizes[0]:,} {noun}s"
+        if sizes.min() == sizes.max()
+        else f"{sizes.min():,} to {sizes.max():,} {noun}s (mean {sizes.mean():,.1f})"
+        for noun, sizes in columns
+    ]
+    return f"**{text.count(len(data), whole)}, {labeled}**  \nEach has {' and '.join(each)}."
+
+
+def _attribute_row(attribute: AttributeSummary, source: Source) -> tuple[str, str, str]:
+    name = f"{attribute.element}:{attribute.name}"
+    if attribute.span is None:
+        shown = ", ".join(attribute.examples[:3]) + ", …" * (len(attribute.examples) > 3)
+        return name, shown if len(shown) <= 24 else f"{shown[:22]}…", "no: text"
+    span = " to ".join(dict.fromkeys(map(text.number, attribute.span)))
+    if attribute.gaps:
+        return name, span, f"no: {attribute.gaps:,} missing or infinite"
+    return name, span, "yes" if name in source.usable else "no"
+
+
+def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
+    """As Markdown, which needs no pandas."""
+    rows = list(rows)
+    lines = [headings, ["---"] * len(headings), *([escape(cell) for cell in row] for row in rows[:MOST_ROWS])]
+    with st.container(height=400 if len(rows) > 12 else "content", border=False):
+        st.markdown("\n".join(f"| {' | '.join(line)} |" for line in lines), width="stretch")
+        if len(rows) > MOST_ROWS:
+            st.caption(f"And {len(rows) - MOST_ROWS:,} more.")
+
+
+def _coordinates(source: Source, attributes: list[AttributeSummary]) -> None:
+    names = [a.name for a in attributes if a.element == "node" and f"node:{a.name}" in source.usable]
+    if names in ([], ["label"]) or source.data[0].kind == "image":
+        return
+    key, chosen = (
+        f"coordinates-{source.key}",
+        [name for name in source.data[0].coordinate_names if name in names],
+    )
+
+    def changed() -> None:
+        if st.session_state[key] != chosen:  # Streamlit can call this for a widget that is long gone
+            uploads.choose_points(source, st.session_state[key])
+
+    st.multiselect(
+        "Coordinates for codensity, Rips and alpha",
+        names,
+        chosen,
+        key=key,
+        on_change=changed,
+        help="These node attributes place the nodes as points. Distances between them are Euclidean.",
+    )

@@ -1,0 +1,119 @@
+"""The ways in and out: an upload, a sample, a TU collection by name, and RIVET's format."""
+
+from functools import partial
+
+import streamlit as st
+
+from emp_core import text
+from emp_core.data.graph import Graph
+from emp_core.data.rivet_writer import rivet_text
+from emp_core.data.samples import samples, tu_key
+from pages.session import catalog, jobs, state, uploads
+from pages.session.messages import calm, escape
+from pages.widgets import downloads
+
+FORMATS = """
+- **Graphs:** edge lists (CSV, TSV, text, xlsx) with or without a node table, matrices, GraphML, GML,
+  GEXF, Pajek, JSON, graph6, Matrix Market.
+- **Collections:** several files at once, a zip with a folder per class or a labels table, one long
+  table with a graph column, a TU zip, SMILES, SDF.
+- **Others:** point clouds (CSV, npy), images (PNG, JPEG, npy), RIVET files.
+
+Any of them may be gzipped. Only this browser can see what you upload.
+"""
+
+
+def show() -> None:
+    left, right = st.columns([6, 5], gap="medium", vertical_alignment="center")
+    with left:
+        _uploader()
+    with right, st.container(horizontal=True, gap="xsmall"):
+        _samples()
+        _tu_collection()
+        _export()
+    _follow_download()
+
+
+def _uploader() -> None:
+    # A new key empties the widget, so that each drop is an upload of its own.
+    made = st.session_state.get("uploads-made", 0)
+    key = f"upload-{made}"
+
+    def receive() -> None:
+        if st.session_state.get("uploads-made", 0) == made and (files := st.session_state[key]):
+            st.session_state["uploads-made"] = made + 1
+            uploads.receive(tuple((file.name, file.getvalue()) for file in files))
+
+    label = "Drop your data here. Files that belong together go in together."
+    busy = uploads.is_reading()  # another upload would take the place of the one being read
+    st.file_uploader(
+        label, accept_multiple_files=True, key=key, on_change=receive, help=FORMATS, disabled=busy
+    )
+
+
+def _samples() -> None:
+    def choose(key: str) -> None:
+        uploads.dismiss()
+        catalog.choose_data(key)
+        st.session_state["sample-list"] = False
+
+    popover = st.popover("Samples", icon=":material/category:", key="sample-list", on_change="rerun")
+    if not popover.open:
+        return
+    with popover, st.container(width=620, gap="xsmall"):
+        for key, sample in samples().items():
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.button(escape(sample.title), key=f"sample-{key}", width=210, on_click=choose, args=(key,))
+                st.caption(escape(sample.description))
+
+
+def _tu_collection() -> None:
+    def fetch() -> None:
+        from emp_core.data.downloads import fetch_collection
+
+        name = st.session_state["tu-name"]
+        st.session_state["tu-form"] = False
+        jobs.start("download", None, partial(fetch_collection, name), f"Fetching {name}").ended.wait(
+            jobs.PATIENCE
+        )
+
+    popover = st.popover("TU collection", icon=":material/cloud_download:", key="tu-form", on_change="rerun")
+    with popover, st.form("tu", border=False, width=340):
+        st.text_input("Name", key="tu-name", placeholder="MUTAG, PROTEINS, IMDB-BINARY, …")
+        st.caption("Downloaded once from TUDataset. It is then among the samples, and works offline.")
+        st.form_submit_button("Fetch", type="primary", on_click=fetch)
+
+
+def _follow_download() -> None:
+    job = jobs.find("download", None)
+    has_ended = job is not None and not job.running
+    if has_ended:
+        jobs.forget("download", None)
+    if path := jobs.follow(job):
+        catalog.choose_data(tu_key(path))
+        st.rerun()
+
+
+def _export() -> None:
+    popover = st.popover("Export", icon=":material/download:", key="rivet-export", on_change="rerun")
+    if not popover.open:
+        return
+    with popover, st.container(width=340), calm():
+        choice = state.current()
+        first, second = choice.functions
+        st.caption(
+            f"The chosen graph's bifiltration by {escape(first)} and {escape(second)}, in RIVET's "
+            "format, with exact grades. Vertices are numbered from 0, in the order of the nodes."
+        )
+        key = (choice.source.key, choice.index, choice.functions, choice.cliques)
+        work = partial(_rivet_file, choice.graph, first, second, choice.cliques)
+        content = jobs.compute("rivet", key, work, "Writing the RIVET file")
+        name = downloads.file_name(choice.graph.name or f"{choice.source.title}_{choice.index}", ".rivet.txt")
+        label = f"Download ({text.number(round(len(content) / 1000, 1))} kB)"
+        st.download_button(label, content, name, "text/plain", type="primary", on_click="ignore")
+
+
+def _rivet_file(graph: Graph, first: str, second: str, cliques: bool) -> bytes:
+    from emp_core.topology.grading import bifiltration
+
+    return rivet_text(bifiltration(graph, first, second, cliques), (first, second)).encode()

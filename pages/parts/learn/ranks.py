@@ -1,0 +1,72 @@
+"""Lesson 5. The misconception: ranks determine a module, as they do with one parameter."""
+
+from functools import partial
+
+import streamlit as st
+
+from emp_core import text
+from emp_core.glossary import define
+from emp_core.lessons import ranks
+from emp_core.plots import lessons
+from emp_core.plots.blackboard import blackboard
+from emp_core.topology.gril.worms import outline
+from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, height, slider, views
+from pages.session import settings
+from pages.widgets import tools
+
+_EXPLORER_SIDE = 8  # the GRIL page puts the two values, 0 and 4, at 0 and 1/2
+_LABELED_CELLS = ((1, 12), (12, 1), (11, 12))  # one in each region where the complex is not empty
+
+
+def _move(center: tuple[float, float]) -> None:
+    settings.put(l5_center=tuple(round(2 * ranks.SIDE * at) / 2 for at in center))
+
+
+def show(revealed: bool) -> Outcome:
+    with controls():
+        width = slider(
+            "Worm's width d", "l5_width", 2.0, 0.0, 4.0, define("worm"), step=0.25, disabled=not revealed
+        )
+        ell = slider("Worm's length ℓ", "l5_ell", 2, 1, 3, define("ell"), disabled=not revealed)
+    x, y = settings.point("l5_center", ranks.CENTER, (ranks.SIDE, ranks.SIDE))
+    pair, measured = views(ranks.lookalikes), computed(ranks.measure_worm, (x, y), width, ell)
+    mark = {"points": outline((0, 0), width / ranks.SIDE, ell).tolist(), "closed": True, "filled": True}
+    worm = tools.worm((x / ranks.SIDE, y / ranks.SIDE), [mark], _move)
+    for column, view, (rank, _) in zip(st.columns(2), pair, measured, strict=True):
+        name = view.graph.name
+        with column, st.container(gap="xsmall"):
+            draw(partial(blackboard, view), f"graph-{name}", name, height(0.27, 2), help=define("grade"))
+            draw(
+                partial(lessons.module_plane, view, _LABELED_CELLS, revealed),
+                f"plane-{name}",
+                f"Components: rank {rank} over the worm" if revealed else "Components",
+                height(0.73, 2),
+                help=f"{define('generalized_rank')} Drag the worm, or use the arrow keys.",
+                tool=worm if revealed else None,
+            )
+
+    (agreeing, checked), widths = computed(ranks.rank_agreement), [text.number(each) for _, each in measured]
+    overhang = " This worm reaches below 0, where nothing is in." * (min(x, y) < ell * width)
+    return Outcome.of(
+        f"Of {checked} ranks checked, {agreeing} agree. But a **worm** asks for one component that lives "
+        "across all of it. A wide one has u at one end and v at the other, and only the edge makes them one."
+        f"\n\n**GRIL** is the largest width that has such a component: at ({x:g}, {y:g}), **{widths[0]}** "
+        f"against **{widths[1]}**. Try ℓ = 1, which sees only ranks.{overhang}",
+        *pair,
+        page="gril",
+        degree=0,
+        center=(x / _EXPLORER_SIDE, y / _EXPLORER_SIDE),
+        ell=ell,
+    )
+
+
+LESSON = Lesson(
+    "What ranks can see",
+    "The **rank** from p to a later q counts the components at p, with those that merge by q as one. "
+    "With one parameter, ranks determine the barcode. These two graphs have the same rank for "
+    "every p and q.",
+    "Do their components behave alike in every way?",
+    ("Yes, ranks say it all", "No, and a region can show it", "No, but no number can show it"),
+    1,
+    show,
+)

@@ -1,0 +1,1 @@
+"""What lasts between a visitor's clicks: settings, data, jobs and their messages."""

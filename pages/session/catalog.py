@@ -1,0 +1,72 @@
+"""The data that a visitor can choose from, their own and the samples, and which of it is chosen."""
+
+import secrets
+from typing import Any
+
+import streamlit as st
+
+from emp_core.data.dataset import Dataset
+from emp_core.data.samples import DEFAULT_SAMPLE, samples
+from emp_core.functions.suitable import available, opening_pair
+from pages.session import jobs, settings, visitor
+from pages.session.source import Source
+
+KEPT_DATASETS = 30  # uploads per visitor, as long as they fit in `visitor.SHARE`
+
+
+def source_titles() -> dict[str, str]:
+    """What this visitor can choose from, by key: their own data, newest first, and then the samples."""
+    own = {key: source.title for key, source in reversed(visitor.current().sources.items())}
+    return own | {key: sample.title for key, sample in samples().items()}
+
+
+def source_key() -> str:
+    return settings.chosen("data", source_titles(), next(reversed(visitor.current().sources), DEFAULT_SAMPLE))
+
+
+def current_source() -> Source:
+    key = source_key()
+    if own := visitor.current().sources.get(key):
+        return own
+    sample = samples()[key]
+
+    def read() -> Source:
+        data = sample.load()
+        usable = tuple(available(data))
+        pair = sample.functions or opening_pair(data, usable)
+        return Source(key, sample.title, data, usable, pair, sample, sample_key=key)
+
+    return jobs.compute("sample", key, read, f"Reading {sample.title}")
+
+
+def set_data(
+    data: Dataset,
+    functions: tuple[str, str] | None = None,
+    replaces: str | None = None,
+    **origin: Any,
+) -> Source:
+    """Keep a dataset for this visitor alone, and choose it. `replaces` is the key of an earlier reading.
+
+    `origin` holds further fields of `Source`, such as its files. The sidebar is drawn before the
+    page, so call this in a callback, or follow it with `st.rerun()`.
+    """
+    usable = tuple(available(data))
+    pair = functions or opening_pair(data, usable)
+    key = f"own-{secrets.token_hex(8)}"
+    kept = visitor.current().sources
+    source = kept[key] = Source(key, data.name or "My data", data, usable, pair, **origin)
+    kept.pop(replaces or "", None)
+    # Uploads and the data that lessons make are counted apart, so that an example never costs an upload.
+    alike = [other for other in kept.values() if bool(other.files) == bool(source.files)]
+    closed = []
+    while len(alike) > KEPT_DATASETS or (alike[1:] and sum(each.nbytes for each in alike) > visitor.SHARE):
+        closed.append(kept.pop(alike.pop(0).key).title)
+    if closed and source.files:
+        st.session_state["notice"] = f"Closed to make room for this upload: {', '.join(closed)}."
+    choose_data(key)
+    return source
+
+
+def choose_data(key: str) -> None:
+    """Choose a sample, or the visitor's own data, with its first graph and its own pair."""
+    settings.put(data=key, graph=None, first=None, second=None, third=None)

@@ -1,0 +1,52 @@
+"""One browser's own data and jobs. They outlive a reload, and no other browser can reach them."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from cachetools import TTLCache
+
+from pages.server.web import COOKIE
+from pages.session.background import Job
+from pages.session.source import Source
+
+VISITORS = 500
+UPLOAD_BYTES = 4 * 2**30  # of all visitors together; past it, those idle for longest are forgotten
+SHARE = UPLOAD_BYTES // 2  # of one visitor
+IDLE_SECONDS = 12 * 3600
+
+
+@dataclass
+class Visitor:
+    sources: dict[str, Source] = field(default_factory=dict)  # by key, oldest first
+    jobs: dict[tuple[str, Hashable], Job] = field(default_factory=dict)  # by name and key, oldest first
+    kept: dict[str, Any] = field(default_factory=dict)  # whatever else a page wants to outlive a reload
+
+
+def _size(visitor: Visitor) -> int:
+    held = sum(source.nbytes for source in list(visitor.sources.values()))
+    return min(max(held, UPLOAD_BYTES // VISITORS), SHARE)
+
+
+_visitors: TTLCache[str, Visitor] = TTLCache(UPLOAD_BYTES, IDLE_SECONDS, getsizeof=_size)
+_lock = threading.Lock()
+
+
+def tab() -> str:
+    """A token for this browser tab, until it is reloaded."""
+    return st.session_state.setdefault("tab", secrets.token_urlsafe(24))
+
+
+def current() -> Visitor:
+    """The visitor of this session. Where cookies are blocked, each session is its own visitor."""
+    token = st.context.cookies.get(COOKIE)
+    if not isinstance(token, str):
+        token = tab()
+    with _lock:
+        visitor = _visitors[token] = _visitors.get(token) or Visitor()
+    return visitor

@@ -1,0 +1,1 @@
+"""What several pages draw: the frame, the sidebar, pickers and the figure component."""

@@ -1,0 +1,98 @@
+"""A slice's bars, and the chosen one on the graph."""
+
+from collections.abc import Callable
+from functools import partial
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from emp_core import plots
+from emp_core.analysis import slices
+from emp_core.analysis.slices import Bar, Line, Row, Slice
+from emp_core.analysis.view import View
+from emp_core.glossary import define
+from emp_core.plots import theme
+from pages.session import jobs, settings, shown
+from pages.session.messages import escape
+from pages.widgets import figures
+
+_LISTED_BARS = 40
+
+
+def slice_of(view: View, along: Line | Row) -> Slice:
+    return jobs.compute(
+        "slice", (view.key, along), partial(slices.slice_of, view, along), "Computing the barcode"
+    )
+
+
+def chosen_bar(cut: Slice) -> Bar | None:
+    degree, index = settings.get("bar", (0, -1))
+    return (degree, index) if degree in (0, 1) and index in cut.ranked(degree) else None
+
+
+def bar_picker(cut: Slice, bar: Bar | None, on_change: Callable[[Bar | None], None]) -> None:
+    """The keyboard's way to a bar, and the way to one that is too thin to click."""
+    names: dict[Bar | None, str] = {None: "None"}
+    for degree in (1, 0):
+        for place, index in enumerate(cut.ranked(degree).tolist()):
+            if place < _LISTED_BARS or (degree, index) == bar:
+                names[degree, index] = f"{theme.DEGREE_NAMES[degree]} bar {place + 1}"
+    by_name = {name: each for each, name in names.items()}
+    st.selectbox(
+        "Bar",
+        by_name,
+        help="The bar to show on the graph, counted from the longest. Clicking a bar does the same.",
+        width=130,
+        **settings.bind("bar", names[bar], lambda name: on_change(by_name[name])),
+    )
+
+
+def show_bars(
+    kind: Callable[..., go.Figure],
+    view: View,
+    on_pick: Callable[[Bar | None], None],
+    height: str,
+    subtitle: str = "",
+    **options: object,
+) -> None:
+    """`plots.barcode` or `plots.diagram`. Clicking the chosen bar again lets it go."""
+
+    def clicked(event: figures.Event) -> None:
+        degree, index = map(int, event["customdata"])
+        on_pick(None if (degree, index) == options["bar"] else (degree, index))
+
+    name = kind.__name__
+    figures.show(
+        partial(kind, view, **options),
+        name,
+        name.capitalize(),
+        subtitle=subtitle,
+        help=f"{define(name)} Click one to see its component or cycle on the graph.",
+        height=height,
+        on_click=clicked,
+    )
+
+
+def show_graph(view: View, along: Line | Row, bar: Bar | None, step: int, height: str) -> bool:
+    """The complex at a step of a slice, with the chosen bar on it. False while it is not drawn yet."""
+    cell = slices.slice_of(view, along).cells[step]
+    return figures.show(
+        partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
+        if bar
+        else partial(plots.subcomplex, view, cell=cell),
+        "complex",
+        f"The bar's {theme.DEGREE_NOUNS[bar[0]]}" if bar else "Complex",
+        subtitle=view.describe(cell),
+        help="The complex at this point of the slice. Components are blue and cycles orange. For a chosen "
+        "bar, green circles mark the node or edge that creates it, and pink squares what kills it.",
+        height=height,
+    )
+
+
+def tell_bar(view: View, along: Line | Row, bar: Bar) -> None:
+    born, ends = slices.story(view, along, bar)
+    nodes = slices.spell(view, bar[0], slices.members(view, along, bar), 40)
+    shown.tell(f"The bar's {theme.DEGREE_NOUNS[bar[0]]}", f"{nodes}. {born}. {ends}.")
+    st.caption(
+        f"**{theme.DEGREE_NOUNS[bar[0]].capitalize()}:** {escape(nodes)}  \n{escape(born)}. {escape(ends)}."
+    )

@@ -1,0 +1,122 @@
+"""Showing a Plotly figure, with downloads of its image and its numbers, clicks, and tools to drag.
+
+The component (static/figure.js) updates a figure in place, where `st.plotly_chart` mounts it anew:
+that is several times faster, keeps a 3-D camera, and reports clicks on heatmaps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from emp_core import text
+from emp_core.plots import theme
+from emp_core.plots.tables import figure_table
+from pages.server import web
+from pages.session import jobs, shown
+from pages.session.messages import calm
+
+Event = dict[str, Any]
+
+_component = st.components.v2.component(
+    "emp_figure", js=(web.STATIC / "loader.js").read_text(encoding="utf-8"), isolate_styles=False
+)
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Something to drag over a figure, and what to call on release. `pages.widgets.tools` makes them."""
+
+    state: dict[str, Any]
+    on_event: Callable[[Event], None]
+
+
+def fit(share: float = 1.0, reserved: int = 200, least: int = 200) -> str:
+    """A height: `share` of what the window has left after `reserved` pixels."""
+    return f"max({least}px, calc((100vh - {reserved}px) * {share}))"
+
+
+def show(
+    source: go.Figure | partial[go.Figure],
+    key: str,
+    title: str = "",
+    *,
+    subtitle: str = "",
+    help: str = "",
+    height: int | str | None = None,
+    on_click: Callable[[Event], None] | None = None,
+    tool: Tool | None = None,
+    marks: dict[str, Any] | None = None,
+    zoom: float = 1.0,
+) -> bool:
+    """Show a figure, or say False while it is not ready. Texts are plain; `key` also names the downloads.
+
+    source: a figure, or a `partial` of a plot function. A partial runs as a job and is cached, so its
+        arguments must be hashable, or have a `key` as a View does.
+    on_click: called before the next run, with the point's `x`, `y`, `customdata`, `trace` and `index`.
+    marks: further arguments of the partial that draw the tool, for copies outside the dashboard.
+    zoom: of text, markers and lines. They also grow with the window.
+    """
+    with st.container(key=f"figure-{key}"), calm():
+        if isinstance(source, partial):
+            drawn = jobs.compute(f"figure-{key}", _call_key(source), lambda: _serialize(source()), title)
+        else:
+            drawn = _serialize(source)
+        copy = partial(source, **marks or {}) if isinstance(source, partial) else source
+        shown.so_far().figures[key] = shown.Figure(title, subtitle, help, copy)
+        height = height or drawn.height or 340
+        data = {
+            "assets": web.static_url(),
+            "spec": drawn.spec,
+            "note": drawn.note,
+            "ink": theme.INK,
+            "title": title,
+            "subtitle": subtitle,
+            "help": help,
+            "file": key,
+            "height": height if isinstance(height, str) else f"{height}px",
+            "zoom": zoom,
+            "clickable": on_click is not None,
+            "tool": tool and tool.state,
+        }
+        if request := st.session_state.pop(f"csv-{key}", None):
+            table = figure_table(source() if callable(source) else source)
+            data["csv"] = {"request": request, "text": text.to_csv(table)}
+        handler = tool.on_event if tool else on_click
+        _component(key=f"plot-{key}", data=data, on_event_change=partial(_dispatch, key, handler))
+        return True
+    return False
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    spec: str
+    note: str
+    height: int | None
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.spec)
+
+
+def _serialize(figure: go.Figure) -> _Drawn:
+    spec = theme.despite_imports(partial(figure.to_json, validate=False))
+    return _Drawn(spec, theme.note_of(figure), figure.layout.height)
+
+
+def _call_key(call: partial[go.Figure]) -> tuple[Any, ...]:
+    values = [getattr(value, "key", value) for value in (*call.args, *call.keywords.values())]
+    return (call.func.__module__, call.func.__qualname__, *call.keywords, *values)
+
+
+def _dispatch(key: str, handler: Callable[[Event], None] | None) -> None:
+    event = st.session_state[f"plot-{key}"].get("event")
+    if event and "csv" in event:
+        st.session_state[f"csv-{key}"] = event["csv"]
+    elif event and handler:
+        handler(event)

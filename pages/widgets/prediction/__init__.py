@@ -1,0 +1,1 @@
+"""What the Classify and Find pairs pages both draw."""

@@ -1,0 +1,143 @@
+"""The one sidebar: data, graph, the pair of functions and the grid."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from emp_core import text
+from emp_core.features.grid import RULES
+from pages.session import catalog, jobs, settings, state
+from pages.session.messages import escape
+from pages.widgets.pickers import function_picker
+
+_LISTED_GRAPHS = 300
+
+
+def show() -> None:
+    if notice := st.session_state.pop("notice", None):
+        st.toast(escape(notice), duration="long")
+    _data()
+    choice = state.current()
+    if st.session_state.setdefault("sidebar-choice", choice.key) != choice.key:
+        st.session_state["sidebar-choice"] = choice.key
+        jobs.stop_automatic()
+    with st.sidebar.container(gap="xsmall"):
+        _graph(choice)
+        _pair(choice)
+        _grid(choice)
+    if jobs.running_elsewhere():
+        with st.sidebar:
+            _running_jobs()
+
+
+def _data() -> None:
+    titles, key = catalog.source_titles(), catalog.source_key()
+    if settings.get("data", key) != key:
+        st.info(
+            f"This link names data that is not here, so {escape(titles[key])} is shown instead. An upload "
+            "stays with the browser that made it, until the server stops. Upload it on the Data page.",
+            icon=":material/info:",
+        )
+        catalog.choose_data(key)
+    settings.put(data=key)
+    st.sidebar.selectbox(
+        "Data",
+        list(titles),
+        format_func=_numbered_if_repeated(titles),
+        help="A sample, or data that you uploaded on the Data page. Nobody else can see your uploads.",
+        **settings.bind("data", key, catalog.choose_data),
+    )
+
+
+def _numbered_if_repeated(titles: dict[str, str]) -> Callable[[str], str]:
+    """Streamlit tells options apart by their text, and the same file may be uploaded twice."""
+    unique: dict[str, str] = {}
+    for key, title in reversed(titles.items()):
+        candidates = (title if copy == 1 else f"{title} ({copy})" for copy in range(1, len(titles) + 1))
+        unique[key] = next(candidate for candidate in candidates if candidate not in unique.values())
+    return unique.__getitem__
+
+
+def _graph(choice: state.Choice) -> None:
+    data, graph = choice.data, choice.graph
+
+    def describe(index: int) -> str:
+        return " · ".join([str(index), *choice.about(index)])
+
+    help = f"Which of the {len(data):,} graphs the pictures show, counted from 0. All share one grid."
+    facts = [text.count(graph.n_nodes, "point" if graph.kind == "points" else "node")]
+    facts += [text.count(graph.n_edges, "edge")] * (graph.kind != "points")
+    if len(data) > _LISTED_GRAPHS:
+        settings.number(st.number_input, "Graph", "graph", 0, 0, len(data) - 1, help=help)
+        facts += choice.about(choice.index)
+    elif len(data) > 1:
+        settings.choose(
+            st.selectbox, "Graph", "graph", range(len(data)), choice.index, format_func=describe, help=help
+        )
+    about = escape(choice.source.sample.description) if choice.source.sample else None
+    st.caption(escape(" · ".join(facts)), help=about)
+
+
+def _pair(choice: state.Choice) -> None:
+    first, second = choice.functions
+    function_picker(
+        "First function",
+        "first",
+        choice.source,
+        first,
+        "Runs along the horizontal axis. EMP holds it at each threshold in turn, to cut slices.",
+    )
+    function_picker(
+        "Second function",
+        "second",
+        choice.source,
+        second,
+        "Runs along the vertical axis. EMP sweeps it within each slice, to get a barcode.",
+    )
+    st.button(
+        "Swap",
+        icon=":material/swap_vert:",
+        width="stretch",
+        help="Exchange the two functions.",
+        on_click=lambda: settings.put(first=second, second=first),
+    )
+
+
+def _grid(choice: state.Choice) -> None:
+    st.space("xxsmall")
+    settings.number(
+        st.slider,
+        "Resolution",
+        "resolution",
+        choice.resolution,
+        *state.RESOLUTIONS,
+        help="The most thresholds on each axis. A function with fewer distinct values may get fewer.",
+    )
+    settings.choose(
+        st.selectbox,
+        "Thresholds",
+        "thresholds",
+        RULES,
+        choice.thresholds,
+        format_func={"auto": "Automatic", "quantile": "Quantiles", "uniform": "Evenly spaced"}.get,
+        help="Quantiles let about as many nodes or edges enter at each step. Automatic uses them for "
+        "node and edge functions, and even spacing from 0 for distances.",
+    )
+    settings.toggle(
+        "Fill triangles",
+        "cliques",
+        choice.source.cliques,
+        help="On: three joined nodes make a filled triangle, which is no cycle (the clique complex). "
+        "Off: only nodes and edges, so a cycle never dies.",
+    )
+
+
+@st.fragment(run_every=1.0)
+def _running_jobs() -> None:
+    running = jobs.running_elsewhere()
+    if not running:  # this ends the polling, and lets a finished upload in
+        st.rerun()
+    for job in running:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(f"{escape(job.label)}: {job.fraction:.0%}")
+            st.button("Stop", key=f"sidebar-stop-{id(job)}", type="tertiary", on_click=job.stop)
