@@ -14,6 +14,7 @@ import emp_core as emp
 from emp_core import limits, progress
 from emp_core.learn import labels, ridge
 from emp_core.learn.explanation import explain
+from emp_core.learn.finder import runs
 from emp_core.learn.finder.leaderboard import shared_ranks
 from emp_core.learn.finder.novelty import unseen_share
 from emp_core.locations import app_folder
