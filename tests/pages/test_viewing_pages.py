@@ -96,7 +96,7 @@ def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypa
         import streamlit as st
 
         from emp_core import Dataset
-        from pages.session import visitor
+        from pages.session import catalog, visitor
 
         for number in range(6):
             data = Dataset.from_networkx(nx.path_graph(3), name=f"upload {number}")
