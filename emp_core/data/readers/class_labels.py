@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from emp_core.data.readers.numbers import is_missing, is_number, is_whole_float
+from emp_core.data.readers.numbers import is_missing, is_number, is_whole_float, numbers
 from emp_core.data.readers.reading import quote
 
+MOST_CLASSES = 10  # among numbers
 SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 ALSO_NAMES = ("na", "none", "-")
 WHOLE = re.compile("0|-?[1-9][0-9]{0,14}")
@@ -43,7 +44,10 @@ def from_folders(paths: list[PurePosixPath], notes: list[str]) -> list[str]:
 
 
 def as_array(labels: list[str]) -> np.ndarray:
-    """Whole numbers if every label is plainly one, and else text."""
+    """Whole numbers if every label is plainly one, floats if they are measurements, and else text."""
     if all(WHOLE.fullmatch(text) or is_whole_float(text.removeprefix("-")) for text in set(labels)):
         return np.array([int(float(text)) for text in labels])
+    values = numbers(np.array(labels, object))
+    if values is not None and len(set(labels)) > MOST_CLASSES and not all(map(str.isalnum, labels)):
+        return values
     return np.array(labels, dtype=object if max(map(len, labels)) > 100 else str)

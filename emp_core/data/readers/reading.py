@@ -1,9 +1,11 @@
 """What a reader gives back: the graphs, and an account of how it read them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from emp_core.data.building import Changes
 from emp_core.data.graph import Graph
@@ -13,10 +15,12 @@ from emp_core.errors import InputError
 
 @dataclass
 class Batch:
-    """The graphs of one file. A label of `None` is a missing one."""
+    """The graphs of one file, and their rows of `Dataset.table`. A label of `None` is a missing one."""
 
     graphs: list[Graph]
     labels: Sequence[Any] | None = None
+    columns: dict[str, np.ndarray] = field(default_factory=dict)  # all but the labels
+    label_column: str = "label"
 
 
 @dataclass
@@ -44,14 +48,38 @@ class Reading:
         return f"{self.file}: {KINDS[self.kind] if self.kind else self.format or 'not read'}{details}"
 
 
+class Ambiguous(InputError):
+    """A file that can be read in several ways. `choices` has the options of `load` for each, by its title."""
+
+    def __init__(self, doubt: str, choices: Mapping[str, Mapping[str, Any]], file: str = "") -> None:
+        super().__init__(doubt, choices, file)
+        self.doubt, self.choices, self.file = doubt, choices, file
+
+    def __str__(self) -> str:
+        return self.worded(lambda options: ", ".join(f"{name}={value!r}" for name, value in options.items()))
+
+    def worded(self, spell: Callable[[Mapping[str, Any]], str]) -> str:
+        """The question, with each reading's options as `spell` writes them."""
+        first_option = next(name for options in self.choices.values() for name in options)
+        setting = {"kind": "the kind", "decimal": "the decimal mark"}.get(first_option, first_option)
+        answers = [f"{title} ({spell(options)})" for title, options in self.choices.items()]
+        return f"{self.doubt}. Set {setting} to say which: {'; '.join(answers)}."
+
+
+def kind_choices(*kinds: str) -> dict[str, dict[str, Any]]:
+    return {KINDS[kind]: {"kind": kind} for kind in kinds}
+
+
 @contextmanager
 def blaming(file: str) -> Iterator[None]:
     """Put the file's name in front of an error."""
     try:
         yield
     except InputError as error:
-        separator = ", " if str(error).startswith("line ") else ": "
-        raise InputError(f"{file}{separator}{error}") from None
+        prefix = f"{file}, " if str(error).startswith("line ") else f"{file}: "
+        if isinstance(error, Ambiguous):
+            raise Ambiguous(prefix + error.doubt, error.choices, file) from None
+        raise InputError(f"{prefix}{error}") from None
     except RecursionError:
         raise InputError(f"{file}: its contents are nested too deeply.") from None
 

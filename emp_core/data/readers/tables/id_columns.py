@@ -16,7 +16,7 @@ def id_column(table: Table, known: set[str], normal: Callable[[str], str] = str)
     matches = {i: len(set(map(normal, table.cells[:, i])) & known) for i in [guessed, *others[:10]]}
     best = max(matches, key=matches.__getitem__)
     if matches[best] > 2 * matches[guessed] and matches[best] >= min(len(table), len(known)) / 2:
-        table.reading.roles[table.names[guessed]] = "attribute" if is_about_nodes else "ignore"
+        table.reading.roles[table.names[guessed]] = "attribute"
         table.reading.roles[table.names[best]] = "id"
         return best
     if not matches[guessed]:

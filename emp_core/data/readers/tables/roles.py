@@ -9,7 +9,7 @@ import numpy as np
 
 from emp_core.data.readers.numbers import is_number
 from emp_core.data.readers.options import SINGLE_ROLES
-from emp_core.data.readers.reading import quote
+from emp_core.data.readers.reading import quote, some
 from emp_core.data.readers.tables.column_names import (
     AXES,
     CLASS_LIKE,
@@ -77,8 +77,7 @@ def assign_roles(table: Table, kind: str) -> None:
         roles.update(dict.fromkeys(_coordinates(table, roles), "coordinate"))
     if table.has_row_numbers:
         roles.setdefault(0, "ignore")
-    rest = "ignore" if is_row_per_graph else "attribute"
-    table.reading.roles = {name: roles.get(i, rest) for i, name in enumerate(table.names)}
+    table.reading.roles = {name: roles.get(i, "attribute") for i, name in enumerate(table.names)}
 
 
 def _offer_edge_roles(table: Table, roles: Roles) -> None:
@@ -123,7 +122,7 @@ def _holds_classes(table: Table, column: int, roles: Roles) -> bool:
     """In a long table, a class is the same in all of a graph's rows."""
     graph = [i for i, role in roles.items() if role == "graph"]
     if not graph:
-        return not table.columns[column].holds_measurements
+        return table.columns[column].could_be_classes
     pairs = set(zip(table.cells[:, graph[0]], table.cells[:, column], strict=True))
     return len(pairs) == len({name for name, _ in pairs}) and len({label for _, label in pairs}) > 1
 
@@ -132,25 +131,26 @@ def _only_class_column(table: Table, roles: Roles, kind: str) -> list[int]:
     """The column that could hold classes, if there is just one."""
     free = [i for i in range(len(table.names)) if i not in roles]
     if kind == "labels" and len(free) == 1:
-        return free
+        return [i for i in free if table.columns[i].could_be_classes]
     few = [i for i in free if _has_few_values(table, i)]
-    if len(few) == 1:
-        table.reading.notes.append(f"Column {quote(table.names[few[0]])} was taken as the class label.")
-        return few
-    if few:
-        names = ", ".join(quote(table.names[i]) for i in few[:5])
-        table.reading.notes.append(f"Several columns could be the class ({names}). Give one the role label.")
+    # Graphs without a class are dropped, which must not cost the other tasks their rows.
+    least_filled = 0.9 if len(few) == 1 else 1
+    filled = [i for i in few if table.cells[:, i].astype(bool).mean() >= least_filled]
+    if len(filled) == 1:
+        table.reading.notes.append(f"Column {quote(table.names[filled[0]])} was taken as the class label.")
+        return filled
+    if len(few) > 1:
+        names = some([quote(table.names[i]) for i in few])
+        table.reading.notes.append(f"Several columns could be the class ({names}). All are kept as targets.")
     return []
 
 
 def _has_few_values(table: Table, position: int) -> bool:
-    """In nearly every row, and other than measurements or the split into train and test."""
+    """Other than measurements or the split into train and test."""
     column = table.columns[position]
-    filled = [cell for cell in column.cells if cell]
     most = 2 if column.holds_numbers and len(table) < 4 else min(10, len(table) // 2)
-    is_few = len(filled) >= 0.9 * len(table) and 2 <= len(set(filled)) <= most
     is_split = plain(table.names[position]) in ("split", "set", "fold")
-    return is_few and not is_split and not column.holds_measurements
+    return 2 <= len(set(column.cells) - {""}) <= most and not is_split and column.could_be_classes
 
 
 def data_columns(table: Table) -> list[int]:

@@ -6,6 +6,7 @@ from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
 from emp_core.data.readers.molecules import from_smiles
 from emp_core.data.readers.reading import Batch
+from emp_core.data.readers.tables.graph_rows import described
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
@@ -21,7 +22,7 @@ def read_smiles_table(table: Table) -> Batch:
 
 
 def labeled_molecules(table: Table, graphs: list[Graph | None]) -> Batch:
-    """One molecule a row, with its class. `None` is one that RDKit rejected."""
+    """One molecule a row, with its class and its other columns. `None` is one that RDKit rejected."""
     is_rejected = np.array([graph is None for graph in graphs], bool)
     if is_rejected.all():
         raise InputError("RDKit could not read any molecule in it.")
@@ -30,5 +31,5 @@ def labeled_molecules(table: Table, graphs: list[Graph | None]) -> Batch:
             f"Molecules that RDKit rejected, dropped: {is_rejected.sum():,} of {len(graphs):,}. "
             f"The first is on line {table.lines[np.argmax(is_rejected)]}."
         )
-    labels = table.cells[~is_rejected, table.having("label")[0]].tolist() if table.having("label") else None
-    return Batch([graph for graph in graphs if graph is not None], labels)
+    kept = [graph for graph in graphs if graph is not None]
+    return described(kept, table, np.flatnonzero(~is_rejected))

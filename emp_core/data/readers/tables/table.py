@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from emp_core.data.readers.class_labels import MOST_CLASSES
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.numbers import is_missing, is_number, is_whole_float, number, numbers
 from emp_core.data.readers.reading import Reading, quote
@@ -38,9 +39,12 @@ class Column:
         return self.holds_numbers and any(is_number(cell) for cell in self.sample if not cell.isalnum())
 
     @property
-    def holds_measurements(self) -> bool:
-        """Whether it holds numbers that cannot be classes, as -1 and 1.0 can."""
-        return self.holds_numbers and not all(re.fullmatch(r"-?\d+(\.0)?", cell) for cell in self.sample)
+    def could_be_classes(self) -> bool:
+        """Names, or a few whole numbers. Many different numbers are a measurement, even a rounded one."""
+        if not self.holds_numbers:
+            return True
+        are_whole = all(re.fullmatch(r"-?\d+(\.0)?", cell) for cell in self.sample)
+        return are_whole and len(set(self.sample)) <= MOST_CLASSES
 
     @property
     def could_be_ids(self) -> bool:
@@ -152,4 +156,8 @@ class Table:
             self.reading.notes.append(
                 f"Column {name} is kept as text: {cell} on line {line} is not a number."
             )
-        return np.array([cell or None for cell in cells], object)
+        return self.text(column)
+
+    def text(self, column: int) -> np.ndarray:
+        cells = self.cells[:, column]
+        return np.where(cells == "", np.array(None), cells)

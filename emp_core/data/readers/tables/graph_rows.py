@@ -1,0 +1,28 @@
+"""Tables with a graph in each row, whose columns become `Dataset.table`."""
+
+import numpy as np
+
+from emp_core.data.graph import Graph
+from emp_core.data.readers.reading import Batch
+from emp_core.data.readers.tables.table import Table
+
+
+def described(graphs: list[Graph], table: Table, rows: np.ndarray) -> Batch:
+    """The graphs with their labels and their other columns. `rows` has each graph's row."""
+    columns = {
+        table.names[i]: table.text(i) if i in table.having("id", "graph", "smiles") else table.attribute(i)
+        for i in table.having("id", "graph", "smiles", "attribute", "weight", "coordinate")
+        if any(table.cells[:, i])
+    }
+    batch = Batch(graphs, columns={name: values[rows] for name, values in columns.items()})
+    for i in table.having("label"):
+        batch.labels, batch.label_column = _labels(table, i)[rows].tolist(), table.names[i]
+    return batch
+
+
+def _labels(table: Table, column: int) -> np.ndarray:
+    """As text. Measurements are written again, since the table alone knows its decimal mark."""
+    cells = table.cells[:, column]
+    if table.columns[column].holds_fractions and (values := table.to_numbers(cells)) is not None:
+        return values.astype(str)
+    return cells
