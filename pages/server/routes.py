@@ -1,22 +1,23 @@
-"""What the web server adds to Streamlit: static files, the visitor's cookie and a warm start."""
+"""What the web server adds to Streamlit: static files, checks on requests and a warm start."""
 
 import os
-import secrets
 import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.resources import files
+from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pages.server import head, origins, tokens
 from pages.server.web import COOKIE, STATIC, base_url, static_url
 
 
@@ -28,58 +29,60 @@ def routes(default_page: str) -> list[BaseRoute]:
 
     return [
         Route(f"{base_url()}/{default_page}", to_root),  # Streamlit serves it at the root only
-        Mount(f"{static_url()}/plotly", StaticFiles(directory=str(files("plotly") / "package_data"))),
-        Mount(static_url(), StaticFiles(directory=STATIC)),
+        Mount(f"{static_url()}/plotly", _scripts(str(files("plotly") / "package_data"))),
+        Mount(static_url(), _scripts(STATIC)),
     ]
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_with_page_headers)]
+    """Outermost first."""
+    layers = (
+        origins.own_pages_only,
+        tokens.read_from_socket,
+        head.extend_pages,
+        _uncompressed_scripts,
+        _cookie,
+    )
+    return [Middleware(layer) for layer in layers]
 
 
-def _with_page_headers(app: ASGIApp) -> ASGIApp:
-    """With the page, a browser learns which scripts to fetch early, and gets its private token.
-
-    The token is a cookie, so links never carry it, and scripts cannot read it.
-    """
-
+def _cookie(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await app(scope, receive, send)
-        if scope["path"].startswith(static_url()):
-            del MutableHeaders(scope=scope)["accept-encoding"]  # compressing plotly.js stalls every visitor
-            return await app(scope, receive, _always_revalidated(send))
-
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html") or message["status"] == 304:
-                    _add_page_headers(headers, HTTPConnection(scope))
-            await send(message)
-
-        await app(scope, receive, send_with_headers)
+        if scope["type"] == "websocket":
+            headers = MutableHeaders(scope=scope)
+            others = [each for each in headers.get("cookie", "").split("; ") if not each.startswith(COOKIE)]
+            if headers["x-emp-token"]:
+                others.append(f"{COOKIE}={headers['x-emp-token']}")
+            headers["cookie"] = "; ".join(others)
+        await app(scope, receive, send)
 
     return serve
 
 
-def _always_revalidated(send: Send) -> Send:
+def _scripts(folder: str | Path) -> ASGIApp:
     """The scripts' names do not change with an upgrade, so a browser must ask before it reuses its copy."""
+    served = StaticFiles(directory=folder)
 
-    async def send_with_header(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            MutableHeaders(scope=message)["cache-control"] = "no-cache"
-        await send(message)
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_header(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["cache-control"] = "no-cache"
+            await send(message)
 
-    return send_with_header
+        await served(scope, receive, send_with_header)
+
+    return serve
 
 
-def _add_page_headers(headers: MutableHeaders, request: HTTPConnection) -> None:
-    if COOKIE not in request.cookies:
-        cookie = f"{COOKIE}={secrets.token_urlsafe(24)}; Path=/; HttpOnly; SameSite=Lax"
-        headers.append("set-cookie", cookie + "; Secure" * (request.url.scheme == "https"))
-    headers.append("link", f"<{static_url()}/plotly/plotly.min.js>; rel=preload; as=script")
-    for script in STATIC.glob("*.js"):
-        headers.append("link", f"<{static_url()}/{script.name}>; rel=modulepreload")
+def _uncompressed_scripts(app: ASGIApp) -> ASGIApp:
+    """Compressing plotly.js stalls every visitor."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["path"].startswith(static_url()):
+            del MutableHeaders(scope=scope)["accept-encoding"]
+        await app(scope, receive, send)
+
+    return serve
 
 
 @asynccontextmanager

@@ -1,0 +1,55 @@
+"""What the server adds to the head of Streamlit's page: the token's script, and scripts to fetch early."""
+
+from html import escape
+
+from starlette.datastructures import MutableHeaders
+from starlette.responses import HTMLResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pages.server import tokens
+from pages.server.web import STATIC, static_url
+
+
+def _additions() -> bytes:
+    folder = escape(static_url())
+    tags = [
+        f"<script>{tokens.SCRIPT.read_text(encoding='utf-8')}</script>",
+        f'<link rel="preload" as="script" href="{folder}/plotly/plotly.min.js">',
+        *(f'<link rel="modulepreload" href="{folder}/{script.name}">' for script in STATIC.glob("*.js")),
+    ]
+    return "\n".join(tags).encode()
+
+
+def extend_pages(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["method"] != "GET":
+            return await app(scope, receive, send)
+        request = MutableHeaders(scope=scope)
+        if "text/html" not in request.get("accept", ""):
+            return await app(scope, receive, send)
+        for name in ("accept-encoding", "if-none-match", "if-modified-since"):  # to get the page as text
+            del request[name]
+        page: bytearray | None = None
+
+        async def collect_page(message: Message) -> None:
+            nonlocal page
+            if message["type"] == "http.response.start" and _is_page(message):
+                page = bytearray()
+            elif page is None:
+                await send(message)
+            else:
+                page += message.get("body", b"")
+
+        await app(scope, receive, collect_page)
+        if page is not None:
+            extended = bytes(page).replace(b"</head>", _additions() + b"</head>", 1)
+            await HTMLResponse(extended, headers={"cache-control": "no-cache"})(scope, receive, send)
+
+    return serve
+
+
+def _is_page(start: Message) -> bool:
+    """A report is HTML too, but comes as a download."""
+    headers = MutableHeaders(scope=start)
+    is_html = headers.get("content-type", "").startswith("text/html")
+    return start["status"] == 200 and is_html and "content-disposition" not in headers
