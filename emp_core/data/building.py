@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from emp_core.data.graph import Attributes, Graph, is_measurement, role_name
-from emp_core.errors import InputError
+from emp_core.data.graph import Attributes, EdgeRecords, Graph, role_name
+from emp_core.data.merging import RULES, merged_edges
+from emp_core.errors import InputError, check_choice
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,8 +21,9 @@ if TYPE_CHECKING:
 Changes = Counter[str]
 
 LOOPS = "Self-loops dropped: {:,}."
+USUAL_MERGING = "Times keep the earliest, other measurements are averaged"
 MERGED = (
-    "Parallel or reciprocal edges merged: {:,}. Measurements are averaged, labels keep the first, "
+    f"Parallel or reciprocal edges merged: {{:,}}. {USUAL_MERGING}, labels keep the first, "
     "and edge:count holds the multiplicity."
 )
 
@@ -36,37 +39,27 @@ def simple_graph(
     edge_attributes: Attributes,
     changes: Changes,
     name: str = "",
+    *,
+    is_directed: bool = False,
+    merge: str | None = None,
 ) -> Graph:
     """Drop loops and merge parallel edges. `ends` holds one pair of node positions per edge record."""
-    ends = np.sort(np.asarray(ends, np.int64).reshape(-1, 2), axis=1)
-    proper = np.flatnonzero(ends[:, 0] != ends[:, 1])
-    keys = ends[proper, 0] * len(nodes) + ends[proper, 1]
-    _, first, edge_of, count = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    first = proper[first]
-    changes[LOOPS] += len(ends) - len(proper)
-    changes[MERGED] += len(proper) - len(first)
-
-    any_merged = len(first) < len(proper)
-    merged = {
-        key: _means(values[proper], edge_of, values[first])
-        if any_merged and is_measurement(key, values)
-        else values[first]
-        for key, values in edge_attributes.items()
-    }
-    if any_merged:
-        merged.setdefault("count", count.astype(float))
-    order = np.lexsort((first, ends[first, 0]))
-    edge_index = ends[first[order]].astype(np.int32)
-    return Graph(nodes, edge_index, node_attributes, {key: v[order] for key, v in merged.items()}, name)
+    records = EdgeRecords(np.asarray(ends, np.int32).reshape(-1, 2), edge_attributes, is_directed)
+    edge_index, attributes, count = merged_edges(records, len(nodes), merge)
+    proper = int(count.sum())
+    changes[LOOPS] += len(records.ends) - proper
+    changes[MERGED] += proper - len(edge_index)
+    says_more = is_directed or len(records.ends) > len(edge_index)
+    return Graph(nodes, edge_index, node_attributes, attributes, name, records=records if says_more else None)
 
 
-def _means(values: np.ndarray, group: np.ndarray, first: np.ndarray) -> np.ndarray:
-    """Means over the records present. Equal records keep their value to the last digit."""
-    present = ~np.isnan(values)
-    origin = np.where(np.isfinite(first), first, 0.0)
-    sums = np.bincount(group[present], (values - origin[group])[present], len(first))
-    with np.errstate(invalid="ignore"):
-        return origin + sums / np.bincount(group[present], minlength=len(first))
+def merged_by(graph: Graph, rule: str) -> Graph:
+    """The same graph, with its repeated edges merged by one of `merging.RULES`."""
+    check_choice("merge", rule, RULES)
+    if graph.records is None:
+        return graph
+    _, attributes, _ = merged_edges(graph.records, graph.n_nodes, rule)
+    return replace(graph, edge_attributes={**graph.edge_attributes, **attributes})
 
 
 def _number(value: Any) -> float:
@@ -122,6 +115,7 @@ def from_networkx(graph: nx.Graph, changes: Changes) -> Graph:
         columns([record for _, _, record in edges]),
         changes,
         str(graph.name),
+        is_directed=graph.is_directed(),
     )
 
 

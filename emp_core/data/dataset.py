@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from emp_core import limits
-from emp_core.data.building import Changes, describe, from_networkx
+from emp_core.data.building import USUAL_MERGING, merged_by
 from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 
@@ -18,10 +19,21 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@dataclass(frozen=True)
+class LeftOut:
+    """A record of the input that is not among the graphs."""
+
+    position: int  # among all the records, from 0
+    name: str
+    reason: str
+    graph: Graph | None = None  # where the record was read, and lacks only a label
+
+
 class Dataset(Sequence[Graph]):
     """Graphs, one label each or `None`, and notes on what was merged, dropped or assumed.
 
     `table` holds every per-graph column, and `label_column` names the one that the labels are.
+    `left_out` lists the input's records that gave no graph, and `positions` places the others among them.
     An integer index gives a graph. A slice, a list of positions or a mask gives a smaller Dataset.
     """
 
@@ -33,8 +45,10 @@ class Dataset(Sequence[Graph]):
         name: str = "",
         table: pd.DataFrame | Mapping[str, Any] | None = None,
         label_column: str = "label",
+        left_out: Iterable[LeftOut] = (),
     ) -> None:
         self.graphs = tuple(graphs)
+        self.left_out = tuple(left_out)
         try:
             self.labels = None if labels is None else np.asarray(labels)
         except ValueError:
@@ -62,18 +76,55 @@ class Dataset(Sequence[Graph]):
         table: pd.DataFrame | Mapping[str, Any] | None = None,
     ) -> Dataset:
         """A collection from a list of networkx graphs, or from one."""
-        if isinstance(graphs, Graph) or hasattr(graphs, "adj"):
-            graphs = [graphs]
-        if isinstance(graphs, str) or not isinstance(graphs, Iterable):
-            raise InputError(f"Expected a Dataset or a list of graphs, not {type(graphs).__name__}.")
-        changes = Changes()
-        converted = [graph if isinstance(graph, Graph) else from_networkx(graph, changes) for graph in graphs]
-        data = cls(converted, labels, describe(changes), name, table)
-        check_size(len(data), data.node_offsets[-1], data.edge_offsets[-1])
-        return data
+        from emp_core.data.readers import objects
+
+        return objects.collect(graphs, objects.any_graph, labels, name, table)
+
+    @classmethod
+    def from_smiles(
+        cls,
+        texts: Iterable[Any],
+        labels: Sequence[Any] | np.ndarray | None = None,
+        name: str = "",
+        *,
+        table: pd.DataFrame | Mapping[str, Any] | None = None,
+    ) -> Dataset:
+        """Molecules from SMILES. One that cannot be read goes to `left_out`, without its label and row."""
+        from emp_core.data.readers import objects
+
+        return objects.collect(texts, objects.molecule, labels, name, table)
+
+    @classmethod
+    def from_matrices(
+        cls,
+        arrays: Iterable[Any],
+        labels: Sequence[Any] | np.ndarray | None = None,
+        name: str = "",
+        *,
+        table: pd.DataFrame | Mapping[str, Any] | None = None,
+    ) -> Dataset:
+        """Graphs from adjacency, correlation or distance matrices: one, a list, or a stack of them."""
+        from emp_core.data.readers import objects
+
+        return objects.collect(objects.matrices_in(arrays), objects.matrix, labels, name, table)
+
+    @classmethod
+    def from_points(
+        cls,
+        arrays: Iterable[Any],
+        labels: Sequence[Any] | np.ndarray | None = None,
+        name: str = "",
+        *,
+        table: pd.DataFrame | Mapping[str, Any] | None = None,
+    ) -> Dataset:
+        """Point clouds from arrays with a point in each row: one, a list, or a stack of them."""
+        from emp_core.data.readers import objects
+
+        return objects.collect(objects.arrays_in(arrays), objects.cloud, labels, name, table)
 
     def __repr__(self) -> str:
-        return f"Dataset({self.name!r}, {len(self)} graphs, {'un' * (self.labels is None)}labeled)"
+        state = "unlabeled" if self.labels is None else "labeled"
+        return f"Dataset({self.name!r}, {len(self)} graphs, {state})"
 
     def __len__(self) -> int:
         return len(self.graphs)
@@ -98,7 +149,20 @@ class Dataset(Sequence[Graph]):
 
     def with_graphs(self, graphs: Iterable[Graph]) -> Dataset:
         """The same labels, table and notes, for one other graph in the place of each."""
-        return Dataset(graphs, self.labels, self.notes, self.name, self.columns, self.label_column or "label")
+        label_column = self.label_column or "label"
+        return Dataset(graphs, self.labels, self.notes, self.name, self.columns, label_column, self.left_out)
+
+    def merged(self, rule: str) -> Dataset:
+        """The same data, with each repeated edge at the min, mean, sum or max of its records."""
+        data = self.with_graphs([merged_by(graph, rule) for graph in self.graphs])
+        data.notes = [note.replace(USUAL_MERGING, f"Measurements take their {rule}") for note in self.notes]
+        return data
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Each graph's position among the records of the input, which include those left out."""
+        records = np.arange(len(self) + len(self.left_out))
+        return np.delete(records, [record.position for record in self.left_out])
 
     @property
     def table(self) -> pd.DataFrame:

@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from emp_core.data.coordinates import globe_axes, on_globe
+
 if TYPE_CHECKING:
     import networkx as nx
 
 Kind = Literal["graph", "points", "image", "complex"]
+WeightKind = Literal["distances", "similarities"]
 Element = Literal["node", "edge"]
 Attributes = Mapping[str, np.ndarray]
 
@@ -27,6 +30,15 @@ class Cells:
 
     triangles: np.ndarray  # (triangles, 3) node positions
     grades: np.ndarray  # (nodes + edges + triangles, 2), in that order
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeRecords:
+    """The edges as they were read, with their directions, repeats and loops."""
+
+    ends: np.ndarray  # (records, 2) int32 node positions: the source, then the target
+    attributes: Attributes
+    is_directed: bool  # False where the format says that the order of the ends means nothing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +58,10 @@ class Graph:
     kind: Kind = "graph"
     point_columns: tuple[str, ...] | None = None  # None: every measured node attribute
     cells: Cells | None = None
+    records: EdgeRecords | None = None  # None where they are just the edges
+    weight_kind: WeightKind | None = None  # what the edge weights are, where the input says
+    opening_pair: tuple[str, str] | None = None  # the functions that the input itself asks for
+    smiles: str | None = None  # of a molecule
 
     def __repr__(self) -> str:
         return f"Graph({self.name!r}, {self.n_nodes} nodes, {self.n_edges} edges)"
@@ -73,6 +89,25 @@ class Graph:
             return self.point_columns
         return tuple(name for name, values in self.node_attributes.items() if is_measurement(name, values))
 
+    @property
+    def is_on_globe(self) -> bool:
+        """Whether the coordinates are a longitude and a latitude."""
+        names = self.coordinate_names
+        return len(names) == 2 and bool(globe_axes(names, self.node_attributes))
+
+    @property
+    def coordinates(self) -> np.ndarray:
+        """(nodes, dimensions). A longitude and a latitude give three, in kilometers on the Earth's sphere."""
+        names, attributes = self.coordinate_names, self.node_attributes
+        if self.is_on_globe:
+            return on_globe(*(attributes[name] for name in globe_axes(names, attributes)))
+        return np.column_stack([np.empty((self.n_nodes, 0)), *(attributes[name] for name in names)])
+
+    @property
+    def edge_records(self) -> EdgeRecords:
+        """The edges as they were read, before loops were dropped and repeats merged."""
+        return self.records or EdgeRecords(self.edge_index, self.edge_attributes, is_directed=False)
+
     @cached_property
     def captions(self) -> Sequence[Hashable]:
         """What to call the nodes. Codes such as 7 or n7 give way to a text attribute that names each one."""
@@ -85,15 +120,20 @@ class Graph:
 
     @cached_property
     def fingerprint(self) -> bytes:
-        """A digest of all that results depend on: the structure and the numbers, but not the names."""
+        """A digest of all that results depend on: everything but the graph's name."""
         arrays = {("edges", ""): self.edge_index}
         arrays |= {("node", name): values for name, values in self.node_attributes.items()}
         arrays |= {("edge", name): values for name, values in self.edge_attributes.items()}
         if self.cells is not None:
             arrays |= {("triangles", ""): self.cells.triangles, ("grades", ""): self.cells.grades}
-        digest = hashlib.sha256(repr((self.n_nodes, self.n_edges, self.point_columns, *arrays)).encode())
+        if self.records is not None:
+            arrays[("records", "directed" if self.records.is_directed else "")] = self.records.ends
+            arrays |= {("record", name): values for name, values in self.records.attributes.items()}
+        names = self.nodes if isinstance(self.nodes, range) else list(self.nodes)
+        facts = (names, self.n_edges, self.kind, self.point_columns, self.weight_kind, self.smiles)
+        digest = hashlib.sha256(repr((*facts, self.opening_pair, *arrays)).encode())
         for values in arrays.values():
-            digest.update(values.tobytes() if is_numeric(values) else b"text")
+            digest.update(values.tobytes() if is_numeric(values) else repr(values.tolist()).encode())
         return digest.digest()
 
     def to_networkx(self) -> nx.Graph:

@@ -2,21 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
+from dataclasses import dataclass, field, replace
+from itertools import compress, groupby
 from typing import Any
 
 import numpy as np
 
 from emp_core.data.building import MERGED, Changes, describe
-from emp_core.data.dataset import Dataset, check_size
+from emp_core.data.dataset import Dataset, LeftOut, check_size
 from emp_core.data.graph import Element, Graph, is_numeric
 from emp_core.data.readers import class_labels
+from emp_core.data.readers.graph_columns import table_of
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote, some
 from emp_core.errors import InputError
 
 MOST_NOTES = 30
+UNLABELED = "It has no label."
 GAPS = "Missing or infinite values, left as they are, so not usable as a function"
 
 
@@ -27,6 +29,7 @@ class Member:
     graph: Graph
     label: Any
     source: InputFile
+    values: dict[str, Any] = field(default_factory=dict)  # its row of the table
 
 
 class Collection:
@@ -34,13 +37,22 @@ class Collection:
 
     def __init__(self) -> None:
         self.members: list[Member] = []
+        self.label_column = "label"
+        self._left_out: dict[int, Sequence[LeftOut]] = {}  # by the id of their file
         self._nodes = self._edges = 0
 
     def add(self, batch: Batch, source: InputFile) -> None:
         """A file's only graph takes the file's name."""
         graphs = batch.graphs if len(batch.graphs) != 1 else [replace(batch.graphs[0], name=source.stem)]
         labels = batch.labels or [None] * len(graphs)
-        self.members += [Member(graph, label, source) for graph, label in zip(graphs, labels, strict=True)]
+        members = [Member(graph, label, source) for graph, label in zip(graphs, labels, strict=True)]
+        for name, values in batch.columns.items():
+            for member, value in zip(members, values.tolist(), strict=True):
+                member.values[name] = value
+        self.members += members
+        self._left_out[id(source)] = batch.left_out
+        if batch.label_column != "label":
+            self.label_column = batch.label_column
         self._nodes += sum(graph.n_nodes for graph in graphs)
         self._edges += sum(graph.n_edges for graph in graphs)
         check_size(len(self.members), self._nodes, self._edges)
@@ -57,27 +69,43 @@ class Collection:
                 f"One collection cannot mix kinds of data: {found}. Load them apart, or set the kind."
             )
         notes = _reading_notes(readings) + notes
-        graphs, labels = self._labeled(any("label" in reading.roles.values() for reading in readings), notes)
+        texts = self._labels(any("label" in reading.roles.values() for reading in readings), notes)
+        is_kept = [bool(text) for text in texts] if any(texts) else [True] * len(texts)
+        members = list(compress(self.members, is_kept))
+        graphs = [member.graph for member in members]
         if any(reading.changes[MERGED] for reading in readings):
             graphs = [_with_count(graph) for graph in graphs]
-        return Dataset(graphs, labels, notes + _gap_notes(graphs, "node") + _gap_notes(graphs, "edge"), name)
+        labels = class_labels.as_array(list(filter(None, texts))) if any(texts) else None
+        table = table_of([member.values for member in members])
+        notes += _gap_notes(graphs, "node") + _gap_notes(graphs, "edge")
+        return Dataset(graphs, labels, notes, name, table, self.label_column, self._all_left_out(is_kept))
 
-    def _labeled(self, has_label_column: bool, notes: list[str]) -> tuple[list[Graph], np.ndarray | None]:
-        """The graphs that have a class and their classes, or all graphs if none has one."""
+    def _labels(self, has_label_column: bool, notes: list[str]) -> list[str]:
+        """Each member's class, or an empty text."""
         labels = class_labels.as_written([member.label for member in self.members], notes)
-        # A few files have a label of their own, which is a title and no class.
+        # When only a few files have a label of their own, those are titles and not classes.
         if not any(labels) or (not has_label_column and labels.count("") > len(labels) / 2):
             labels = class_labels.from_folders([member.source.path for member in self.members], notes)
-        graphs = [member.graph for member in self.members]
-        if not any(labels):
-            return graphs, None
-        if "" in labels:
+        if any(labels) and "" in labels:
             first = self.members[labels.index("")]
             notes.append(
                 f"Graphs without a class label, dropped: {labels.count(''):,}. "
                 f"The first is {quote(first.graph.name or first.source.name)}."
             )
-        return list(compress(graphs, labels)), class_labels.as_array(list(filter(None, labels)))
+        return labels
+
+    def _all_left_out(self, is_kept: list[bool]) -> list[LeftOut]:
+        """The unread records and the graphs without a label, numbered through all the files."""
+        unread_by_file = dict(self._left_out)
+        records: list[LeftOut | None] = []  # None stands for a graph that is kept
+        pairs = zip(self.members, is_kept, strict=True)
+        for file, own in groupby(pairs, key=lambda pair: id(pair[0].source)):
+            start = len(records)
+            for member, kept in own:
+                records.append(None if kept else LeftOut(0, member.graph.name, UNLABELED, member.graph))
+            for record in unread_by_file.pop(file, ()):
+                records.insert(start + record.position, record)
+        return [replace(record, position=position) for position, record in enumerate(records) if record]
 
 
 def _with_count(graph: Graph) -> Graph:

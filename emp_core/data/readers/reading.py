@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from emp_core.data.building import Changes
+from emp_core.data.dataset import LeftOut
 from emp_core.data.graph import Graph
 from emp_core.data.readers.options import KINDS, Options
 from emp_core.errors import InputError
@@ -21,6 +22,7 @@ class Batch:
     labels: Sequence[Any] | None = None
     columns: dict[str, np.ndarray] = field(default_factory=dict)  # all but the labels
     label_column: str = "label"
+    left_out: Sequence[LeftOut] = ()  # with their positions among this file's records
 
 
 @dataclass
