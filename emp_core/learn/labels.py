@@ -5,9 +5,8 @@ import numpy as np
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_whole
 from emp_core.learn.defaults import MOST_FOLDS, MOST_REPEATS, MOST_SEED
+from emp_core.learn.folds import Split
 from emp_core.text import count
-
-Split = tuple[np.ndarray, np.ndarray]  # the positions of the training graphs, and of the held-out ones
 
 
 def encode(data: Dataset, folds: int = 2) -> tuple[np.ndarray, np.ndarray]:
