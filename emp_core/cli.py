@@ -40,6 +40,7 @@ def _add_serving(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a name that visitors type to reach it; repeatable",
     )
+    add("--base-path", metavar="PATH", help="serve under this path, as behind a proxy: tools/emp")
     add("--no-browser", "--headless", action="store_true", help="do not open a browser")
 
 
@@ -167,7 +168,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _fail("there is not enough memory. Try a lower resolution or less data.", FAILED)
     except OSError as error:
-        return _fail(error, FAILED)
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else error, FAILED)
     return 0
 
 
