@@ -70,7 +70,7 @@ def gril_protocol(data: emp.Dataset, published: Published, options: Namespace) -
     shared = {"ranks": 10, "centers": 11, "worm": "squares", "scale": "graph", "thresholds": "uniform"}
     transformers = {
         "hks": emp.GRIL(("hks", "forman_ricci"), cliques=False, **shared),
-        "alpha": emp.GRIL(("codensity", "alpha"), **shared),
+        "alpha": emp.GRIL(("codensity", "delaunay"), **shared),
     }
     return {
         name: 100 * emp.classify(data, each, seed=options.seed, model="linear", n_jobs=options.jobs).accuracy

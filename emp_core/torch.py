@@ -11,7 +11,7 @@ from emp_core.data.building import as_graph
 from emp_core.errors import InputError, as_numbers, check_degrees, check_whole
 from emp_core.features.landscapes import lattice
 from emp_core.topology.bifiltration import Bifiltration
-from emp_core.topology.complexes import Complex
+from emp_core.topology.complexes import Complex, unit_complex
 from emp_core.topology.gril.worms import check_worm
 
 try:
@@ -66,7 +66,7 @@ class PersGRIL(torch.nn.Module):
             raise InputError("PersGRIL takes a batch: put a single graph or complex in a list.")
         shapes = [self._shape(each, listed=triangle_grades is not None) for each in complexes]
         given = [
-            _split("node_grades", node_grades, [len(shape.vertex_grades) for shape in shapes]),
+            _split("node_grades", node_grades, [len(shape.grades[0]) for shape in shapes]),
             _split("edge_grades", edge_grades, [len(shape.edges) for shape in shapes]),
             _split("triangle_grades", triangle_grades, [len(shape.sides) for shape in shapes]),
         ]
@@ -77,9 +77,7 @@ class PersGRIL(torch.nn.Module):
     def _shape(self, item: Any, listed: bool) -> Complex:
         if not isinstance(item, Bifiltration):
             graph = as_graph(item)
-            nodes, edges, triangles = (np.zeros((count, 2)) for count in (graph.n_nodes, graph.n_edges, 0))
-            sides = np.empty((0, 3), np.int32)
-            item = Bifiltration(Complex(nodes, edges, triangles, graph.edge_index, sides, bool(self.cliques)))
+            item = Bifiltration(unit_complex(graph.n_nodes, graph.edge_index, bool(self.cliques)))
         return item.with_all_triangles() if listed else item.cells
 
     def _landscapes(

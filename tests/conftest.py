@@ -2,6 +2,7 @@ import os
 import sys
 
 import pytest
+from hypothesis import settings
 
 
 @pytest.hookimpl(wrapper=True)
@@ -17,3 +18,8 @@ def pytest_runtest_makereport():
 def _keep_main_module(monkeypatch):
     """Streamlit's AppTest leaves its script as __main__, which later worker processes would import."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+# The same examples on every run, and no deadline, since a first call compiles its kernels.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")

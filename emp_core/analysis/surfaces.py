@@ -5,7 +5,6 @@ import numpy as np
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import View
 from emp_core.data.dataset import Dataset
-from emp_core.features.grid import plane
 from emp_core.features.surfaces import Surfaces
 
 
@@ -19,6 +18,6 @@ def surface_values(view: View, summary: str, degree: int, level: int) -> np.ndar
     levels = level if summary == "landscape" else 1
     features = surface_features(view, summary, degree, levels)
     values = np.empty((1, *features.shape))
-    batch, offsets = view.grid.leveled(Dataset([view.graph]), view.cliques)
-    features.write(plane(batch, view.layer), offsets, values)
+    batch, offsets = view.grid.leveled(Dataset([view.graph]), view.cliques, view.layer)
+    features.write(batch, offsets, values)
     return values.reshape(view.shape[0], levels, -1)[:, -1]

@@ -33,6 +33,11 @@ class Features(ABC):
     def shape(self) -> tuple[int, ...]:
         """Of one graph's features."""
 
+    @property
+    def layer_shape(self) -> tuple[int, ...]:
+        """The same with the first of three functions held at one threshold. Its axis follows the degrees."""
+        return (self.shape[0], *self.shape[2:]) if len(self.grid.functions) == 3 else self.shape
+
     @abstractmethod
     def names(self) -> list[str]:
         """Of one graph's features, flattened."""
@@ -43,7 +48,7 @@ class Features(ABC):
 
     @abstractmethod
     def write(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
-        """Write the features of a leveled batch into `out`."""
+        """Write the features of a leveled batch, which with three functions is one layer, into `out`."""
 
 
 def distinct_labels(values: np.ndarray) -> list[str]:
@@ -51,7 +56,7 @@ def distinct_labels(values: np.ndarray) -> list[str]:
 
 
 def _write_chunk(features: Features, batch: Complex, offsets: np.ndarray, out: np.ndarray | None) -> Any:
-    target = np.empty((len(offsets) - 1, *features.shape)) if out is None else out
+    target = np.empty((len(offsets) - 1, *features.layer_shape)) if out is None else out
     features.write(batch, offsets, target)
     return target if out is None else None
 
@@ -73,16 +78,19 @@ def fill(data: Dataset, features: Features, n_jobs: int | None = None) -> np.nda
     chunks = parallel.split(features.seconds(n_cells), n_jobs)
     out, in_place = np.empty((len(data), *features.shape)), parallel.shares_memory()
 
+    layers = range(features.grid.shape[0] if len(features.grid.functions) == 3 else 1)
+    by_layer = out.reshape(len(out), features.shape[0], len(layers), *features.layer_shape[1:])
+    targets = [by_layer[chunk, :, layer] for chunk in chunks for layer in layers]
+
     def tasks() -> Iterator[tuple[Any, ...]]:
-        for chunk in chunks:
-            batch, offsets = features.grid.leveled(
-                data if len(chunks) == 1 else data[chunk], features.cliques
-            )
-            yield features, batch, offsets, out[chunk] if in_place else None
+        parts = [data] if len(chunks) == 1 else (data[chunk] for chunk in chunks)
+        batches = (each for part in parts for each in features.grid.layers(part, features.cliques, layers))
+        for (batch, offsets), target in zip(batches, targets, strict=True):
+            yield features, batch, offsets, target if in_place else None
 
     with progress.stage(share, 1.0):
-        results = parallel.run(_write_chunk, tasks(), len(chunks), n_jobs, "Computing features")
-        for chunk, result in zip(chunks, results, strict=True):
+        results = parallel.run(_write_chunk, tasks(), len(targets), n_jobs, "Computing features")
+        for target, result in zip(targets, results, strict=True):
             if result is not None:
-                out[chunk] = result
+                target[...] = result
     return out

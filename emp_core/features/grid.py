@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -136,15 +136,35 @@ class Grid:
         oriented, reaches = (tuple(part[i] for i in order) for part in (self.oriented, self.reaches))
         return Grid(functions, self.scale, oriented, reaches)
 
-    def leveled(self, data: Dataset, cliques: bool = True) -> tuple[Complex, np.ndarray]:
-        """The graphs as a batch of complexes with one level per function, and the batch's offsets."""
-        cells, offsets = graded(data, [parse(name) for name in self.functions], cliques, self.scale)
-        return to_levels(cells, list(self.reaches)), offsets
+    def leveled(self, data: Dataset, cliques: bool = True, layer: int = 0) -> tuple[Complex, np.ndarray]:
+        """The graphs as a batch of complexes with levels on two axes, and the batch's offsets.
+
+        One function gets a single row. The first of three is held at its threshold number `layer`.
+        """
+        return next(self.layers(data, cliques, [layer]))
+
+    def layers(
+        self, data: Dataset, cliques: bool, layers: Iterable[int]
+    ) -> Iterator[tuple[Complex, np.ndarray]]:
+        """`leveled` at each of several layers."""
+        functions = check_combination(self.functions)
+        order = next((function.order for function in functions if function.order), None)
+        if len(functions) == 3 and order:  # each layer has other points, and so another complex
+            held, times = (oriented_values(data, each, self.scale) for each in (functions[0], order))
+            for layer in layers:
+                present = np.where(held <= self.reaches[0][layer], times, np.inf)
+                cells, offsets = graded(data, functions[1:], cliques, self.scale, present)
+                yield to_levels(cells, list(self.reaches[1:])), offsets
+        else:
+            cells, offsets = graded(data, functions, cliques, self.scale)
+            cells = to_levels(cells, list(self.reaches))
+            for layer in layers:
+                yield _plane(cells, layer), offsets
 
     def _placed(self, graph: Any, cliques: bool, layer: int, axes: list[np.ndarray]) -> Complex:
         if len(self.functions) < 2:
             raise InputError("A bifiltration needs two functions.")
-        cells = plane(self.leveled(Dataset([as_graph(graph)]), cliques)[0], layer)
+        cells = self.leveled(Dataset([as_graph(graph)]), cliques, layer)[0]
         return cells.regraded(*(from_levels(levels, axes) for levels in cells.grades))
 
     def bifiltration(self, graph: Any, cliques: bool = True, layer: int = 0) -> Bifiltration:
@@ -171,12 +191,10 @@ def _rule_for(function: Function, rule: str, scale: str) -> str:
     return "whole steps" if function.base == "power" and scale == "dataset" else "uniform"
 
 
-def plane(cells: Complex, layer: int = 0) -> Complex:
-    """Levels on two axes: one function gets a single row, and the first of three is held at `layer`."""
-
+def _plane(cells: Complex, layer: int) -> Complex:
     def flat(levels: np.ndarray) -> np.ndarray:
         if levels.shape[1] == 1:
             return np.column_stack([np.where(levels == NEVER, levels, 0), levels])
         return np.where(levels[:, :1] <= layer, levels[:, 1:], np.int32(NEVER))
 
-    return cells if cells.vertex_grades.shape[1] == 2 else cells.regraded(*map(flat, cells.grades))
+    return cells if cells.grades[0].shape[1] == 2 else cells.regraded(*map(flat, cells.grades))

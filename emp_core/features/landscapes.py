@@ -52,7 +52,7 @@ def _write_small(
         cells = part(batch, offsets, graph)
         for index, degree in enumerate(degrees):
             filled = fill_cliques(cells, most_triangles) if degree else cells
-            if len(filled.sides) > most_triangles:
+            if len(filled.faces[2]) > most_triangles:
                 return graph
             module = split(present(filled, degree)[0], axes[0], axes[1], degree)
             out[graph, index] = 0.0

@@ -16,10 +16,10 @@ from emp_core.errors import InputError, as_numbers, check_whole
 from emp_core.features.grid import Grid
 from emp_core.features.landscapes import lattice
 from emp_core.features.surfaces import Surfaces
-from emp_core.functions.registry import parse
+from emp_core.functions.registry import check_combination
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import Complex, to_levels
-from emp_core.topology.grading import graded
+from emp_core.topology.grading import graded, oriented_values
 from emp_core.topology.slices import single_offsets
 
 CENTERS = 20
@@ -61,18 +61,23 @@ def perturbed(graph: Any, grid: Grid, noise: Sequence[float], draw: int = 0, cli
     if len(grid.functions) != 2:
         raise InputError(f"Noise is tried on a grid of two functions, not {len(grid.functions)}.")
     check_whole("draw", draw, 0, MOST_DRAW)
-    amounts, functions = as_numbers("noise", noise, (2,)), [parse(name) for name in grid.functions]
+    amounts, functions = as_numbers("noise", noise, (2,)), check_combination(grid.functions)
     if (amounts < 0).any():
         raise InputError(f"Noise cannot be negative, and {amounts.min():g} is.")
-    cells, _ = graded(Dataset([as_graph(graph)]), functions, cliques, grid.scale)
-    random, faces = np.random.default_rng(draw), (None, cells.edges, cells.sides)
-    for axis, (function, amount) in enumerate(zip(functions, amounts * ranges(grid), strict=True)):
+    data, random, sizes = Dataset([as_graph(graph)]), np.random.default_rng(draw), amounts * ranges(grid)
+    times = None
+    for axis, function in enumerate(functions):
+        if functions[1 - axis].order:  # alpha's complex has to follow the points' new order
+            times = oriented_values(data, function, grid.scale)
+            times, sizes[axis] = times + sizes[axis] * random.uniform(-1, 1, len(times)), 0.0
+    cells, _ = graded(data, functions, cliques, grid.scale, times)
+    for axis, (function, size) in enumerate(zip(functions, sizes, strict=True)):
         for dimension, grades in enumerate(cells.grades):
             own, valued = grades[:, axis], dimension in _VALUED[function.domain]
             if valued:
-                own += amount * random.uniform(-1, 1, len(own))
+                own += size * random.uniform(-1, 1, len(own))
             if dimension:
-                latest_face = cells.grades[dimension - 1][faces[dimension], axis].max(axis=1)
+                latest_face = cells.grades[dimension - 1][cells.faces[dimension], axis].max(axis=1)
                 own[:] = np.maximum(own, latest_face) if valued else latest_face
     return cells
 

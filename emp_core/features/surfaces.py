@@ -9,7 +9,6 @@ import numpy as np
 from emp_core import limits
 from emp_core.errors import InputError, as_numbers, check_choice, check_whole
 from emp_core.features.filling import Features, distinct_labels
-from emp_core.features.grid import plane
 from emp_core.features.summaries import SUMMARIES, Sampling
 from emp_core.topology.complexes import Complex
 from emp_core.topology.slices import row_barcodes
@@ -66,9 +65,8 @@ class Surfaces(Features):
         return 1e-8 * math.prod(self.grid.shape[:-1]) * n_cells + 3e-9 * math.prod(self.shape)
 
     def write(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
-        layers, rows, columns = (1, 1, *self.grid.shape)[-3:]
-        out = out.reshape(len(out), len(self.degrees), layers, rows, -1)
-        for layer in range(layers):
-            barcodes = row_barcodes(plane(batch, layer), offsets, (rows, columns), tuple(self.degrees))
-            vectors = SUMMARIES[self.summary].compute(barcodes, self.sampling)
-            vectors.take(barcodes.of_row, axis=0, out=out[:, :, layer], mode="clip")
+        rows, columns = (1, *self.grid.shape)[-2:]
+        barcodes = row_barcodes(batch, offsets, (rows, columns), tuple(self.degrees))
+        vectors = SUMMARIES[self.summary].compute(barcodes, self.sampling)
+        out = out.reshape(len(out), len(self.degrees), rows, -1)
+        vectors.take(barcodes.of_row, axis=0, out=out, mode="clip")

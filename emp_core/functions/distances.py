@@ -1,4 +1,4 @@
-"""Functions of distance: power filtrations on graphs, and codensity, Rips and alpha on points."""
+"""Functions of distance: power filtrations on graphs, and codensity and Rips on points."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ import numpy as np
 from emp_core import limits
 from emp_core.data.graph import Graph
 from emp_core.errors import InputError
-from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.attributes import attribute
 from emp_core.functions.sources import source_blocks
 
@@ -74,35 +73,3 @@ def rips(graph: Graph) -> tuple[np.ndarray, Joins]:
 
     points = coordinates(graph)
     return _finite_pairs(cdist(points, points))
-
-
-def most_alpha_points(dimensions: int) -> int:
-    return limits.ALPHA_POINTS.get(max(dimensions, 3), limits.ALPHA_POINTS_BEYOND)
-
-
-def alpha(graph: Graph) -> tuple[np.ndarray, Joins]:
-    """The radii of the alpha complex's edges, then of its triangles."""
-    import gudhi
-
-    # Sorted points also make the choice among equally good triangulations independent of numbering.
-    points, first, place = np.unique(coordinates(graph), axis=0, return_index=True, return_inverse=True)
-    limits.check_limit(
-        f"points for an alpha complex in {points.shape[1]} dimensions",
-        len(points),
-        most_alpha_points(points.shape[1]),
-        "Use rips, or fewer coordinates.",
-    )
-    cells: dict[int, list[tuple[float, ...]]] = {1: [], 2: [], 3: []}
-    if len(points):
-        tree = gudhi.AlphaComplex(points, precision="exact").create_simplex_tree()
-        for simplex, square in tree.get_skeleton(2):  # the iterator does not keep its tree alive
-            cells[len(simplex)].append((square, *simplex))
-    edges, triangles = np.reshape(cells[2], (-1, 3)), np.reshape(cells[3], (-1, 4))
-
-    twins = first[place]
-    copies = np.flatnonzero(twins != np.arange(graph.n_nodes))
-    ends = np.concatenate([first[edges[:, 1:].astype(int)], np.column_stack([twins[copies], copies])])
-    ends = np.sort(ends, axis=1).astype(np.int32)
-    sides = triangle_sides(graph.n_nodes, ends, first[triangles[:, 1:].astype(int)])
-    radii = np.sqrt(np.concatenate([edges[:, 0], np.zeros(len(copies)), triangles[:, 0]]))
-    return radii, Joins(ends, sides, twins)

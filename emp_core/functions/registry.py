@@ -13,6 +13,7 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 from emp_core.functions import attributes, distances, local, ollivier, paths, spectral, ties
+from emp_core.functions.alpha.complexes import alpha, delaunay
 
 Domain = Literal["node", "edge", "pair", "cell"]
 Cost = Callable[[Dataset], np.ndarray]  # rough seconds for each graph
@@ -42,6 +43,16 @@ def _pair_cost(data: Dataset) -> np.ndarray:
     return 2e-4 + 1.5e-7 * nodes**2 + 5e-9 * nodes * edges
 
 
+def _triangulation_cost(seconds: float) -> Cost:
+    """`seconds` is for one point in the plane. Each further dimension multiplies the cells round it."""
+
+    def cost(data: Dataset) -> np.ndarray:
+        dimensions = np.clip([len(graph.coordinate_names) for graph in data], 2, 8)
+        return 5e-4 + seconds * data.sizes[:, 0] * 4.0 ** (dimensions - 2)
+
+    return cost
+
+
 @dataclass(frozen=True)
 class Function:
     """A filtering function. `compute` takes a graph; a pair function's also returns its `Joins`."""
@@ -54,7 +65,9 @@ class Function:
     seconds: Cost = _per_cell(5e-8)  # noqa: RUF009
     needs: Literal["edges", "weights", "points", "nothing"] = "edges"
     stored: bool = False  # the user's own values, which are never rounded
-    has_tail: bool = False  # a few values can be huge, as three points nearly in line have a huge circle
+    triangulates: bool = False  # a pair function that joins few pairs, and brings its own triangles
+    follows_order: bool = False  # its complex depends on the order in which the nodes enter
+    order: "Function | None" = None  # the node function that gives that order; see `in_order`
     length: "Function | None" = None  # the edge function that a power filtration measures paths with
     descending: bool = False
 
@@ -63,12 +76,17 @@ class Function:
         return self.base + ":desc" * self.descending
 
     @property
+    def key(self) -> str:
+        """What its values are cached under."""
+        return f"{self.base} after {self.order.name}" if self.order else self.base
+
+    @property
     def sign(self) -> int:
         return -1 if self.descending else 1
 
     @property
     def joins_all_pairs(self) -> bool:
-        return self.domain == "pair" and self.base != "alpha"
+        return self.domain == "pair" and not self.triangulates
 
     @property
     def can_descend(self) -> bool:
@@ -87,7 +105,7 @@ class Function:
 
     def tolerance(self, values: np.ndarray) -> float:
         """How far apart two of these values may be and still count as equal."""
-        return 0.0 if self.stored else ties.tolerance(ties.without_tail(values) if self.has_tail else values)
+        return 0.0 if self.stored else ties.tolerance(values)
 
     def costs(self, data: Dataset) -> np.ndarray:
         """Rough seconds to compute the function on each graph."""
@@ -137,9 +155,12 @@ _ENTRIES = [
              "Joins two nodes at the number of steps between them.", _pair_cost),
     Function("rips", "pair", distances.rips, "Rips distance",
              "Joins two points at the distance between them.", _pair_cost, needs="points"),
-    Function("alpha", "pair", distances.alpha, "Alpha radius",
-             "Grows a ball around every point. It has far fewer edges than Rips.",
-             _per_cell(5e-5), needs="points", has_tail=True),
+    Function("alpha", "pair", alpha, "Alpha radius",
+             "Grows a ball around every point that is in. It has far fewer edges than Rips.",
+             _triangulation_cost(1e-5), needs="points", triangulates=True, follows_order=True),
+    Function("delaunay", "pair", delaunay, "Delaunay length",
+             "One triangulation of all the points, by edge length. A point that is not in yet leaves a hole.",
+             _triangulation_cost(3e-5), needs="points", triangulates=True),
 ]
 # fmt: on
 FUNCTIONS = {function.base: function for function in _ENTRIES}
@@ -205,6 +226,12 @@ def title_of(names: Sequence[str]) -> str:
     return " × ".join(each.title + " ↓" * each.descending for each in map(parse, names))
 
 
+def in_order(functions: Sequence[Function]) -> tuple[Function, ...]:
+    """The functions of one filtration, with `alpha` told to follow the last node function."""
+    order = next((each for each in reversed(functions) if each.domain == "node"), None)
+    return tuple(replace(each, order=order) if each.follows_order else each for each in functions)
+
+
 def check_combination(names: Sequence[str]) -> tuple[Function, ...]:
     """The functions of one filtration, if they can be used together."""
     if isinstance(names, str) or not np.iterable(names) or not 1 <= len(names) <= 3:
@@ -213,7 +240,11 @@ def check_combination(names: Sequence[str]) -> tuple[Function, ...]:
     domains = [function.domain for function in functions]
     listed = " and ".join(function.base for function in functions)
     if "pair" in domains and domains.count("node") != len(domains) - 1:
-        raise InputError(f"{listed} do not combine: power, rips and alpha go only with node functions.")
+        raise InputError(
+            f"{listed} do not combine: power, rips, alpha and delaunay go only with node functions."
+        )
     if "cell" in domains and set(domains) != {"cell"}:
         raise InputError(f"{listed} do not combine: an imported complex's grades go only with each other.")
-    return functions
+    if len(functions) == 3 and functions[0].follows_order:
+        raise InputError(f"Of three functions, {functions[0].base} must be the second or the last.")
+    return in_order(functions)

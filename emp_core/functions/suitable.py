@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from emp_core.data.dataset import Dataset
-from emp_core.data.graph import ELEMENTS
+from emp_core.data.graph import ELEMENTS, Graph
 from emp_core.errors import InputError
 from emp_core.functions import distances
+from emp_core.functions.alpha.complexes import SUITED_DIMENSIONS, most_points
 from emp_core.functions.registry import FUNCTIONS, GRADES, parse
 from emp_core.functions.values import collection_values
 
@@ -35,8 +36,11 @@ def _can_be_length(data: Dataset, name: str) -> bool:
 
 
 def _is_within_limits(data: Dataset, name: str) -> bool:
-    if name == "alpha":
-        return all(each.n_nodes <= distances.most_alpha_points(len(each.coordinate_names)) for each in data)
+    if parse(name).triangulates:
+        sizes = [(each.n_nodes, len(each.coordinate_names)) for each in data]
+        if name == "delaunay" and any(dimensions > SUITED_DIMENSIONS for _, dimensions in sizes):
+            return False
+        return all(nodes <= most_points(dimensions) for nodes, dimensions in sizes)
     try:
         if parse(name).joins_all_pairs:
             distances.check_pairs(data.sizes[:, 0])
@@ -74,12 +78,16 @@ def unavailable(data: Dataset, usable: Sequence[str]) -> dict[str, str]:
     return reasons
 
 
+def _point_sweeps(graph: Graph) -> tuple[str, str]:
+    return ("alpha", "rips") if len(graph.coordinate_names) <= SUITED_DIMENSIONS else ("rips", "alpha")
+
+
 def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str, str]:
     """The pair to start with: one that suits the kind of data. `usable` is `available(data)`, if known."""
     usable = available(data) if usable is None else usable
     graph, pairs = data[0], [("grade:x", "grade:y")]
     if graph.kind == "points":
-        pairs += [("codensity", "alpha"), ("codensity", "rips")]
+        pairs += [("codensity", sweep) for sweep in _point_sweeps(graph)]
     elif graph.kind == "image":
         pairs += [("node:intensity", "node:y")]
     elif "edge:weight" in usable:

@@ -4,7 +4,6 @@ import numpy as np
 
 RELATIVE = 1e-9
 _ROUNDING = 1e-12  # a constant function's range is rounding error alone
-_TAIL = 100
 
 
 def tolerance(values: np.ndarray) -> float:
@@ -12,12 +11,6 @@ def tolerance(values: np.ndarray) -> float:
         return 0.0
     low, high = float(values.min()), float(values.max())
     return RELATIVE * (high - low) + _ROUNDING * max(abs(low), abs(high))
-
-
-def without_tail(values: np.ndarray) -> np.ndarray:
-    """Values of 0 or more, cut off far above the usual ones, so that a few huge ones set no tolerance."""
-    positive = values[values > 0]
-    return np.minimum(values, _TAIL * np.quantile(positive, 0.25)) if len(positive) else values
 
 
 def distinct(ascending: np.ndarray, within: float) -> np.ndarray:

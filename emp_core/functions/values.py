@@ -16,7 +16,7 @@ from emp_core.data.graph import Graph
 from emp_core.errors import InputError
 from emp_core.functions import attributes
 from emp_core.functions.distances import Joins, check_pairs
-from emp_core.functions.registry import Function, parse
+from emp_core.functions.registry import Function, in_order, parse
 from emp_core.functions.ties import merge_ties
 
 if TYPE_CHECKING:
@@ -58,11 +58,12 @@ def _lengths(graph: Graph, length: Function) -> np.ndarray:
 def _compute(function: Function, graphs: Sequence[Graph]) -> list[Computed]:
     results = []
     for graph in graphs:
-        found = (
-            function.compute(graph, _lengths(graph, function.length))
-            if function.length
-            else function.compute(graph)
-        )
+        if function.length:
+            found = function.compute(graph, _lengths(graph, function.length))
+        elif function.order:
+            found = function.compute(graph, function.order.sign * function_values(graph, function.order.base))
+        else:
+            found = function.compute(graph)
         values, joins = found if function.domain == "pair" else (found, None)
         if not np.isfinite(values).all():
             raise InputError(f"{function.base} overflows on graph {graph.name!r}. Choose another function.")
@@ -75,14 +76,14 @@ def remember(graphs: Sequence[Graph], function: Function, entries: Sequence[Comp
     with _lock:
         for graph, entry in zip(graphs, entries, strict=True):
             if _size(entry) <= CACHE_BYTES:
-                _cache[graph.fingerprint, function.base] = entry
+                _cache[graph.fingerprint, function.key] = entry
 
 
 def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> list[Computed]:
     """A computed function on each graph. The arrays belong to the cache, and must not be changed."""
     if function.joins_all_pairs:
         check_pairs(data.sizes[:, 0])
-    keys = [(graph.fingerprint, function.base) for graph in data]
+    keys = [(graph.fingerprint, function.key) for graph in data]
     with _lock:
         found = {key: entry for key in keys if (entry := _cache.get(key)) is not None}
     unknown = {key: graph for key, graph in zip(keys, data, strict=True) if key not in found}
@@ -99,7 +100,7 @@ def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> li
 
 def missing(data: Dataset, names: Iterable[str]) -> list[Function]:
     """Those of the functions whose values are not at hand."""
-    functions = {function.base: function for function in map(parse, names) if not function.stored}
+    functions = {function.key: function for function in in_order([*map(parse, names)]) if not function.stored}
     with _lock:
         return [
             function

@@ -16,7 +16,7 @@ from emp_core.features.landscapes import lattice
 from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.distances import CODENSITY_NEIGHBORS
 from emp_core.topology.bifiltration import Bifiltration
-from emp_core.topology.complexes import Complex
+from emp_core.topology.complexes import NO_FACES, Complex
 
 STEPS = 200
 POINTS = 100
@@ -78,9 +78,9 @@ def objective(points: np.ndarray) -> tuple[float, np.ndarray]:
     of_edges = np.column_stack([largest(1 + edges), 1 + n + np.arange(len(edges))])
     sources = [of_vertices, of_edges, largest(of_edges[sides])]
     vertices, links, triangles = (-np.expm1(-measures[each]) for each in sources)
-    found = Bifiltration(Complex(vertices, links, triangles, edges, sides, False)).gril_gradient(
-        _CENTERS, degree=1, ranks=2
-    )
+    found = Bifiltration(
+        Complex((vertices, links, triangles), (NO_FACES, edges, sides), False)
+    ).gril_gradient(_CENTERS, degree=1, ranks=2)
 
     # The chain rule: from grades to measures, to distances between pairs of points, to the points.
     by_grade = found.pull_back(2 * found.values, sum(map(len, sources)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from emp_core.topology.cliques import with_triangles
-from emp_core.topology.complexes import Complex, to_ranks, triangle_vertices
+from emp_core.topology.complexes import Complex, to_ranks
 from emp_core.topology.persistence import (
     BIRTH,
     CELL,
@@ -71,12 +71,7 @@ def barcode_of(cells: Complex, times: list[np.ndarray], degree: int, shortest: f
     bars = bars[np.lexsort((bars[:, BIRTH], -lengths))[: np.count_nonzero(lengths > shortest)]]
     ended = bars[:, KILLER] >= 0
     killers = np.full((len(bars), degree + 2), -1)
-    if degree == 0:
-        creators = sweep.vertices[bars[:, CREATOR], CELL, None]
-        killers[ended] = cells.edges[sweep.edges[bars[ended, KILLER], CELL]]
-    else:
-        creators = cells.edges[sweep.edges[bars[:, CREATOR], CELL]]
-        killers[ended] = triangle_vertices(
-            cells.edges, leveled.sides[sweep.triangles[bars[ended, KILLER], CELL]]
-        )
+    tables = sweep.vertices, sweep.edges, sweep.triangles
+    creators = leveled.vertices(degree, tables[degree][bars[:, CREATOR], CELL])
+    killers[ended] = leveled.vertices(degree + 1, tables[degree + 1][bars[ended, KILLER], CELL])
     return Barcode(degree, axis[bars[:, BIRTH]], axis[bars[:, DEATH]], creators, killers, sweep, bars)

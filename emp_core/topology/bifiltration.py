@@ -54,7 +54,7 @@ class Bifiltration:
         self.cells = cells
         self.signs = np.array(signs)
         self.tolerances = np.array(tolerances)
-        self.names = range(len(cells.vertex_grades)) if names is None else names
+        self.names = range(len(cells.grades[0])) if names is None else names
         self._modules: dict[int, tuple[Module, np.ndarray]] = {}
         self._listed = self._reduced = None if cells.cliques else cells
 
@@ -74,19 +74,19 @@ class Bifiltration:
     @property
     def triangles(self) -> np.ndarray:
         """(triangles, 3) vertex positions. A clique complex lists them on first use."""
-        return triangle_vertices(self.edges, self.with_all_triangles().sides)
+        return self.with_all_triangles().vertices(2)
 
     @property
     def vertex_grades(self) -> np.ndarray:
-        return self.cells.vertex_grades * self.signs
+        return self.cells.grades[0] * self.signs
 
     @property
     def edge_grades(self) -> np.ndarray:
-        return self.cells.edge_grades * self.signs
+        return self.cells.grades[1] * self.signs
 
     @property
     def triangle_grades(self) -> np.ndarray:
-        return self.with_all_triangles().triangle_grades * self.signs
+        return self.with_all_triangles().grades[2] * self.signs
 
     @property
     def simplices(self) -> list[tuple[Hashable, ...]]:
@@ -102,9 +102,9 @@ class Bifiltration:
     def with_all_triangles(self) -> Complex:
         if self._listed is None:
             cells = self.cells
-            sides = self._clique_sides(np.isfinite(cells.edge_grades).all(axis=1))
-            grades = np.maximum.reduce([cells.edge_grades[side] for side in sides.T])
-            self._listed = Complex(cells.vertex_grades, cells.edge_grades, grades, cells.edges, sides, False)
+            sides = self._clique_sides(np.isfinite(cells.grades[1]).all(axis=1))
+            grades = np.maximum.reduce([cells.grades[1][side] for side in sides.T])
+            self._listed = Complex((*cells.grades[:2], grades), (*cells.faces[:2], sides), False)
         return self._listed
 
     def _clique_sides(self, present: np.ndarray) -> np.ndarray:

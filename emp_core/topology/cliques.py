@@ -113,7 +113,7 @@ def fill_cliques(cells: Complex, limit: int) -> Complex:
     """`with_triangles` for kernels. The caller must check the number of triangles against `limit`."""
     if not cells.cliques:
         return cells
-    n, edges, levels = len(cells.vertex_grades), cells.edges, cells.edge_grades
+    n, edges, levels = len(cells.grades[0]), cells.faces[1], cells.grades[1]
     if len(edges) > 3 * n and n * n < 64 * len(edges):  # dense enough to pay for n x n tables
         levels = levels.copy()
         before = len(edges)
@@ -129,7 +129,7 @@ def fill_cliques(cells: Complex, limit: int) -> Complex:
         a, b, c = sides[triangle, 0], sides[triangle, 1], sides[triangle, 2]
         for axis in range(2):
             triangle_levels[triangle, axis] = max(levels[a, axis], levels[b, axis], levels[c, axis])
-    return Complex(cells.vertex_grades, levels, triangle_levels, edges, sides, bool_(False))
+    return Complex((cells.grades[0], levels, triangle_levels), (cells.faces[0], edges, sides), bool_(False))
 
 
 def check_triangles(count: int) -> None:
@@ -150,5 +150,5 @@ def list_triangles(n_vertices: int, edges: np.ndarray, present: np.ndarray) -> n
 def with_triangles(cells: Complex) -> Complex:
     """A leveled complex with the same module, whose triangles are listed."""
     filled = fill_cliques(cells, limits.TRIANGLES)
-    check_triangles(len(filled.sides))
+    check_triangles(len(filled.faces[2]))
     return filled

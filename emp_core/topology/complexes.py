@@ -1,48 +1,74 @@
 """Graded complexes as flat arrays, one or many at a time."""
 
-from typing import NamedTuple
+from math import factorial
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import overload
 
 from emp_core.jit import kernel
 
 NEVER = 2**30  # the level, on every axis, of a cell that never enters
+NO_FACES = np.empty((0, 0), np.int32)  # of vertices
 
 
 class Complex(NamedTuple):
-    """Vertices, edges and triangles, each with one grade per function, ascending.
+    """Cells by dimension, each with one grade per function, ascending.
 
-    Grades are real numbers, or int32 levels: positions on a grid's axes. `sides` holds each triangle's
-    three edges. With `cliques`, the triangles are not listed yet, and each enters with its last edge.
+    Grades are real numbers, or int32 levels: positions on a grid's axes. `faces[k]` has, for each cell of
+    dimension k, the positions of its faces among the cells of dimension k - 1. With `cliques`, the cells
+    above the edges are not listed yet, and each enters with its last edge.
     """
 
-    vertex_grades: np.ndarray
-    edge_grades: np.ndarray
-    triangle_grades: np.ndarray
-    edges: np.ndarray
-    sides: np.ndarray
+    grades: tuple[np.ndarray, ...]
+    faces: tuple[np.ndarray, ...]
     cliques: bool
 
     @property
-    def grades(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self.vertex_grades, self.edge_grades, self.triangle_grades
+    def edges(self) -> np.ndarray:
+        return self.faces[1]
 
-    def regraded(self, vertices: np.ndarray, edges: np.ndarray, triangles: np.ndarray) -> "Complex":
-        return Complex(vertices, edges, triangles, self.edges, self.sides, self.cliques)
+    @property
+    def sides(self) -> np.ndarray:
+        """Each triangle's three edges."""
+        return self.faces[2]
+
+    def regraded(self, *grades: np.ndarray) -> "Complex":
+        return self._replace(grades=grades)
+
+    def vertices(self, dimension: int, cells: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """(cells, dimension + 1): the vertex positions of these cells of one dimension."""
+        found = np.arange(len(self.grades[dimension]))[cells, None]
+        for below in range(dimension, 0, -1):
+            found = self.faces[below][found].reshape(len(found), found.shape[1] * (below + 1))
+        return np.sort(found, axis=1)[:, :: factorial(dimension)]
+
+
+def unit_complex(n_vertices: int, edges: np.ndarray, cliques: bool) -> Complex:
+    """A graph as a complex in which every grade is 0."""
+    grades = tuple(np.zeros((count, 2)) for count in (n_vertices, len(edges), 0))
+    return Complex(grades, (NO_FACES, edges, np.empty((0, 3), np.int32)), cliques)
+
+
+def _cut(tables: tuple[np.ndarray, ...], first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, ...]:
+    return tuple(table[start:stop] for table, start, stop in zip(tables, first, last, strict=True))
+
+
+@overload(_cut, strict=False)
+def _cut_in_kernel(tables: Any, first: Any, last: Any) -> Any:
+    """A kernel cannot build a tuple in a loop, so this recurses, and the compiler unrolls it."""
+    if len(tables) == 0:
+        return lambda tables, first, last: ()
+    return lambda tables, first, last: (
+        (tables[0][first[0] : last[0]],) + _cut(tables[1:], first[1:], last[1:])  # noqa: RUF005
+    )
 
 
 @kernel
 def part(batch: Complex, offsets: np.ndarray, index: int) -> Complex:
-    """One complex of a batch. `offsets` has the first vertex, edge and triangle of each."""
+    """One complex of a batch. `offsets` has the first cell of each dimension in each."""
     first, last = offsets[index], offsets[index + 1]
-    return Complex(
-        batch.vertex_grades[first[0] : last[0]],
-        batch.edge_grades[first[1] : last[1]],
-        batch.triangle_grades[first[2] : last[2]],
-        batch.edges[first[1] : last[1]],
-        batch.sides[first[2] : last[2]],
-        batch.cliques,
-    )
+    return Complex(_cut(batch.grades, first, last), _cut(batch.faces, first, last), batch.cliques)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,11 +11,13 @@ from emp_core.data.building import as_graph
 from emp_core.data.dataset import Dataset, offsets
 from emp_core.data.graph import Graph
 from emp_core.functions.adjacency import triangle_sides
-from emp_core.functions.registry import Function, check_combination
+from emp_core.functions.distances import Joins
+from emp_core.functions.registry import Function, check_combination, in_order
+from emp_core.functions.ties import merge_ties
 from emp_core.functions.values import collection_values, computed
 from emp_core.jit import kernel
 from emp_core.topology.bifiltration import Bifiltration
-from emp_core.topology.complexes import Complex
+from emp_core.topology.complexes import NO_FACES, Complex
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -23,44 +25,63 @@ if TYPE_CHECKING:
 _NO_SIDES = np.empty((0, 3), np.int32)
 
 
+class Values(NamedTuple):
+    """A function on all graphs, end to end, and negated if it descends, so that every sweep runs upward."""
+
+    oriented: np.ndarray
+    counts: np.ndarray  # of each graph's values
+    joins: list[Joins]  # of each graph, for a pair function
+
+
+def _of_pairs(found: Sequence[tuple[np.ndarray, Any]]) -> Values:
+    counts = np.array([len(values) for values, _ in found], np.int64)
+    values = np.concatenate([np.empty(0), *(values for values, _ in found)])
+    return Values(values, counts, [joins for _, joins in found])
+
+
+def _values(data: Dataset, function: Function, n_jobs: int | None = None) -> Values:
+    if function.domain == "pair":
+        return _of_pairs(computed(data, function, n_jobs))
+    oriented = function.sign * collection_values(data, function.base, n_jobs)
+    if function.domain == "cell":
+        return Values(oriented, np.array([len(function.compute(graph)) for graph in data]), [])
+    return Values(oriented, data.sizes[:, 0 if function.domain == "node" else 1], [])
+
+
+def _scaled(values: Values, function: Function, scale: str, whole: Values | None = None) -> Values:
+    """With `scale="graph"`, each graph's values mapped to [0, 1], or moved as those of `whole` would be."""
+    if scale == "dataset" or len(values.oriented) == 0:
+        return values
+    whole = whole or values
+    filled = whole.counts > 0
+    starts, counts = offsets(whole.counts)[:-1][filled], values.counts[filled]
+    low = np.zeros(len(starts)) if function.domain == "pair" else np.minimum.reduceat(whole.oriented, starts)
+    span = np.maximum.reduceat(whole.oriented, starts) - low
+    scaled = (values.oriented - np.repeat(low, counts)) / np.repeat(np.where(span > 0, span, 1.0), counts)
+    return values._replace(oriented=scaled - function.descending)
+
+
 def oriented_values(
     data: Dataset, function: Function, scale: str = "dataset", n_jobs: int | None = None
 ) -> np.ndarray:
-    """A function's values on all graphs, negated if it descends, so that every sweep runs upward.
-
-    With `scale="graph"`, each graph's values are first mapped to [0, 1].
-    """
-    values = function.sign * collection_values(data, function.base, n_jobs)
-    if scale == "dataset" or len(values) == 0:
-        return values
-    counts = _value_counts(data, function)
-    counts = counts[counts > 0]
-    starts = offsets(counts)[:-1]
-    low = np.zeros(len(starts)) if function.domain == "pair" else np.minimum.reduceat(values, starts)
-    span = np.maximum.reduceat(values, starts) - low
-    scaled = (values - np.repeat(low, counts)) / np.repeat(np.where(span > 0, span, 1.0), counts)
-    return scaled - function.descending
+    """A function's `Values.oriented`, on this scale."""
+    return _scaled(_values(data, function, n_jobs), function, scale).oriented
 
 
-def _value_counts(data: Dataset, function: Function) -> np.ndarray:
-    if function.domain == "pair":
-        return np.array([len(entry.values) for entry in computed(data, function)])
-    if function.domain == "cell":
-        return np.array([len(function.compute(graph)) for graph in data])
-    return data.sizes[:, 0 if function.domain == "node" else 1]
+def _reordered(data: Dataset, function: Function, times: np.ndarray) -> Values:
+    """A function that follows an order, when the nodes enter at these times."""
+    each_graph = zip(data, np.split(times, data.node_offsets[1:-1]), strict=True)
+    found = [function.compute(graph, own) for graph, own in each_graph]
+    return _of_pairs([(merge_ties(values, function.tolerance(values)), joins) for values, joins in found])
 
 
 def _skeleton(
-    data: Dataset, functions: Sequence[Function]
+    data: Dataset, functions: Sequence[Function], joins: Sequence[Joins]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
     """The edges and triangles' sides of all complexes, their offsets, and whether they bring triangles."""
-    pair = next((function for function in functions if function.domain == "pair"), None)
-    edges, sides = None, None
-    if pair is not None:
-        joins = [entry.joins for entry in computed(data, pair) if entry.joins is not None]
-        edges = [each.edges for each in joins]
-        sides = [each.sides for each in joins if each.sides is not None]
-    elif functions[0].domain == "cell":
+    edges = [each.edges for each in joins]
+    sides = [each.sides for each in joins if each.sides is not None]
+    if functions[0].domain == "cell":
         sides = [triangle_sides(g.n_nodes, g.edge_index, g.cells.triangles) for g in data if g.cells]
     starts = np.zeros((len(data) + 1, 3), np.int64)
     starts[:, 0] = data.node_offsets
@@ -91,40 +112,61 @@ def _by_dimension(values: np.ndarray, counts: np.ndarray) -> list[np.ndarray]:
     return [values[dimensions == dimension] for dimension in range(3)]
 
 
-def _share_among_twins(data: Dataset, functions: Sequence[Function], vertex_grades: np.ndarray) -> None:
+def _share_among_twins(data: Dataset, joins: Sequence[Joins], vertex_grades: np.ndarray) -> None:
     """Coincident points count once: the one that has the edges enters with the earliest of them."""
-    for function in functions:
-        for start, entry in enumerate(computed(data, function) if function.domain == "pair" else []):
-            if entry.joins is not None and entry.joins.twins is not None:
-                own = vertex_grades[data.node_offsets[start] : data.node_offsets[start + 1]]
-                np.minimum.at(own, entry.joins.twins, own.copy())
+    for graph, each in enumerate(joins):
+        if each.twins is not None:
+            own = vertex_grades[data.node_offsets[graph] : data.node_offsets[graph + 1]]
+            np.minimum.at(own, each.twins, own.copy())
+
+
+def _assembled(
+    data: Dataset, functions: Sequence[Function], values: Sequence[Values], cliques: bool
+) -> tuple[Complex, np.ndarray]:
+    joins = [each for own in values for each in own.joins]
+    edges, sides, starts, own_triangles = _skeleton(data, functions, joins)
+    grades = [np.full((count, len(functions)), -np.inf) for count in starts[-1]]
+    for axis, (function, own) in enumerate(zip(functions, values, strict=True)):
+        if function.domain in ("node", "edge"):
+            grades[0 if function.domain == "node" else 1][:, axis] = own.oriented
+            continue
+        counts = np.diff(starts, axis=0)
+        if function.domain == "pair":
+            counts[:, 0], grades[0][:, axis] = 0, 0.0
+        for table, part in zip(grades, _by_dimension(own.oriented, counts), strict=True):
+            table[: len(part), axis] = part
+    if own_triangles:
+        _share_among_twins(data, joins, grades[0])
+    faces = [NO_FACES, edges, sides]
+    if not cliques:
+        starts[:, 2], grades[2], faces[2] = 0, grades[2][:0], _NO_SIDES
+    for dimension in range(1, len(grades)):
+        _raise_to_faces(grades[dimension], faces[dimension], grades[dimension - 1], starts, dimension)
+    return Complex(tuple(grades), tuple(faces), bool(cliques) and not own_triangles), starts
 
 
 def graded(
-    data: Dataset, functions: Sequence[Function], cliques: bool = True, scale: str = "dataset"
+    data: Dataset,
+    functions: Sequence[Function],
+    cliques: bool = True,
+    scale: str = "dataset",
+    times: np.ndarray | None = None,
 ) -> tuple[Complex, np.ndarray]:
     """All graphs as one batch of complexes with oriented grades, and the batch's offsets.
 
     Under an edge function, vertices have the grade minus infinity: they are there from the start.
+    `times` takes the place of the oriented values of the node function that `alpha` follows.
     """
-    values = [oriented_values(data, function, scale) for function in functions]
-    edges, sides, starts, own_triangles = _skeleton(data, functions)
-    vertices, links, triangles = grades = [np.full((count, len(functions)), -np.inf) for count in starts[-1]]
-    for axis, function in enumerate(functions):
-        if function.domain in ("node", "edge"):
-            (vertices if function.domain == "node" else links)[:, axis] = values[axis]
-            continue
-        is_pair = function.domain == "pair"
-        parts = _by_dimension(values[axis], np.diff(starts, axis=0) * [not is_pair, 1, 1])
-        vertices[:, axis] = 0.0 if is_pair else parts[0]
-        links[:, axis], triangles[:, axis] = parts[1:]
-    if own_triangles:
-        _share_among_twins(data, functions, vertices)
-    _raise_to_faces(links, edges, vertices, starts, 1)
-    _raise_to_faces(triangles, sides, links, starts, 2)
-    if not cliques:
-        starts[:, 2], grades[2], sides = 0, triangles[:0], _NO_SIDES
-    return Complex(grades[0], grades[1], grades[2], edges, sides, bool(cliques) and not own_triangles), starts
+    values = []
+    for function in in_order(functions):
+        own = _values(data, function)
+        if times is None:
+            values.append(_scaled(own, function, scale))
+        elif function.order:
+            values.append(_scaled(_reordered(data, function, times), function, scale, whole=own))
+        else:
+            values.append(own._replace(oriented=times))
+    return _assembled(data, functions, values, cliques)
 
 
 def bifiltration(graph: Graph | nx.Graph, first: str, second: str, cliques: bool = True) -> Bifiltration:
@@ -134,7 +176,7 @@ def bifiltration(graph: Graph | nx.Graph, first: str, second: str, cliques: bool
     tolerances = []
     for axis, function in enumerate(functions):
         if function.domain == "edge":
-            cells.vertex_grades[:, axis] = cells.edge_grades[:, axis].min() if len(cells.edges) else 0.0
+            cells.grades[0][:, axis] = cells.grades[1][:, axis].min() if len(cells.edges) else 0.0
         values = np.concatenate([grades[:, axis] for grades in cells.grades])
         tolerances.append(function.tolerance(values))
     return Bifiltration(cells, [function.sign for function in functions], tolerances)

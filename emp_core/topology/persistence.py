@@ -65,26 +65,24 @@ def _in_order(
 @kernel
 def sort_cells(cells: Complex, n_columns: int) -> Sweep:
     """Sort a leveled complex whose triangles are listed. Cells that never enter are left out."""
-    order = group_by(cells.vertex_grades[:, 1].copy(), n_columns)[1]
-    vertices, position = _in_order(cells.vertex_grades, np.empty((0, 0), np.int32), order, order)
-    order = group_by(cells.edge_grades[:, 1].copy(), n_columns)[1]
-    edges, position = _in_order(cells.edge_grades, cells.edges, position, order)
+    order = group_by(cells.grades[0][:, 1].copy(), n_columns)[1]
+    vertices, position = _in_order(cells.grades[0], np.empty((0, 0), np.int32), order, order)
+    order = group_by(cells.grades[1][:, 1].copy(), n_columns)[1]
+    edges, position = _in_order(cells.grades[1], cells.faces[1], position, order)
 
     # Within a column, a triangle follows its youngest edge, so that most classes die as they are born.
-    keys = np.full(len(cells.sides), len(edges), np.int32)
+    keys = np.full(len(cells.faces[2]), len(edges), np.int32)
     for triangle in range(len(keys)):
-        if cells.triangle_grades[triangle, 1] < n_columns:
-            sides = cells.sides[triangle]
+        if cells.grades[2][triangle, 1] < n_columns:
+            sides = cells.faces[2][triangle]
             keys[triangle] = max(position[sides[0]], position[sides[1]], position[sides[2]])
     by_edge = group_by(keys, len(edges))[1]
     for i in range(len(by_edge)):
-        keys[i] = cells.triangle_grades[by_edge[i], 1]
+        keys[i] = cells.grades[2][by_edge[i], 1]
     order = group_by(keys[: len(by_edge)], n_columns)[1]
     for i in range(len(order)):
         order[i] = by_edge[order[i]]
-    return Sweep(
-        vertices, edges, _in_order(cells.triangle_grades, cells.sides, position, order)[0], n_columns
-    )
+    return Sweep(vertices, edges, _in_order(cells.grades[2], cells.faces[2], position, order)[0], n_columns)
 
 
 @kernel

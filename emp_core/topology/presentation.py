@@ -142,10 +142,10 @@ def _boundaries(faces: np.ndarray, cells: np.ndarray, members: np.ndarray) -> Pr
 def present(cells: Complex, degree: int) -> tuple[Presentation, np.ndarray]:
     """The minimal presentation of a leveled complex with listed triangles, and its second syzygies."""
     if degree == 0:
-        module = _boundaries(cells.vertex_grades, cells.edge_grades, cells.edges)
+        module = _boundaries(cells.grades[0], cells.grades[1], cells.faces[1])
     else:
         # Most edges cancel against a triangle, which leaves a small graph to find cycles in.
-        chains, kept, _ = minimize(_boundaries(cells.edge_grades, cells.triangle_grades, cells.sides))
-        module = _in_cycle_basis(len(cells.vertex_grades), _take_rows(cells.edges, kept), chains)
+        chains, kept, _ = minimize(_boundaries(cells.grades[1], cells.grades[2], cells.faces[2]))
+        module = _in_cycle_basis(len(cells.grades[0]), _take_rows(cells.faces[1], kept), chains)
     minimal, _, syzygies = minimize(module)
     return minimal, syzygies

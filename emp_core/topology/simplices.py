@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from emp_core.errors import InputError, as_numbers
-from emp_core.topology.complexes import Complex
+from emp_core.topology.complexes import NO_FACES, Complex
 
 
 def complex_of(simplices: Iterable[Iterable[Hashable]], grades: Any) -> tuple[Complex, list[Hashable]]:
@@ -47,4 +47,4 @@ def complex_of(simplices: Iterable[Iterable[Hashable]], grades: Any) -> tuple[Co
                 f"The simplex {list(listed[rows[dimension][cell]])} enters before its face {list(face)}."
             )
     names = [listed[row][0] for row in rows[0]]
-    return Complex(vertex_grades, edge_grades, triangle_grades, edges, sides, False), names
+    return Complex((vertex_grades, edge_grades, triangle_grades), (NO_FACES, edges, sides), False), names

@@ -111,8 +111,8 @@ def _row_barcodes(
     bars = np.empty((4 * (offsets[-1, 0] + offsets[-1, 1]) + 1024, 3), np.int32)
     for graph in range(len(of_row)):
         filled = fill_cliques(part(batch, offsets, graph), limit)
-        if len(filled.sides) > limit:
-            return bars, count, len(filled.sides)
+        if len(filled.faces[2]) > limit:
+            return bars, count, len(filled.faces[2])
         sweep = sort_cells(filled, len(tables.latest))
         while True:
             after = _graph_barcodes(sweep, top_degree, tables, classes, bars, count, of_row[graph])

@@ -94,9 +94,11 @@ def test_both_bounds_hold_on_every_kind_of_complex(sample, pair):
     grid = Grid.fit(data, pair or samples()[sample].functions)
     check_bounds(data[0], grid)
     clean, noisy = (noise.perturbed(data[0], grid, (amount, amount)) for amount in (0, 0.1))
-    assert (noisy.edge_grades[:, None] >= noisy.vertex_grades[noisy.edges]).all()
-    assert (noisy.triangle_grades[:, None] >= noisy.edge_grades[noisy.sides]).all()
-    moves = np.abs(noisy.edge_grades - clean.edge_grades).max(axis=0) / noise.ranges(grid)
+    assert (noisy.grades[1][:, None] >= noisy.grades[0][noisy.edges]).all()
+    assert (noisy.grades[2][:, None] >= noisy.grades[1][noisy.sides]).all()
+    # alpha has other edges once its points come in another order
+    dimension = 0 if "alpha" in grid.functions else 1
+    moves = np.abs(noisy.grades[dimension] - clean.grades[dimension]).max(axis=0) / noise.ranges(grid)
     assert ((moves > 0.03) & (moves <= 0.1)).all()
 
 
@@ -135,9 +137,9 @@ def test_the_least_noise_on_the_first_function_makes_a_row_jump():
 def test_noise_leaves_the_graph_and_its_cached_values_alone():
     graph = samples()["karate"].load()[0]
     grid = Grid.fit([graph], ("closeness", "power"))
-    before = noise.perturbed(graph, grid, (0, 0)).edge_grades.copy()
+    before = noise.perturbed(graph, grid, (0, 0)).grades[1].copy()
     noise.perturbed(graph, grid, (0.5, 0.5))
-    assert np.array_equal(noise.perturbed(graph, grid, (0, 0)).edge_grades, before)
+    assert np.array_equal(noise.perturbed(graph, grid, (0, 0)).grades[1], before)
 
 
 def test_negative_noise_is_refused():

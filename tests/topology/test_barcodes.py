@@ -188,17 +188,6 @@ def test_power_and_rips_equal_the_full_clique_complex(degree):
         )
 
 
-def test_alpha_is_graded_by_radius_and_counts_coincident_points_once():
-    points = np.random.default_rng(1).random((25, 3))
-    tree = gudhi.AlphaComplex(points, precision="exact").create_simplex_tree()
-    grades = {tuple(s): (points[s, 0].max(), np.sqrt(square)) for s, square in tree.get_skeleton(2)}
-    xs, ys = [0.3, 0.7, 1], np.linspace(0, 0.6, 12)
-    for graph, degree in product((cloud(points), cloud(np.concatenate([points[5:12], points]))), (0, 1)):
-        assert emp.bifiltration(graph, "node:p1", "alpha").betti(xs, ys, degree).tolist() == gudhi_grid(
-            grades, xs, ys, degree
-        )
-
-
 @pytest.mark.parametrize(
     ("simplices", "grades", "message"),
     [

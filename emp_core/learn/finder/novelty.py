@@ -39,7 +39,7 @@ def _correlation(data: Dataset, names: tuple[str, ...]) -> float:
     """Spearman's, of the two grades: on the nodes for two node functions, and otherwise on the edges."""
     functions = [parse(name) for name in names]
     cells, _ = graded(data, functions, cliques=False)
-    grades = cells.vertex_grades if {each.domain for each in functions} == {"node"} else cells.edge_grades
+    grades = cells.grades[0] if {each.domain for each in functions} == {"node"} else cells.grades[1]
     columns = spread_out(grades, _SAMPLE).T
     ranks = [
         rankdata(ties.merge_ties(each, function.tolerance(each)))

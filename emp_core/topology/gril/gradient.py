@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from emp_core.topology.cliques import with_triangles
-from emp_core.topology.complexes import Complex, from_levels, to_ranks, triangle_vertices
+from emp_core.topology.complexes import Complex, from_levels, to_ranks
 from emp_core.topology.gril.landscapes import landscapes
 from emp_core.topology.gril.worms import sides_of
 from emp_core.topology.modules import module_of
@@ -48,7 +48,7 @@ def _untie(cells: Complex, size: float) -> Complex:
     """
     random = np.random.default_rng(0)
     lowered = [grades - size * np.sort(random.random(grades.shape), axis=0) for grades in cells.grades]
-    for dimension, faces in ((1, cells.edges), (2, cells.sides)):
+    for dimension, faces in enumerate(cells.faces[1:], 1):
         is_own = cells.grades[dimension] > cells.grades[dimension - 1][faces].max(axis=1)
         latest_face = lowered[dimension - 1][faces].max(axis=1)
         lowered[dimension] = np.maximum(np.where(is_own, lowered[dimension], -np.inf), latest_face)
@@ -82,9 +82,7 @@ def gril_gradient(
     points = centers[np.nonzero(positive)[0]]
 
     # Removed edges bound nothing, but a triangle's coordinate may still be theirs.
-    grades = np.concatenate(
-        [untied.vertex_grades, untied.edge_grades, from_levels(leveled.triangle_grades, axes)]
-    )
+    grades = np.concatenate([*untied.grades[:2], from_levels(leveled.grades[2], axes)])
     best, crossing, slope = (
         np.full(len(widths), np.inf),
         np.zeros(len(widths), np.int64),
@@ -105,10 +103,11 @@ def gril_gradient(
     owners[positive] = np.column_stack(
         [_nearest(grades[:, axis], grades[crossing, axis])[0] for axis in (0, 1)]
     )
-    n_vertices, n_edges = len(cells.vertex_grades), len(cells.edges)
-    simplices = np.full((len(grades), 3), -1)
-    simplices[:n_vertices, 0] = np.arange(n_vertices)
-    simplices[n_vertices : n_vertices + n_edges, :2] = cells.edges
-    simplices[n_vertices + n_edges :] = triangle_vertices(cells.edges, leveled.sides)
+    simplices = np.concatenate(
+        [
+            np.pad(leveled.vertices(dimension), [(0, 0), (0, 2 - dimension)], constant_values=-1)
+            for dimension in range(len(leveled.grades))
+        ]
+    )
     stoppers[positive] = simplices[crossing]
     return GrilGradient(values, owners, slopes, stoppers)

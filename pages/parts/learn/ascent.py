@@ -86,7 +86,7 @@ def show(revealed: bool) -> Outcome:
         "This is Figure 6 of the GRIL paper. Ascent finds a nearby peak, so with many strays it may settle "
         "on other loops.",
         Dataset([point_cloud(run.points[_step()])]),
-        ("codensity", "alpha"),
+        ("codensity", "delaunay"),
         "gril",
     )
 

@@ -1,0 +1,1 @@
+"""The complexes on points that have few edges: `alpha` and `delaunay`."""

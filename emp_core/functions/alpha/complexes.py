@@ -1,0 +1,89 @@
+"""`alpha`, the union of balls round the points that are in, and `delaunay`, one fixed triangulation."""
+
+from itertools import combinations
+
+import numpy as np
+
+from emp_core import limits
+from emp_core.data.graph import Graph
+from emp_core.functions.adjacency import triangle_sides
+from emp_core.functions.alpha.incremental import incremental_complex, on_lattice
+from emp_core.functions.distances import Joins, coordinates
+
+SUITED_DIMENSIONS = 3  # past it, a triangulation has so many edges that Rips is the better start
+_NO_CELLS = Joins(np.empty((0, 2), np.int32), np.empty((0, 3), np.int32))
+
+
+def most_points(dimensions: int) -> int:
+    return limits.TRIANGULATED_POINTS.get(max(dimensions, 2), limits.TRIANGULATED_POINTS_BEYOND)
+
+
+def _points(graph: Graph) -> np.ndarray:
+    points = coordinates(graph)
+    what = f"points for alpha and delaunay in {points.shape[1]} dimensions"
+    limits.check_limit(what, len(points), most_points(points.shape[1]), "Use rips, or fewer coordinates.")
+    return points
+
+
+def _with_copies(edges: np.ndarray, nodes: np.ndarray, twins: np.ndarray) -> np.ndarray:
+    """The edges, and then one from each node to the twin that stands for its place, unless it is that."""
+    copies = np.column_stack([twins, nodes])[twins != nodes]
+    return np.sort(np.concatenate([edges, copies]), axis=1).astype(np.int32)
+
+
+def _lengths(points: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
+
+
+def _enclosing_radii(sides: np.ndarray) -> np.ndarray:
+    """Of the smallest balls round triangles with these (triangles, 3) lengths."""
+    short, middle, long = np.sort(sides, axis=1).T
+    cosine = ((short / long) ** 2 + (middle / long) ** 2 - 1) / (2 * (short / long) * (middle / long))
+    # An obtuse triangle fits in the ball on its longest side. An acute one's largest angle is 60° or more.
+    return long / 2 / np.sqrt(1 - cosine.clip(0, 0.5) ** 2)
+
+
+def _every_cell(n_points: int) -> tuple[np.ndarray, np.ndarray]:
+    """The Čech complex, which for a few points in many dimensions is no larger than a triangulation."""
+    edges, triples = (np.array([*combinations(range(n_points), k)], np.int32).reshape(-1, k) for k in (2, 3))
+    return edges, triangle_sides(n_points, edges, triples)
+
+
+def alpha(graph: Graph, times: np.ndarray | None = None) -> tuple[np.ndarray, Joins]:
+    """The radii of the edges, then of the triangles, for points that enter at `times`, or never if infinite.
+
+    The cells among the points that are in by any time have the homology of the balls round those points.
+    """
+    points = _points(graph)
+    times = np.zeros(len(points)) if times is None else times
+    nodes = np.argsort(times, kind="stable")[: np.count_nonzero(times < np.inf)]
+    if len(nodes) == 0:
+        return np.empty(0), _NO_CELLS
+    places, first, place_of = np.unique(on_lattice(points)[nodes], True, True, axis=0)
+    earliest = nodes[first]
+    # Among equal times a shuffled order keeps the complex small, and one of places ignores the numbering.
+    order = np.lexsort((np.random.default_rng(0).permutation(len(places)), times[earliest]))
+    is_high = points.shape[1] > max(limits.TRIANGULATED_POINTS)
+    edges, sides = _every_cell(len(places)) if is_high else incremental_complex(places[order])
+    edges = _with_copies(earliest[order][edges], nodes, earliest[place_of])
+    lengths = _lengths(points, edges)
+    return np.concatenate([lengths / 2, _enclosing_radii(lengths[sides])]), Joins(edges, sides)
+
+
+def delaunay(graph: Graph) -> tuple[np.ndarray, Joins]:
+    """The lengths of the edges, then of the triangles' longest sides (Xin et al. 2023)."""
+    import gudhi
+
+    points = _points(graph)
+    if len(points) == 0:
+        return np.empty(0), _NO_CELLS
+    # Sorted points also make the choice among equally good triangulations independent of numbering.
+    places, first, place_of = np.unique(points, True, True, axis=0)
+    tree = gudhi.DelaunayComplex(places, precision="safe").create_simplex_tree()
+    cells: dict[int, list[list[int]]] = {1: [], 2: [], 3: []}
+    for simplex, _ in tree.get_skeleton(2):  # the iterator does not keep its tree alive
+        cells[len(simplex)].append(simplex)
+    pairs, triples = (first[np.array(cells[size], int).reshape(-1, size)] for size in (2, 3))
+    edges = _with_copies(pairs, np.arange(len(points)), first[place_of])
+    sides, lengths = triangle_sides(len(points), edges, triples), _lengths(points, edges)
+    return np.concatenate([lengths, lengths[sides].max(axis=1)]), Joins(edges, sides, first[place_of])
