@@ -33,8 +33,7 @@ class _ViewScript(Script):
         if isinstance(value, Graph):
             return f"data[{self._position(value)}]"
         if isinstance(value, Grid):
-            fit = self.call("emp.Grid.fit", (Code("data"), value.functions), self.grid_options)
-            return self._variable("grid", fit)
+            return self._variable("grid", self._fitting(value.functions))
         if isinstance(value, View):
             options = {"cliques": value.cliques} | ({"layer": value.layer} if value.layer else {})
             return self._variable("view", self.call(self.name_of(View), (value.graph, value.grid), options))
@@ -47,6 +46,12 @@ class _ViewScript(Script):
             optional = {field.name: each for field, each in given[len(required) :] if each is not None}
             return self.call(self.name_of(type(value)), required, optional, indent)
         return super().expression(value, indent)
+
+    def _fitting(self, functions: tuple[str, ...]) -> Code:
+        options = dict(self.grid_options)
+        if options.pop("lesson_thresholds", False):
+            options["thresholds"] = self.call("lesson.thresholds", [functions, options["thresholds"]], {})
+        return self.call("emp.Grid.fit", (Code("data"), functions), options)
 
     def name_of(self, function: Callable[..., Any]) -> str:
         if function.__name__ in plots.__all__ and getattr(plots, function.__name__) is function:
@@ -78,6 +83,7 @@ def view_script(
     """A script whose dict `figures` holds the result of each call.
 
     `data` comes from `origin`, and every grid in the calls was fitted on it with `grid_options`.
+    With `lesson_thresholds` among them, the data is a lesson's, and its own thresholds came first.
     """
     script = _ViewScript(origin, data, grid_options)
     entries = [

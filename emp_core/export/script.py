@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from emp_core.errors import InputError
+from emp_core.lessons.examples import read_key
 
 _WIDTH = 100
 _ALWAYS_SHOWN = ("functions", "summary", "degrees", "resolution", "n_estimators")  # what people tune
@@ -19,7 +20,7 @@ class Code(str):
 
 
 class Origin(NamedTuple):
-    """Where data comes from: `load(*files, **options)`, or else the sample with this key."""
+    """Where data comes from: `load(*files, **options)`, or else the key of a sample or a lesson."""
 
     files: Sequence[Any]
     sample: str | None
@@ -27,15 +28,16 @@ class Origin(NamedTuple):
 
 
 class Script:
-    """Statements, and the names that they need from each module. The first one defines `data`."""
+    """Statements, and the names that they need from each module. They start by defining `data`."""
 
     def __init__(self, origin: Origin) -> None:
         self.imports: dict[str, set[str]] = {}
-        self.lines = [f"data = {self._loading(*origin)}"]
+        self.lines: list[str] = []
+        self.lines.append(f"data = {self._loading(*origin)}")
 
     def _loading(self, files: Sequence[Any], sample: str | None, options: Mapping[str, Any]) -> str:
         if sample is not None:
-            data = Code(f"{self.use('emp_core.data.samples', 'samples')}()[{sample!r}].load()")
+            data = self._sample(sample)
             if options.get("points") is None:
                 return data
             return self.call(self.use("emp_core.data.loading", "with_points"), [data, options["points"]], {})
@@ -45,6 +47,13 @@ class Script:
             name: each for name, each in options.items() if name.isidentifier() and each not in (None, {})
         }
         return self.call("emp.load", map(os.fspath, files), given)
+
+    def _sample(self, key: str) -> Code:
+        if named := read_key(key):
+            number, controls = named
+            self.lines.append(f"lesson = {self.call('emp.lesson', [number], controls)}")
+            return Code("lesson.data")
+        return Code(f"{self.use('emp_core.data.samples', 'samples')}()[{key!r}].load()")
 
     def use(self, module: str, name: str) -> str:
         self.imports.setdefault(module, set()).add(name)
@@ -68,7 +77,7 @@ class Script:
             return _bracketed("[", [self.expression(each, inner) for each in value], "]", indent)
         if isinstance(value, tuple):
             items = [self.expression(each, indent) for each in value]
-            return f"({', '.join(items)}{',' * (len(items) == 1)})"
+            return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
         if isinstance(value, Mapping):
             items = [f"{self.expression(key)}: {self.expression(each, inner)}" for key, each in value.items()]
             return _bracketed("{", items, "}", indent)

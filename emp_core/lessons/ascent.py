@@ -10,17 +10,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from emp_core import limits, progress
+from emp_core.data.readers.points import point_cloud
 from emp_core.data.shapes import circle, scattered
 from emp_core.errors import InputError, as_numbers, check_whole
 from emp_core.features.landscapes import lattice
 from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.distances import CODENSITY_NEIGHBORS
+from emp_core.lessons.example import Example
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import NO_FACES, Complex
 
 STEPS = 200
 POINTS = 100
 RATE = 0.01
+FUNCTIONS = ("codensity", "delaunay")
+_THRESHOLDS = -np.log1p(-np.arange(100) / 100)  # the distances whose grades are 0, 0.01 and so on
 _CENTERS = lattice(10)
 _RADIUS, _APART = 0.75, 1.0  # of each circle, and of its middle from the origin
 _MOMENTUM, _MEMORY = 0.9, 0.999  # Adam's usual decay rates
@@ -118,3 +122,10 @@ def ascend(points: ArrayLike, steps: int = STEPS, rate: float = RATE) -> Ascent:
 
 def from_circles(strays: int, draw: int) -> Ascent:
     return ascend(noisy_circles(strays, draw))
+
+
+def start_and_step(strays: int, draw: int, step: int) -> list[Example]:
+    """The points at the start and after `step` steps, on thresholds that are evenly spaced in the grades."""
+    path = ascend(noisy_circles(strays, draw), step).points
+    clouds = [point_cloud(path[each], name=f"Step {each}") for each in sorted({0, step})]
+    return [Example.of(cloud, FUNCTIONS, _THRESHOLDS, _THRESHOLDS) for cloud in clouds]

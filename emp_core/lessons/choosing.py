@@ -16,7 +16,7 @@ from emp_core.learn import ridge
 NAMES = "abcdefghij"  # of the node functions
 KNOWN, NEW = 40, 200  # graphs to choose on, and graphs to test the choice on
 _NODES = 16
-_RESOLUTION = 5
+RESOLUTION = 5
 
 
 class Score(NamedTuple):
@@ -35,7 +35,8 @@ def collection(signal: bool = False, draw: int = 0) -> Dataset:
     if signal:
         values[:, 1] = 0.6 * values[:, 1] + 0.8 * values[:, 0] * (2 * labels[:, None] - 1)
     edges = np.array([(0, _NODES - 1), *((node, node + 1) for node in range(_NODES - 1))], np.int32)
-    graphs = [Graph(range(_NODES), edges, dict(zip(NAMES, each, strict=True))) for each in values]
+    on_nodes = (dict(zip(NAMES, each, strict=True)) for each in values)
+    graphs = [Graph(range(_NODES), edges, each, point_columns=()) for each in on_nodes]  # no coordinates
     return Dataset(graphs, labels, name="Random rings")
 
 
@@ -53,7 +54,7 @@ def scores(signal: bool = False, draw: int = 0) -> list[Score]:
     data, pairs, found = collection(signal, draw), list(combinations(NAMES, 2)), []
     for done, pair in enumerate(pairs):
         with progress.stage(done / len(pairs), (done + 1) / len(pairs), "Scoring pairs"):
-            grid = Grid.fit(data[:KNOWN], [f"node:{name}" for name in pair], _RESOLUTION)
+            grid = Grid.fit(data[:KNOWN], [f"node:{name}" for name in pair], RESOLUTION)
             found.append(Score(pair, *_score(data, grid)))
     return found
 

@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from emp_core.analysis.view import View
+from emp_core.analysis.worms import RANKS, landscape_values
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.shapes import circle, disk, scattered
+from emp_core.features.landscapes import lattice
 from emp_core.lessons.example import Example
 
 CIRCLE_POINTS = 50
@@ -47,3 +50,10 @@ def three_shapes(noise: float = 0.03) -> list[Example]:
     return [
         _density_rips(each + noise * random.normal(size=each.shape), name) for name, each in clouds.items()
     ]
+
+
+def peak_center(view: View, k: int) -> tuple[float, float]:
+    """Where in the unit square the k-th H1 landscape is highest."""
+    values = landscape_values(view, 1, 2, "band", RANKS)[:, :, k - 1]
+    x, y = lattice(len(values))[values.argmax()].round(6).tolist()
+    return x, y

@@ -31,12 +31,17 @@ def noisy_ring(noise: float, draw: int = 0) -> Example:
     from_border = np.min([np.minimum(each, SIDE - 1 - each) for each in places.values()], axis=0)
     moves = np.rint(reach * np.random.default_rng(draw).uniform(-1, 1, (2, square.n_nodes)))
     f, g = (np.where(from_border == 1, RING, PLATEAU) + moves) / 100
-    graph = replace(square, node_attributes={"f": f, "g": g, **places}, name="Noisy ring", kind="graph")
+    name = "Noisy ring" if noise else "Clean ring"
+    graph = replace(square, node_attributes={"f": f, "g": g, **places}, name=name, kind="graph")
     return Example.of(graph, ("node:f", "node:g"), THRESHOLDS, THRESHOLDS)
 
 
+def clean_and_noisy(noise: float, draw: int = 0) -> tuple[Example, Example]:
+    return noisy_ring(0), noisy_ring(noise, draw)
+
+
 def change(noise: float, draw: int = 0) -> Change:
-    clean, noisy = noisy_ring(0), noisy_ring(noise, draw)
+    clean, noisy = clean_and_noisy(noise, draw)
     jumps = np.abs(noisy.betti(1) - clean.betti(1))
     x, y = np.argwhere(jumps == jumps.max())[-1].tolist()
     before, after = (example.exact().gril(lattice(50), degree=1) for example in (clean, noisy))
