@@ -7,7 +7,7 @@ from emp_core.data.dataset import check_size
 from emp_core.data.readers.attributes import with_weight
 from emp_core.data.readers.numbers import is_number
 from emp_core.data.readers.reading import Batch, quote
-from emp_core.data.readers.tables.groups import groups
+from emp_core.data.readers.tables.groups import batch_of, groups, numbered
 from emp_core.data.readers.tables.headers import first_row_recurs, first_row_stands_out
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
@@ -16,8 +16,6 @@ TWO_SIDED = "The file is bipartite, so its two columns name different nodes: lef
 
 
 def read_edge_list(table: Table) -> Batch:
-    import pandas as pd
-
     reading, ends = table.reading, table.having("source") + table.having("target")
     if len(ends) < 2:
         raise InputError("an edge list needs a source column and a target column.")
@@ -32,13 +30,12 @@ def read_edge_list(table: Table) -> Batch:
     if table.source.is_konect and b"bip" in table.source.head[:8]:
         reading.notes.append(TWO_SIDED)
         table.cells[:, ends] = np.array(["left ", "right "], object) + table.cells[:, ends]
-    graphs, labels = [], []
-    for group in groups(table):
-        positions, nodes = pd.factorize(table.cells[group.rows][:, ends].ravel(), size_hint=1)
+    graphs, found = [], groups(table)
+    for group in found:
+        positions, nodes = numbered(table.cells[group.rows][:, ends].ravel())
         attributes = with_weight(group.attributes, reading)
-        graphs.append(simple_graph(nodes.tolist(), positions, {}, attributes, reading.changes, group.name))
-        labels.append(group.label)
-    return Batch(graphs, labels)
+        graphs.append(simple_graph(nodes, positions, {}, attributes, reading.changes, group.name))
+    return batch_of(graphs, found, table)
 
 
 def _check_first_row(table: Table) -> None:

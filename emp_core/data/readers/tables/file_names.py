@@ -8,7 +8,7 @@ from emp_core.data.readers.input_file import InputFile
 
 NODE_WORDS = r"node_?(list|table|attributes|labels)|nodes?|vertices|vertex|attributes|features"
 EDGE_WORDS = r"edge_?(list|table)|edges?|links?|ties|adjacency|adj|matrix"
-LABEL_WORDS = r"labels?|classes|targets|metadata"
+LABEL_WORDS = r"labels?|classes|targets|metadata|participants|subjects|phenotyp(ic|es?)"
 POINT_WORDS = r"points?|(point_?)?clouds?|coord(inate)?s?"
 
 
@@ -27,7 +27,9 @@ def spellings(source: InputFile) -> set[str]:
     parts = source.path.parts
     paths = {"/".join(parts[i:]) for i in range(len(parts))}
     bare = {path.removesuffix(source.path.suffix) for path in paths}
-    return set(map(normal, paths | bare | {PurePosixPath(source.name).name, family(source)[-1]})) - {""}
+    subjects = {source.stem[: gap.start()] for gap in re.finditer("_", source.stem)}  # s1 of s1_scan2
+    short = {PurePosixPath(source.name).name, family(source)[-1]}
+    return set(map(normal, paths | bare | subjects | short)) - {""}
 
 
 def normal(name: str) -> str:

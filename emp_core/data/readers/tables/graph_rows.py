@@ -8,7 +8,7 @@ from emp_core.data.readers.tables.table import Table
 
 
 def described(graphs: list[Graph], table: Table, rows: np.ndarray) -> Batch:
-    """The graphs with their labels and their other columns. `rows` has each graph's row."""
+    """The graphs with their labels and their other columns. `rows` picks each graph's row."""
     columns = {
         table.names[i]: table.text(i) if i in table.having("id", "graph", "smiles") else table.attribute(i)
         for i in table.having("id", "graph", "smiles", "attribute", "weight", "coordinate")
@@ -16,7 +16,10 @@ def described(graphs: list[Graph], table: Table, rows: np.ndarray) -> Batch:
     }
     batch = Batch(graphs, columns={name: values[rows] for name, values in columns.items()})
     for i in table.having("label"):
-        batch.labels, batch.label_column = _labels(table, i)[rows].tolist(), table.names[i]
+        batch.labels, batch.label_column = (
+            _labels(table, i)[rows].tolist(),
+            table.names[i] if table.header else "label",
+        )
     return batch
 
 

@@ -1,13 +1,15 @@
 """The rows and the attributes of each graph, in a table with an edge, a point or a node in each row."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from emp_core.data.dataset import check_size
+from emp_core.data.graph import Graph
 from emp_core.data.readers.attributes import tidy
-from emp_core.data.readers.reading import quote
+from emp_core.data.readers.graph_columns import table_of
+from emp_core.data.readers.reading import Batch, quote
 from emp_core.data.readers.tables.table import Table
 
 
@@ -15,30 +17,65 @@ from emp_core.data.readers.tables.table import Table
 class Group:
     """The rows of one graph. Only a long table has several groups, and names and classes for them."""
 
-    name: str
-    label: str | None
     rows: np.ndarray | slice
     attributes: dict[str, np.ndarray]
+    name: str = ""
+    label: str | None = None
+    values: dict[str, Any] = field(default_factory=dict)  # its row of Dataset.table
 
 
-def groups(table: Table) -> Iterator[Group]:
+def groups(table: Table) -> list[Group]:
     """In the order of first appearance. Rows without a graph are left out, with a note."""
-    import pandas as pd
-
     if not table.having("graph"):
-        yield Group("", None, slice(None), _attributes(table, with_label=True))
-        return
-    graph_of = table.cells[:, table.having("graph")[0]]
-    kept = np.flatnonzero(graph_of != "")
-    table = table.without(graph_of == "", "without a graph")
-    codes, names = pd.factorize(graph_of[kept])
+        return [Group(slice(None), _attributes(table, with_label=True))]
+    [graph_column] = table.having("graph")
+    kept = np.flatnonzero(table.cells[:, graph_column] != "")
+    table = table.without(table.cells[:, graph_column] == "", "without a graph")
+    codes, names = numbered(table.cells[:, graph_column])
     check_size(graphs=len(names))
     classes = _classes(table)
     attributes = _attributes(table, with_label=not classes)
     parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    for name, rows in zip(names, parts, strict=True):
-        of_rows = {key: values[rows] for key, values in attributes.items()}
-        yield Group(name, classes.get(name), kept[rows], of_rows)
+    first_rows = np.array([rows[0] for rows in parts])
+    # What never changes within a graph, but does between graphs, describes the graph.
+    of_graphs = {
+        table.names[i]: attributes.pop(table.names[i])[first_rows].tolist()
+        for i in table.having("attribute")
+        if table.names[i] in attributes
+        and len(table) > len(names)
+        and _is_of_graphs(table, i, first_rows, codes)
+    }
+    of_graphs[table.names[graph_column]] = names
+    return [
+        Group(
+            kept[rows],
+            {key: values[rows] for key, values in attributes.items()},
+            name,
+            classes.get(name),
+            {key: values[i] for key, values in of_graphs.items()},
+        )
+        for i, (name, rows) in enumerate(zip(names, parts, strict=True))
+    ]
+
+
+def batch_of(graphs: list[Graph], found: list[Group], table: Table) -> Batch:
+    label_column = next((table.names[i] for i in table.having("label") if table.header), "label")
+    return Batch(
+        graphs, [group.label for group in found], table_of([group.values for group in found]), label_column
+    )
+
+
+def numbered(names: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Each name's position among the different ones, and those in the order of first appearance."""
+    import pandas as pd
+
+    positions, distinct = pd.factorize(names, size_hint=1)
+    return positions, distinct.tolist()
+
+
+def _is_of_graphs(table: Table, column: int, first_rows: np.ndarray, graph_of_row: np.ndarray) -> bool:
+    firsts = table.cells[first_rows, column]
+    return len(set(firsts)) > 1 and np.array_equal(firsts[graph_of_row], table.cells[:, column])
 
 
 def _attributes(table: Table, with_label: bool) -> dict[str, np.ndarray]:

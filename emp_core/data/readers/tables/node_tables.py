@@ -45,6 +45,7 @@ def attach_nodes(table: Table, owners: list[Member]) -> list[Member]:
             replaced |= member.graph.node_attributes.keys() & group.attributes.keys()
             member.graph = _joined(member.graph, added, positions, group.attributes)
             member.label = group.label or member.label
+            member.values |= group.values
     table.reading.affected = {ISOLATED: isolated, UNLISTED: unlisted, REPLACED: sorted(replaced)}
     return edgeless
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch
-from emp_core.data.readers.tables.groups import groups
+from emp_core.data.readers.tables.groups import batch_of, groups
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
@@ -18,12 +18,11 @@ def read_point_table(table: Table) -> Batch:
     is_placed = np.isfinite(coordinates).all(axis=1)
     table = table.without(~is_placed, "with a missing or infinite coordinate")
     coordinates = coordinates[is_placed]
-    graphs, labels = [], []
-    for group in groups(table):
+    graphs, found = [], groups(table)
+    for group in found:
         ids = table.cells[group.rows, table.having("id")[0]].tolist() if table.having("id") else []
         if len(set(ids)) < len(ids):
             table.reading.notes.append("The ids repeat, so the points are numbered instead.")
             ids = []
         graphs.append(point_cloud(coordinates[group.rows], names, group.attributes, ids, group.name))
-        labels.append(group.label)
-    return Batch(graphs, labels)
+    return batch_of(graphs, found, table)

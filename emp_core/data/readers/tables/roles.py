@@ -131,7 +131,7 @@ def _only_class_column(table: Table, roles: Roles, kind: str) -> list[int]:
     """The column that could hold classes, if there is just one."""
     free = [i for i in range(len(table.names)) if i not in roles]
     if kind == "labels" and len(free) == 1:
-        return [i for i in free if table.columns[i].could_be_classes]
+        return free
     few = [i for i in free if _has_few_values(table, i)]
     # Graphs without a class are dropped, which must not cost the other tasks their rows.
     least_filled = 0.9 if len(few) == 1 else 1

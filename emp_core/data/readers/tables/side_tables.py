@@ -119,7 +119,7 @@ class SideTables:
         if kind == "nodes":
             self.collection.members += attach_nodes(table, self._owners(table))
         else:
-            attach_labels(table, self.collection.members, self.graph_names)
+            attach_labels(table, self.collection, self.graph_names)
 
 
 def _may_describe_others(table: Table, guess: Guess) -> bool:

@@ -1,10 +1,12 @@
 """Tables with a molecule in each row."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from emp_core.data.dataset import check_size
+from emp_core.data.dataset import LeftOut, check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.molecules import from_smiles
+from emp_core.data.readers.molecules import read_smiles
 from emp_core.data.readers.reading import Batch
 from emp_core.data.readers.tables.graph_rows import described
 from emp_core.data.readers.tables.table import Table
@@ -17,19 +19,22 @@ def read_smiles_table(table: Table) -> Batch:
         raise InputError("a table of molecules needs a column with the role smiles.")
     [column] = table.having("smiles")
     names = table.cells[:, (table.having("id") or [column])[0]]
-    graphs = from_smiles(table.cells[:, column].tolist(), names.tolist(), table.reading)
-    return labeled_molecules(table, graphs)
+    records = read_smiles(table.cells[:, column].tolist(), names.tolist(), table.reading)
+    return labeled_molecules(table, records)
 
 
-def labeled_molecules(table: Table, graphs: list[Graph | None]) -> Batch:
-    """One molecule a row, with its class and its other columns. `None` is one that RDKit rejected."""
-    is_rejected = np.array([graph is None for graph in graphs], bool)
-    if is_rejected.all():
+def labeled_molecules(table: Table, records: Sequence[Graph | LeftOut | None]) -> Batch:
+    """One molecule a row, with its class and its other columns."""
+    is_read = np.array([isinstance(record, Graph) for record in records], bool)
+    if not is_read.any():
         raise InputError("RDKit could not read any molecule in it.")
-    if is_rejected.any():
+    left_out = [record for record in records if isinstance(record, LeftOut)]
+    if not is_read.all():
+        reason = f" {left_out[0].reason}" if left_out else ""
         table.reading.notes.append(
-            f"Molecules that RDKit rejected, dropped: {is_rejected.sum():,} of {len(graphs):,}. "
-            f"The first is on line {table.lines[np.argmax(is_rejected)]}."
+            f"Molecules that could not be read, dropped: {(~is_read).sum():,} of {len(records):,}. "
+            f"The first is on line {table.lines[np.argmin(is_read)]}.{reason}"
         )
-    kept = [graph for graph in graphs if graph is not None]
-    return described(kept, table, np.flatnonzero(~is_rejected))
+    batch = described([record for record in records if isinstance(record, Graph)], table, is_read)
+    batch.left_out = left_out
+    return batch
