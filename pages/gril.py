@@ -58,6 +58,17 @@ def waited(name: str, key: Hashable, work: Callable[[], Result], label: str) -> 
         raise
 
 
+def widths_in_words() -> str:
+    if groups := worms.maximal_worms(view, worm, k):
+        listed = (f"k = {', '.join(map(str, ranks))}: {text.number(each)}" for each, ranks in groups.items())
+        return f"Maximal widths: {' · '.join(listed)}"
+    if worms.rank_at(view, worm, 0):
+        return "The center is on the colored area's border, so every wider worm has rank 0: move it inward."
+    if view.betti(degree).any():
+        return "No worm fits here: move the center to a colored area."
+    return f"This graph has no {theme.DEGREE_NOUNS[degree]} anywhere on the grid: try H₀, or another pair."
+
+
 center = settings.point("center", (0.5, 0.5), (1.0, 1.0))
 if "center" not in settings.changed():
     center = waited("gril", options, partial(worms.widest_center, view, *options), "Computing GRIL")
@@ -121,21 +132,17 @@ with st.container(gap="xsmall"):
             tool=tools.worm(worm.center, [], move),
         )
 
-    listed = " · ".join(
-        f"k = {', '.join(map(str, ranks))}: {text.number(each)}"
-        for each, ranks in worms.maximal_worms(view, worm, k).items()
-    )
     noun = theme.DEGREE_NOUNS[degree]
-    advice = (
-        "No worm fits here: move the center to a colored area."
-        if view.betti(degree).any()
-        else f"This graph has no {noun} anywhere on the grid: try H₀, or another pair."
-    )
+    classes = text.count(rank, noun)
+    if width > 0:
+        heading = f"{classes} {'survives' if rank == 1 else 'survive'} across the solid worm"
+    else:
+        heading = f"{classes} at the center, a worm of width 0"
     drawn = figures.show(
         partial(plots.worm_corners, view, worm=worm, width=width, k=k),
         "corners",
-        f"{text.count(rank, noun)} {'survives' if rank == 1 else 'survive'} across the solid worm",
-        subtitle=f"Maximal widths: {listed}" if listed else advice,
+        heading,
+        subtitle=widths_in_words(),
         help=f"A {noun} survives if it is there in both lowest corners, A and B, is the same {noun} in the "
         "complex under the worm's lower edge, and is still there, apart from the others, in the complex "
         "under its upper edge. Pink squares mark the simplex that stops worm k from growing.",

@@ -62,7 +62,7 @@ views = [choice.view(functions=(*extra, *choice.functions[::step]), layer=layer)
 order = settings.chosen("order", (0, 1))
 view = views[order]
 row = settings.bounded("row", view.shape[0] * 2 // 3, 0, view.shape[0] - 1)
-settings.reset_when((choice.key, choice.index, third, layer, order, row), "bar")
+settings.reset_when((choice.key, choice.index, third, layer, order, row), "row_bar")
 
 
 def show_surface(place: int, view: View) -> None:
@@ -86,7 +86,7 @@ def show_surface(place: int, view: View) -> None:
 
 
 def pick(bar: Bar | None) -> None:
-    settings.put(bar=bar)
+    settings.put(row_bar=bar)
 
 
 with st.container(gap="xsmall"):
@@ -94,7 +94,7 @@ with st.container(gap="xsmall"):
         with column:
             show_surface(place, views[place])
     cut = bars.slice_of(view, Row(row))
-    bar, height = bars.chosen_bar(cut), figures.fit(0.48, 320, 190)
+    bar, height = bars.chosen_bar(cut, "row_bar"), figures.fit(0.48, 320, 190)
     left, middle, *image, right = st.columns([1.3, 1, 1, 1.1] if summary == "image" else [1.3, 1, 1.1])
     with left:
         bars.show_bars(plots.barcode, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from emp_core.topology.barcode import Barcode
 from emp_core.topology.cycles import representative
 
 Bar = tuple[int, int]  # a degree, and a place in that degree's barcode, longest first
+Stage = Literal["not born yet", "alive", "already dead"]
 
 _ROUNDING = 1e-9
 
@@ -105,6 +107,12 @@ class Slice:
     def last_alive(self, bar: Bar) -> int:
         return int(self.spans(bar[0])[bar[1], 1]) - 1
 
+    def stage(self, bar: Bar, step: int) -> Stage:
+        birth, death = self.spans(bar[0])[bar[1]]
+        if step < birth:
+            return "not born yet"
+        return "alive" if step < death else "already dead"
+
 
 def is_lopsided(thresholds: np.ndarray) -> bool:
     """Whether one step of many takes most of the range, so that an axis to scale would hide the others."""
@@ -181,7 +189,8 @@ def spell(view: View, degree: int, chain: np.ndarray, most: int | None = None) -
     """A component's nodes, or a cycle's nodes in order, in plain text with at most `most` names a loop."""
 
     def listed(vertices: list[int], separator: str) -> str:
-        return separator.join(view.names(vertices[:most]) + ["…"] * (len(vertices) > (most or len(vertices))))
+        names = view.names(vertices[:most])
+        return separator.join(names if len(names) == len(vertices) else [*names, "…"])
 
     if degree == 0:
         return listed(chain.tolist(), ", ")

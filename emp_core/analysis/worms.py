@@ -73,6 +73,13 @@ def widths(view: View, worm: Worm) -> np.ndarray:
     return values[values > 0]
 
 
+def widths_from_zero(view: View, worm: Worm) -> np.ndarray:
+    """`widths`, and then a 0 for each class that has the center on its border, so that no worm holds it."""
+    found = widths(view, worm)
+    at_center = min(rank_at(view, worm, 0), limits.RANKS)
+    return np.pad(found, (0, max(at_center - len(found), 0)))
+
+
 @remembered
 def stopper(view: View, worm: Worm, k: int) -> tuple[np.ndarray, bool]:
     """The padded vertices of the simplex that stops worm k, and whether its upper edge is what meets it."""

@@ -185,7 +185,7 @@ SUMMARIES = {
         "The highest of the tents that stand on the bars: large in the middle of a long bar.",
         landscape,
         lambda s: np.tile(s.points, s.levels),
-        lambda s: [f"level {k + 1}" * (s.levels > 1) for k in range(s.levels) for _ in s.points],
+        lambda s: [f"level {k + 1}" if s.levels > 1 else "" for k in range(s.levels) for _ in s.points],
     ),
     "silhouette": Summary(
         "Silhouette",

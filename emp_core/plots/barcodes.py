@@ -1,5 +1,7 @@
 """The barcode and the persistence diagram along a line, with H0 and H1 together."""
 
+import textwrap
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -11,6 +13,11 @@ from emp_core.plots.drawing import Part, notice
 from emp_core.plots.tables import Columns
 
 MOST_BARS = 40  # per degree
+_HOVER_LETTERS = 32  # on a line, so that a label fits a figure as narrow as a phone
+
+
+def _wrapped(*sentences: str) -> str:
+    return "<br>".join(text.label(line) for each in sentences for line in textwrap.wrap(each, _HOVER_LETTERS))
 
 
 def _round_values(start: float, end: float) -> list[float]:
@@ -95,21 +102,31 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
                     "line": {"color": theme.INK, "width": [2 * each for each in chosen]},
                 },
                 "customdata": bars,
-                "hovertext": ["<br>".join(map(text.label, story(view, along, (d, i)))) for d, i in bars],
-                "hoverinfo": "text",
+                "hoverinfo": "skip",
             }
         )
         arrow = {"symbol": "triangle-right", "color": color, "size": float(np.clip(200 / total, 5, 12))}
         tips = {"x": deaths[endless] + 0.012 * (cut.scale[-1] - cut.scale[0]), "y": rows[endless]}
         traces.append({"type": "scatter", "mode": "markers", "marker": arrow, "hoverinfo": "skip", **tips})
+        # With one unseen point a row, all in one column, the nearest point is that of the pointer's row.
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": np.full(len(rows), cut.scale[0]),
+                "y": rows,
+                "marker": {"color": color, "opacity": 0},
+                "customdata": bars,
+                "hovertext": [_wrapped(*story(view, along, (degree, index))) for index in drawn.tolist()],
+                "hoverinfo": "text",
+            }
+        )
         middles.append(rows.mean())
         labels.append(theme.DEGREE_NAMES[degree])
         top += len(drawn) + 1
     if step is not None:  # just past the threshold, so that it crosses only the bars that are alive
-        at, dotted = (
-            cut.scale[step : step + 2] @ [0.9, 0.1],
-            {"color": theme.INK, "width": 1.2, "dash": "dot"},
-        )
+        at = cut.scale[step : step + 2] @ [0.9, 0.1]
+        dotted = {"color": theme.INK, "width": 1.2, "dash": "dot"}
         shapes.append({"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "line": dotted})
     rows_axis = {"range": [max(top - 1, 9), -1], "tickvals": middles, "ticktext": labels, "showgrid": False}
     return theme.figure(
@@ -120,7 +137,7 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
         xaxis=_axis(view, along, "", 0.05),
         yaxis=rows_axis | {"fixedrange": True, "tickfont": {"size": 14}},
         barmode="overlay",
-        hovermode="y",  # the whole row answers, however thin or short its bar
+        hoverdistance=-1,  # the whole row answers, however thin or short its bar
         showlegend=False,
         meta={"note": f"The longest bars: {', '.join(notes)}." if notes else ""},
     )
@@ -140,7 +157,7 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
         deaths += ["Dies after the line leaves the grid", "Never dies"]
         hover = [
             f"<b>{text.count(count, theme.DEGREE_NOUNS[degree])}</b><br>"
-            f"Born at {text.label(moment(view, along, birth))}<br>{text.label(deaths[death])}"
+            + _wrapped(f"Born at {moment(view, along, birth)}", deaths[death])
             for (birth, death), count in zip(points.tolist(), counts.tolist(), strict=True)
         ]
         chosen = (points == spans[bar[1]]).all(axis=1) if bar and bar[0] == degree else np.zeros(len(points))

@@ -47,14 +47,14 @@ def compared(
     surfaces = comparison.values(summary, degree, level).surfaces
     style = heatmaps.shading(degree, surfaces.max(), whole=summary == "betti" and not (surfaces % 1).any())
     across, up = _rulers(comparison, side, summary, degree, level)
-    return heatmap(surfaces[side], SUMMARY_TITLES[summary], across, up, style)
+    return heatmap(surfaces[side], f"H{degree} {SUMMARY_TITLES[summary]}", across, up, style)
 
 
 def difference(comparison: Comparison, summary: str = "betti", degree: int = 1, level: int = 1) -> go.Figure:
     """B less A, in the color of whichever is larger."""
     a, b = comparison.values(summary, degree, level).surfaces
     across, up = _rulers(comparison, None, summary, degree, level)
-    return heatmap(b - a, "B − A", across, up, diverging(b - a))
+    return heatmap(b - a, f"H{degree} {SUMMARY_TITLES[summary]}, B − A", across, up, diverging(b - a))
 
 
 def slice_distances(

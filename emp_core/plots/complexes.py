@@ -82,7 +82,8 @@ def rings(view: View, points: np.ndarray, cycles: Sequence[np.ndarray], width: f
         ends = points[view.module.edges[cycle]]
         inward = ends.mean(axis=(0, 1)) - ends
         lengths = np.linalg.norm(inward, axis=2, keepdims=True) + 1e-12
-        shift = min(0.014, 0.15 * np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).mean()) * (len(cycles) > 1)
+        mean_edge = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).mean()
+        shift = min(0.014, 0.15 * mean_edge) if len(cycles) > 1 else 0.0
         inset.append(ends + inward * np.minimum(0.15, shift / lengths))
     width *= 1 if len(cycles) <= 12 else 0.55
     return [
@@ -206,13 +207,17 @@ def subcomplex(view: View, cell: Cell) -> go.Figure:
 
 
 def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = None) -> go.Figure:
-    """A bar's component or cycle, with the cells that created and killed it.
+    """A bar's component or cycle, with the cells that create and kill it.
 
-    The complex is the one at `step` along the line, by default the last in which the bar is alive.
+    The complex is the one at `step` along the line, by default the last in which the bar is alive. A
+    cycle is left out before its birth, and dotted after its death.
     """
     cut, (degree, index) = slices.slice_of(view, along), bar
-    cell = cut.cells[cut.last_alive(bar) if step is None else step]
+    step = cut.last_alive(bar) if step is None else step
+    cell, stage, noun = cut.cells[step], cut.stage(bar, step), theme.DEGREE_NOUNS[degree]
     point, points, chain = view.point(cell), positions(view.graph), slices.members(view, along, bar)
+    if stage == "not born yet":
+        chain = chain[:0]
     part, barcode = visible(view, point), cut.barcodes[degree]
     own = np.unique(view.module.edges[chain]) if degree else chain
     shades = np.full(len(points), -1)
@@ -221,13 +226,19 @@ def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = Non
         shown = drawing.sample(np.intersect1d(own, part.present), drawing.MOST_NODES // 3)
         part = part._replace(vertices=np.union1d(part.vertices, shown))
     traces = _nodes(view, point, part, shades)
-    traces.append(marked(points, barcode.creators[index], theme.BIRTH, "Creates it"))
-    if np.isfinite(barcode.deaths[index]):
+    creates = "Will create it" if stage == "not born yet" else "Creates it"
+    traces.append(marked(points, barcode.creators[index], theme.BIRTH, creates))
+    if np.isfinite(barcode.deaths[index]) and stage != "not born yet":
         traces.append(marked(points, barcode.killers[index], theme.DEATH, "Kills it"))
+    shapes = skeleton(view, points, part, True)
+    if degree and stage == "alive":
+        shapes += rings(view, points, [chain], 4)
+    elif degree:
+        shapes += drawing.lines(points[view.module.edges[chain]], theme.H1, 2, "dot")
     return drawing.canvas(
         [*traces, *drawing.names(view.graph, points, own)],
-        [*skeleton(view, points, part, True), *rings(view, points, [chain] * degree, 4)],
-        part.note,
-        lambda: _cells_table(view, cell, {f"the bar's {theme.DEGREE_NOUNS[degree]}": (degree, chain)}),
+        shapes,
+        part.note if stage == "alive" else f"The {noun} is {stage} here. {part.note}",
+        lambda: _cells_table(view, cell, {f"the bar's {noun}": (degree, chain)}),
         **drawing.named_frame(view.graph, points, own),
     )

@@ -115,7 +115,7 @@ def heatmap(
 
 def outline(points: np.ndarray, closed: bool = True, **line: Any) -> Part:
     """A selection, as a shape."""
-    path = "M" + "L".join(f"{x:.5f},{y:.5f}" for x, y in points) + "Z" * closed
+    path = "M" + "L".join(f"{x:.5f},{y:.5f}" for x, y in points) + ("Z" if closed else "")
     return {"type": "path", "path": path, "line": {"color": theme.INK, "width": 2, **line}}
 
 

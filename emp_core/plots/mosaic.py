@@ -67,7 +67,7 @@ def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.F
         shapes=shapes,
         xaxis=across.axis(most + 1),
         yaxis=up.axis(most + 1),
-        meta={"note": "The small drawings are simplified. The numbers are exact." * simplified},
+        meta={"note": "The small drawings are simplified. The numbers are exact." if simplified else ""},
     )
 
 

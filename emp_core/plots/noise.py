@@ -63,7 +63,7 @@ def noise_map(view: View, probe: str, noise: float = USUAL, degree: int = 1, dra
     style = heatmaps.diverging(moves, probing.bounds(view, probe)[probing.step_of(noise)])
     style["colorbar"] = theme.COLORBAR | {"tickformat": ".3~%"}
     across, up = map(Ruler.of, view.functions, (xs, ys))
-    return heatmaps.heatmap(moves, "Change", across, up, style)
+    return heatmaps.heatmap(moves, f"H{degree} change", across, up, style)
 
 
 def noisy_slice(view: View, probe: str, noise: float = USUAL, degree: int = 1, draw: int = 0) -> go.Figure:

@@ -1,5 +1,7 @@
 """EMP surfaces as heatmaps and in three dimensions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -32,7 +34,6 @@ def surface(
         places = [f"Pixel {pixel}, born at {place}" for pixel, place in enumerate(places, 1)]
     places = [text.label(place) for place in places]
     held = [text.label(view.bound(0, index)) for index in range(view.shape[0])]
-    grids = np.meshgrid(view.axes[0], across, indexing="ij")
     trace = {
         "x": heatmaps.middles(len(across)),
         "y": heatmaps.middles(view.shape[0]),
@@ -48,10 +49,14 @@ def surface(
     }
 
     def table() -> Columns:
-        pixels = {"pixel": np.tile(_count(across), view.shape[0])} if summary == "image" else {}
-        names = f"slice: {view.functions[0].name}", f"sweep: {view.functions[1].name}"
-        where = {name: grid.ravel() for name, grid in zip(names, grids, strict=True)}
-        return where | pixels | {f"H{degree} {summary}": values.ravel()}
+        if summary == "image":
+            return _image_table(view, degree, range(view.shape[0]))
+        name = f"H{degree} {summary}" if level == 1 else f"H{degree} {summary} level {level}"
+        return {
+            f"slice: {view.functions[0].name}": np.repeat(view.axes[0], len(across)),
+            f"sweep: {view.functions[1].name}": np.tile(across, view.shape[0]),
+            name: values.ravel(),
+        }
 
     if relief:
         return _relief(trace, degree, row, [x_axis, y_axis], table)
@@ -63,15 +68,37 @@ def surface(
 
 def persistence_image(view: View, degree: int, row: int) -> go.Figure:
     """One row of the `image` surface, folded back into its square of births and lengths."""
-    features = surface_features(view, "image")
-    side, values = features.pixels, surface_values(view, "image", degree, 1)
-    births = features.positions[:side]
-    lengths = np.abs(births - view.axes[1][0])
+    (births, lengths), values = _pixel_centers(view), surface_values(view, "image", degree, 1)
+    side = len(births)
     trace = {"type": "heatmap", "name": f"H{degree} image", "x": births, "y": lengths}
     trace |= {"z": values[row].reshape(side, side), **heatmaps.shading(degree, values.max(), whole=False)}
     trace |= {"hovertemplate": "<b>%{z:.4~g}</b><br>Birth %{x:.4~g}, length %{y:.4~g}<extra></extra>"}
     across = {"title": {"text": "Birth"}, "autorange": "reversed" if view.functions[1].descending else True}
-    return theme.figure([trace | {"showscale": False}], xaxis=across, yaxis={"title": {"text": "Length"}})
+    return theme.figure(
+        [trace | {"showscale": False}],
+        lambda: _image_table(view, degree, [row]),
+        xaxis=across,
+        yaxis={"title": {"text": "Length"}},
+    )
+
+
+def _pixel_centers(view: View) -> tuple[np.ndarray, np.ndarray]:
+    """The births across a persistence image, and the lengths up it."""
+    features = surface_features(view, "image")
+    births = features.positions[: features.pixels]
+    return births, np.abs(births - view.axes[1][0])
+
+
+def _image_table(view: View, degree: int, rows: Sequence[int]) -> Columns:
+    births, lengths = _pixel_centers(view)
+    held, lengths, births = np.meshgrid(view.axes[0][rows], lengths, births, indexing="ij")
+    slicing, swept = (function.name for function in view.functions)
+    return {
+        f"slice: {slicing}": held.ravel(),
+        f"birth: {swept}": births.ravel(),
+        f"length: {swept}": lengths.ravel(),
+        f"H{degree} image": surface_values(view, "image", degree, 1)[rows].ravel(),
+    }
 
 
 def _count(values: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +17,15 @@ Table = Callable[[], Columns]
 
 
 def figure_table(figure: go.Figure) -> pd.DataFrame:
-    """The table that the figure was made with, or else every point of every trace, one per row."""
+    """The table that the figure was made with, or else every trace's points under the axes' titles."""
     import pandas as pd
 
     if table := getattr(figure, "_table", None):
         return pd.DataFrame(table())
     tables = [pd.DataFrame({"series": trace.name or "", **_columns(trace)}) for trace in figure.data]
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    titles = {name: figure.layout[f"{name}axis"].title.text for name in "xy"}
+    named = {name: html.unescape(title) for name, title in titles.items() if title}
+    return pd.concat(tables, ignore_index=True).rename(columns=named) if tables else pd.DataFrame()
 
 
 def _columns(trace: Any) -> dict[str, Any]:

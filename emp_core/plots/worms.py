@@ -56,18 +56,15 @@ def gril_landscape(view: View, degree: int = 1, k: int = 1, ell: int = 2, shape:
         ranks = {f"width k={rank + 1}": values[:, :, rank].ravel() for rank in range(values.shape[2])}
         return centers | heatmaps.columns(across, up) | ranks
 
-    note = f"Only {side} × {side} centers, each exact." * (side < worms.CENTERS)
+    note = f"Only {side} × {side} centers, each exact." if side < worms.CENTERS else ""
     axes = heatmaps.axes(view, 4, (0.5 / side, 1 + 0.5 / side))
     return theme.figure([trace], table, meta={"note": note}, **axes)
 
 
 def rank_curve(view: View, worm: Worm, width: float | None = None) -> go.Figure:
     """The generalized rank as the worm grows. It falls below k at the k-th landscape value."""
-    found, end, color = (
-        worms.widths(view, worm),
-        worms.widest_shown(view, worm),
-        theme.DEGREE_COLORS[worm.degree],
-    )
+    found, end = worms.widths_from_zero(view, worm), worms.widest_shown(view, worm)
+    color = theme.DEGREE_COLORS[worm.degree]
     drops, lost = np.unique(found, return_counts=True)
     before = len(found) - np.cumsum(lost) + lost
     x, y = [0.0, *drops.tolist(), end], [*before.tolist(), 0, 0]
@@ -78,6 +75,7 @@ def rank_curve(view: View, worm: Worm, width: float | None = None) -> go.Figure:
         "y": before.tolist(),
         "marker": {"color": color, "size": 6},
         "hovertext": hover,
+        "cliponaxis": False,
     }
     traces = [
         {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip", **line},
@@ -94,10 +92,10 @@ def rank_curve(view: View, worm: Worm, width: float | None = None) -> go.Figure:
     return theme.figure(
         traces,
         lambda: {"k": np.arange(1, len(found) + 1), "maximal width": found},
-        xaxis={"title": {"text": "Width"}, "range": [0, end], "fixedrange": True, "nticks": 5},
+        xaxis={"title": {"text": "Width"}, "range": [-0.03 * end, end], "fixedrange": True, "nticks": 5},
         yaxis=ranks | ({"dtick": 1} if len(found) <= 6 else {}),
         showlegend=False,
-        meta={"note": f"Ranks above {limits.RANKS:,} are cut off." * (len(found) == limits.RANKS)},
+        meta={"note": f"Ranks above {limits.RANKS:,} are cut off." if len(found) == limits.RANKS else ""},
     )
 
 
@@ -141,7 +139,7 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
             "in B": [slices.spell(view, worm.degree, chain) for chain in in_b],
         }
 
-    note = "The drawings are simplified. The numbers are exact." * simplified
+    note = "The drawings are simplified. The numbers are exact." if simplified else ""
     if len(classes) < (rank := worms.rank_at(view, worm, width)):
         note = f"{len(classes)} of the {rank:,} surviving classes are colored. {note}"
     frame = drawing.frame(np.array([[0, 1 - top], [4.6, top]]), 0.2)

@@ -68,5 +68,5 @@ def set_data(
 
 
 def choose_data(key: str) -> None:
-    """Choose a sample, or the visitor's own data, with its first graph and its own pair."""
-    settings.put(data=key, graph=None, first=None, second=None, third=None)
+    """Choose a sample, or the visitor's own data, as it opens: what suited the last data may ruin this."""
+    settings.put(data=key, graph=None, first=None, second=None, third=None, thresholds=None, cliques=None)

@@ -22,8 +22,10 @@ class Figure:
     source: go.Figure | partial[go.Figure]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shown:
+    data: str = ""  # its title, on a page that has the sidebar
+    graph: int | None = None  # the chosen one, if the data has several
     figures: dict[str, Figure] = field(default_factory=dict)  # by key
     facts: dict[str, str] = field(default_factory=dict)
 

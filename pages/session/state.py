@@ -83,5 +83,5 @@ def current() -> Choice:
 def chosen_function(source: Source, setting: str, default: str | None) -> str:
     """The function that a setting names, if the data has it. With no default, it may be empty."""
     reversible = [name for name in source.usable if parse(name).can_descend]
-    names = [""] * (default is None) + [*source.usable, *(f"{name}:desc" for name in reversible)]
-    return settings.chosen(setting, names, default)
+    names = [*source.usable, *(f"{name}:desc" for name in reversible)]
+    return settings.chosen(setting, ["", *names] if default is None else names, default)

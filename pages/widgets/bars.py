@@ -25,8 +25,11 @@ def slice_of(view: View, along: Line | Row) -> Slice:
     )
 
 
-def chosen_bar(cut: Slice) -> Bar | None:
-    degree, index = settings.get("bar", (0, -1))
+def chosen_bar(cut: Slice, setting: str) -> Bar | None:
+    """Each page keeps its bar in a `setting` of its own. A link's `bar` is for the page that it opens."""
+    if linked := settings.get("bar", ""):
+        settings.put(**{setting: linked}, bar=None)
+    degree, index = settings.get(setting, (0, -1))
     return (degree, index) if degree in (0, 1) and index in cut.ranked(degree) else None
 
 
@@ -75,14 +78,17 @@ def show_bars(
 
 def show_graph(view: View, along: Line | Row, bar: Bar | None, step: int, height: str) -> bool:
     """The complex at a step of a slice, with the chosen bar on it. False while it is not drawn yet."""
-    cell = slices.slice_of(view, along).cells[step]
+    cut = slices.slice_of(view, along)
+    call, title = partial(plots.subcomplex, view, cell=cut.cells[step]), "Complex"
+    if bar:
+        call = partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
+        noun, stage = theme.DEGREE_NOUNS[bar[0]], cut.stage(bar, step)
+        title = f"The bar's {noun}" if stage == "alive" else f"{noun.capitalize()} {stage}"
     return figures.show(
-        partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
-        if bar
-        else partial(plots.subcomplex, view, cell=cell),
+        call,
         "complex",
-        f"The bar's {theme.DEGREE_NOUNS[bar[0]]}" if bar else "Complex",
-        subtitle=view.describe(cell),
+        title,
+        subtitle=view.describe(cut.cells[step]),
         help="The complex at this point of the slice. Components are blue and cycles orange. For a chosen "
         "bar, green circles mark the node or edge that creates it, and pink squares what kills it.",
         height=height,

@@ -18,9 +18,9 @@ def show(view: View, degree: int, key: str, bigraded: bool = False, **options: A
     """`options` are those of `figures.show`."""
     help = f"{define(theme.DEGREE_NOUNS[degree])} Hover for a cell's exact count and thresholds. Gray is 0."
     call = partial(plots.betti_heatmap, view, degree=degree, bigraded=bigraded)
-    figures.show(
-        call, key, TITLES[degree], help=help + " A larger mark stands for several." * bigraded, **options
-    )
+    if bigraded:
+        help += " A larger mark stands for several."
+    figures.show(call, key, TITLES[degree], help=help, **options)
 
 
 def richest_cell(view: View) -> Cell:

@@ -20,6 +20,7 @@ from emp_core.plots.tables import figure_table
 from pages.server import web
 from pages.session import jobs, shown
 from pages.session.messages import calm
+from pages.widgets import downloads
 
 Event = dict[str, Any]
 
@@ -54,7 +55,7 @@ def show(
     marks: dict[str, Any] | None = None,
     zoom: float = 1.0,
 ) -> bool:
-    """Show a figure, or say False while it is not ready. Texts are plain; `key` also names the downloads.
+    """Show a figure, or say False while it is not ready. Texts are plain.
 
     source: a figure, or a `partial` of a plot function. A partial runs as a job and is cached, so its
         arguments must be hashable, or have a `key` as a View does.
@@ -78,7 +79,7 @@ def show(
             "title": title,
             "subtitle": subtitle,
             "help": help,
-            "file": key,
+            "file": downloads.figure_name(title, source),
             "height": height if isinstance(height, str) else f"{height}px",
             "zoom": zoom,
             "clickable": on_click is not None,

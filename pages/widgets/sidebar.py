@@ -6,7 +6,7 @@ import streamlit as st
 
 from emp_core import text
 from emp_core.features.grid import RULES
-from pages.session import catalog, jobs, settings, state
+from pages.session import catalog, jobs, settings, shown, state
 from pages.session.messages import escape
 from pages.widgets.pickers import function_picker
 
@@ -21,6 +21,9 @@ def show() -> None:
     if st.session_state.setdefault("sidebar-choice", choice.key) != choice.key:
         st.session_state["sidebar-choice"] = choice.key
         jobs.stop_automatic()
+    settings.reset_when(choice.key, "line_bar", "row_bar", "step")
+    shown.so_far().data = choice.source.title
+    shown.so_far().graph = choice.index if len(choice.data) > 1 else None
     with st.sidebar.container(gap="xsmall"):
         _graph(choice)
         _pair(choice)
@@ -66,7 +69,8 @@ def _graph(choice: state.Choice) -> None:
 
     help = f"Which of the {len(data):,} graphs the pictures show, counted from 0. All share one grid."
     facts = [text.count(graph.n_nodes, "point" if graph.kind == "points" else "node")]
-    facts += [text.count(graph.n_edges, "edge")] * (graph.kind != "points")
+    if graph.kind != "points":
+        facts.append(text.count(graph.n_edges, "edge"))
     if len(data) > _LISTED_GRAPHS:
         settings.number(st.number_input, "Graph", "graph", 0, 0, len(data) - 1, help=help)
         facts += choice.about(choice.index)

@@ -211,3 +211,40 @@ def test_the_landscape_follows_k_ell_and_degree(visit, hills):
 def test_the_surfaces_controls_fit_a_projector(visit):
     box = visit("surfaces").widget("bar").bounding_box()
     assert box["y"] + box["height"] <= 720
+
+
+def test_a_bars_label_is_level_and_inside_its_figure(visit):
+    from playwright.sync_api import expect
+
+    app = visit(view="slice")
+    stage = app.figure("barcode").locator(".emp-stage").bounding_box()
+    for bars in (trace for trace in app.traces("barcode") if trace["type"] == "bar"):
+        app.page.mouse.move(*app.pixel("barcode", 1.3, bars["y"][-1]), steps=2)
+        label = app.figure("barcode").locator(".hovertext")
+        expect(label).to_contain_text("Killed by triangle" if bars["name"] == "H₁" else "Killed by edge")
+        assert "rotate" not in label.get_attribute("transform")
+        box = app.page.evaluate("document.querySelector('.hovertext').getBoundingClientRect().toJSON()")
+        assert stage["x"] <= box["x"] < box["x"] + box["width"] <= stage["x"] + stage["width"]
+
+
+def test_each_page_keeps_its_own_bar(visit):
+    app = visit(view="slice").select("bar", "H₁ bar 2").go("EMP surfaces")
+    assert "The bar's" not in app.text
+    app.select("bar", "H₀ bar 3").go("Bifiltration")
+    assert app.widget("bar").locator("input").input_value() == "H₁ bar 2"
+    assert "Cycle not born yet" in app.slide("step", "Home").text
+    assert app.reload().go("EMP surfaces").widget("bar").locator("input").input_value() == "H₀ bar 3"
+
+
+def test_a_downloads_name_says_what_it_is(visit):
+    app = visit("surfaces", data="cores", graph=7, summary="silhouette")
+
+    def name(figure):
+        with app.page.expect_download() as download:
+            app.figure(figure).get_by_role("button", name="CSV").click()
+        app.wait()
+        return download.value.suggested_filename.removeprefix("Strong_cores_labeled_collection_graph_7_")
+
+    assert name("surface0") == "surface_age_x_weight_silhouette_H1.csv"
+    assert name("surface1") == "surface_weight_x_age_silhouette_H1.csv"
+    assert re.fullmatch(r"barcode_age_x_weight_row_\d+\.csv", name("barcode"))

@@ -177,3 +177,22 @@ def test_a_stopped_job_ends_at_its_next_report_and_gives_no_result():
     job.stop()
     assert job.ended.wait(30)
     assert (job.state, job.result) == ("stopped", None)
+
+
+def test_a_center_on_a_border_is_called_so():
+    figures = opened("gril", data="hills", center="0.5_0.3").session_state["shown"].figures
+    assert figures["ranks"].title.startswith("Rank 3")
+    assert figures["corners"].title == "3 cycles at the center, a worm of width 0"
+    assert "every wider worm has rank 0" in figures["corners"].subtitle
+
+
+def test_triangles_that_were_switched_off_are_back_for_the_next_data():
+    app = opened("bifiltration", data="karate", cliques=0, thresholds="uniform")
+    app.selectbox(key="setting-data").select("digits").run()
+    assert app.toggle(key="setting-cliques").value
+    assert app.selectbox(key="setting-thresholds").value == "auto"
+
+
+@pytest.mark.parametrize(("page", "view"), [("bifiltration", "slice"), ("surfaces", "")])
+def test_a_links_bar_is_chosen_on_the_page_that_it_opens(page, view):
+    assert opened(page, view=view, bar="1_0").selectbox(key="setting-bar").value == "H₁ bar 1"

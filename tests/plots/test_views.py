@@ -16,7 +16,7 @@ from emp_core.analysis import cells, slices, worms
 from emp_core.data.readers.images import image_graph
 from emp_core.data.samples import samples
 from emp_core.features.summaries import SUMMARIES
-from emp_core.plots import layout
+from emp_core.plots import layout, theme
 
 KARATE = nx.karate_club_graph()
 PAIR = ("degree", "edge:weight:desc")
@@ -216,3 +216,37 @@ def test_a_view_keeps_few_large_slices_and_they_push_out_nothing_else(monkeypatc
     cuts = [weakref.ref(slices.slice_of(view, plots.Line(angle))) for angle in range(30)]
     assert [cut() is not None for cut in cuts] == [False] * 28 + [True] * 2
     assert view.betti(1) is betti
+
+
+def test_a_cycle_is_absent_before_its_birth_and_dotted_after_its_death():
+    sample = samples()["hills"]
+    hills, bar = plots.View.of(sample.load()[0], *sample.functions), (1, 0)
+    birth, death = slices.slice_of(hills, plots.Line()).spans(1)[0]
+
+    def drawn(step):
+        figure = plots.bar_on_graph(hills, plots.Line(), bar, step)
+        dashes = [shape.line.dash for shape in figure.layout.shapes if shape.line.color == theme.H1]
+        return dashes, any(plots.figure_table(figure)["part of"])
+
+    assert drawn(birth - 1) == ([], False)
+    assert drawn(birth) == drawn(death - 1) == (["solid"], True)
+    assert drawn(death) == (["dot"], True)
+
+
+@pytest.mark.parametrize("center", [(0.5, 0.3), (0.4, 0.5), (0.7, 0.4), (0.55, 0.55), (0.1, 0.1)])
+def test_the_rank_curve_starts_at_the_centers_betti_number_on_a_border_too(center):
+    sample = samples()["hills"]
+    hills = plots.View.of(sample.load()[0], *sample.functions)
+    figure = plots.rank_curve(hills, plots.Worm(center), 0.0)
+    betti = hills.betti(1)[hills.cell_at(center)]
+    assert figure.data[0].y[0] == figure.data[-1].y[0] == len(plots.figure_table(figure)) == betti
+    assert betti < figure.layout.yaxis.range[1]
+
+
+def test_an_images_table_names_its_columns_and_is_a_row_of_the_surfaces(view):
+    table = plots.figure_table(plots.persistence_image(view, 0, 3))
+    assert list(table) == ["slice: degree", "birth: edge:weight:desc", "length: edge:weight:desc", "H0 image"]
+    whole = plots.figure_table(plots.surface(view, "image", 0))
+    assert np.array_equal(whole[whole["slice: degree"] == view.axes[0][3]], table)
+    trace = plots.persistence_image(view, 0, 3).data[0]
+    assert table.iloc[12, 1:].tolist() == [trace.x[2], trace.y[1], trace.z[1][2]]

@@ -24,12 +24,12 @@ def show(choice: Choice, view: View) -> None:
         plane, controls = st.container(), st.container(gap="xsmall")
     with controls:
         line, degree = _line_controls()
-    settings.reset_when((choice.key, choice.index, line), "bar", "step")
+    settings.reset_when((choice.key, choice.index, line), "line_bar", "step")
     position = on_tick = None
     with middle, calm():
         cut = bars.slice_of(view, line)
         last = len(cut.cells) - 1
-        bar, step = bars.chosen_bar(cut), settings.bounded("step", cut.richest_step(), 0, last)
+        bar, step = bars.chosen_bar(cut, "line_bar"), settings.bounded("step", cut.richest_step(), 0, last)
         playing = st.session_state.get("playing") == (view.key, line) and step < last
         position, on_tick = (
             cut.points[step].tolist(),
@@ -37,7 +37,7 @@ def show(choice: Choice, view: View) -> None:
         )
 
         def pick(new: Bar | None) -> None:
-            settings.put(bar=new, step=cut.last_alive(new) if new else step)
+            settings.put(line_bar=new, step=cut.last_alive(new) if new else step)
 
         def play() -> None:
             st.session_state["playing"] = None if playing else (view.key, line)
