@@ -28,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         format_func={"heatmap": "Heatmap", "3d": "3-D"}.get,
         help="The same numbers, as colors or as heights. Drag a 3-D surface to turn it.",
     )
-    level = level_picker(width=120) if summary == "landscape" else 1
+    level = level_picker(width=120) if SUMMARIES[summary].has_levels else 1
     with st.container(width=215):
         third = function_picker(
             "Third function",

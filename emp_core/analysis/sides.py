@@ -9,17 +9,11 @@ import numpy as np
 
 from emp_core.analysis.memory import Remembering, remembered
 from emp_core.data.dataset import Dataset
-from emp_core.errors import InputError, check_choice, check_whole
+from emp_core.errors import InputError, check_whole
 from emp_core.features import distances, groups
+from emp_core.features.families import family
 from emp_core.features.grid import Grid
-from emp_core.features.landscapes import Landscapes, lattice_cells
-from emp_core.features.summaries import SUMMARIES, SUMMARY_TITLES
-from emp_core.features.surfaces import Surfaces
 from emp_core.functions.registry import parse
-
-LEVELED = ("landscape", "gril")  # the summaries that have a second, third .. highest
-
-_CENTERS, _CENTERS_OF_MEANS = 50, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,23 +71,11 @@ class Comparison(Remembering):
     @remembered
     def values(self, summary: str, degree: int, level: int) -> Values:
         """`level` picks a level of the landscape, or GRIL's rank k."""
-        check_choice("summary", summary, SUMMARY_TITLES)
-        level, (rows, columns) = level if summary in LEVELED else 1, self.shape
-        if summary == "gril":
-            centers = _CENTERS if max(map(len, self.members)) == 1 else _CENTERS_OF_MEANS
-            means = [
-                groups.mean_features(
-                    members, Landscapes(grid, (degree,), self.cliques, level, centers=centers)
-                )
-                for members, grid in zip(self.members, self.grids, strict=True)
-            ]
-            across, up = lattice_cells(centers, self.shape)
-            return Values(np.array(means)[:, 0, :, :, -1], across, up)
-        features = [Surfaces(grid, (degree,), self.cliques, summary, level) for grid in self.grids]
-        means = list(map(groups.mean_features, self.members, features))
-        surfaces = np.reshape(means, (2, rows, level, -1))[:, :, -1]
-        along = SUMMARIES[summary].positions(features[0].sampling)[: surfaces.shape[2]]
-        return Values(surfaces, np.arange(rows), np.interp(along, self.grids[0].oriented[1], range(columns)))
+        most, sides = max(map(len, self.members)), []
+        for members, grid in zip(self.members, self.grids, strict=True):
+            features = family(summary).pictured(grid, degree, self.cliques, level, most)
+            sides.append(features.heatmap(groups.mean_features(members, features)))
+        return Values(np.array([side.values for side in sides]), sides[0].across, sides[0].up)
 
     @remembered
     def diagrams(self, degree: int) -> list[list[distances.Diagram]]:

@@ -5,6 +5,7 @@ import numpy as np
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import View
 from emp_core.data.dataset import Dataset
+from emp_core.features.families import family
 from emp_core.features.surfaces import Surfaces
 
 
@@ -15,9 +16,8 @@ def surface_features(view: View, summary: str, degree: int = 0, levels: int = 1)
 @remembered
 def surface_values(view: View, summary: str, degree: int, level: int) -> np.ndarray:
     """(slices, values): what `EMP` gives for this graph and layer. `level` picks one of the landscape's."""
-    levels = level if summary == "landscape" else 1
-    features = surface_features(view, summary, degree, levels)
+    features = surface_features(view, summary, degree, level if family(summary).has_levels else 1)
     values = np.empty((1, *features.shape))
     batch, offsets = view.grid.leveled(Dataset([view.graph]), view.cliques, view.layer)
     features.write(batch, offsets, values)
-    return values.reshape(view.shape[0], levels, -1)[:, -1]
+    return features.heatmap(values[0]).values

@@ -12,7 +12,6 @@ from emp_core.data.building import as_graph
 from emp_core.errors import check_whole
 from emp_core.features.grid import Grid
 from emp_core.functions import registry
-from emp_core.functions.suitable import usual_rule
 
 Cell = tuple[int, int]
 
@@ -35,9 +34,7 @@ class View(Remembering):
     def of(cls, graph: Any, first: str, second: str, resolution: int = 50, cliques: bool = True) -> View:
         """A single graph, on a grid fitted to it alone."""
         graph = as_graph(graph)
-        return cls(
-            graph, Grid.fit([graph], (first, second), resolution, usual_rule((first, second))), cliques
-        )
+        return cls(graph, Grid.fit([graph], (first, second), resolution), cliques)
 
     def __repr__(self) -> str:
         return f"View({self.graph!r}, {' x '.join(self.grid.functions)})"

@@ -47,5 +47,9 @@ class EMP(GridTransformer):
         self.pixels = pixels
         self.sigma = sigma
 
+    @property
+    def family(self) -> str:
+        return self.summary
+
     def _features(self, grid: Grid) -> Surfaces:
         return Surfaces(grid, self.degrees, self.cliques, self.summary, self.levels, self.pixels, self.sigma)

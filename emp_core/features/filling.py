@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,14 @@ from emp_core.features.grid import Grid
 from emp_core.functions.registry import parse
 from emp_core.functions.values import compute_ahead, missing
 from emp_core.topology.complexes import Complex
+
+
+class Heatmap(NamedTuple):
+    """(across, up) values, and where they lie, counted in the grid's thresholds."""
+
+    values: np.ndarray
+    across: np.ndarray
+    up: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,10 @@ class Features(ABC):
     @abstractmethod
     def names(self) -> list[str]:
         """Of one graph's features, flattened."""
+
+    @abstractmethod
+    def heatmap(self, values: np.ndarray) -> Heatmap:
+        """One graph's features on two functions, in the first degree and at the last level."""
 
     @abstractmethod
     def seconds(self, n_cells: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from emp_core import limits, progress
 from emp_core.data.building import as_graph
 from emp_core.data.dataset import Dataset, as_dataset
 from emp_core.errors import InputError, as_numbers, check_choice, check_whole
+from emp_core.features.scales import last_scale
 from emp_core.functions import ties
 from emp_core.functions.registry import Function, check_combination, parse
 from emp_core.topology.barcode import Barcode
@@ -40,6 +41,8 @@ def _fit_thresholds(values: np.ndarray, rule: str, count: int, tolerance: float)
     distinct = ties.distinct(ascending, tolerance)
     if len(distinct) <= count:
         return distinct
+    if rule == "even shades":
+        return np.linspace(low, high, count)
     # Whole-number arithmetic puts a quantile exactly on a value whenever it should be.
     below, remainder = np.divmod(np.arange(count) * (len(values) - 1), count - 1)
     above = ascending.take(below + 1, mode="clip")
@@ -103,14 +106,55 @@ class Grid:
                 values = np.append(values, 0.0)
             tolerance = _SCALING_ERROR if function.stored and scale == "graph" else function.tolerance(values)
             if isinstance(rule, str):
-                axis = _fit_thresholds(values, _rule_for(function, rule, scale), count, tolerance)
-                reach = np.append(axis[:-1] + tolerance, np.inf)  # larger unseen values enter at the end
+                largest = values.max(initial=-np.inf)
+                if rule == "auto" and largest > 0 and _is_scale(function, data):
+                    others = [each for each in parsed if each is not function]
+                    end = last_scale(data, others[-1] if others else None, function, scale, largest)
+                    values = np.array([0.0, end])
+                axis = _fit_thresholds(values, _rule_for(function, rule, scale, data), count, tolerance)
+                reach = axis + tolerance
+                if axis[-1] >= largest:
+                    reach[-1] = np.inf  # larger values, in graphs that were not seen, enter at the end
             else:
                 axis = _explicit_thresholds(function, rule)
                 reach = axis + tolerance
             axes.append(axis)
             reaches.append(reach)
         return cls(tuple(function.name for function in parsed), scale, tuple(axes), tuple(reaches))
+
+    def to_dict(self) -> dict[str, Any]:
+        """As data that JSON can hold, where `None` is a reach without end."""
+        return {
+            "functions": list(self.functions),
+            "scale": self.scale,
+            "oriented": [axis.tolist() for axis in self.oriented],
+            "reaches": [
+                [None if each == np.inf else each for each in reach.tolist()] for reach in self.reaches
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Any) -> Grid:
+        """The data may come from anyone: what is not a grid raises `InputError`."""
+        lists = ("functions", "oriented", "reaches")
+        if not isinstance(saved, Mapping) or not all(isinstance(saved.get(key), list) for key in lists):
+            raise InputError("A saved grid needs lists of functions, thresholds and reaches.")
+        functions = check_combination(saved["functions"])
+        check_choice("scale", saved.get("scale"), SCALES)
+        if not len(functions) == len(saved["oriented"]) == len(saved["reaches"]):
+            raise InputError("A saved grid needs thresholds and reaches for each of its functions.")
+        axes, reaches = [], []
+        for function, axis, reach in zip(functions, saved["oriented"], saved["reaches"], strict=True):
+            oriented = as_numbers(f"The thresholds of {function.name}", axis, (None,))
+            axes.append(_explicit_thresholds(function, oriented * function.sign))
+            if isinstance(reach, list):
+                reach = [np.inf if each is None else each for each in reach]
+            reaches.append(as_numbers(f"The reaches of {function.name}", reach, oriented.shape, finite=False))
+            if (reaches[-1][1:] < reaches[-1][:-1]).any():
+                raise InputError(f"The reaches of {function.name} must not fall.")
+        return cls(
+            tuple(function.name for function in functions), saved["scale"], tuple(axes), tuple(reaches)
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -183,12 +227,23 @@ class Grid:
         return self.bifiltration(graph, cliques, layer).barcode((self.axes[-2][row], 0.0), (0.0, 1.0), degree)
 
 
-def _rule_for(function: Function, rule: str, scale: str) -> str:
+def _is_scale(function: Function, data: Dataset) -> bool:
+    """Whether it is a distance between points: by their coordinates, or as a complete graph's lengths."""
+    if function.domain != "pair":
+        return False
+    nodes, edges = data.sizes.T
+    return function.needs == "points" or bool(function.length and (2 * edges == nodes * (nodes - 1)).all())
+
+
+def _rule_for(function: Function, rule: str, scale: str, data: Dataset) -> str:
+    """What `auto` means. The pages, the command and the library have no default but this."""
     if rule != "auto":
         return rule
-    if function.domain != "pair":
-        return "quantile"
-    return "whole steps" if function.base == "power" and scale == "dataset" else "uniform"
+    if function.domain == "pair":
+        return "whole steps" if function.base == "power" and scale == "dataset" else "uniform"
+    if function.stored and all(graph.kind == "image" for graph in data):
+        return "even shades"  # quantiles would all lie in the noise of a plain background
+    return "quantile"
 
 
 def _plane(cells: Complex, layer: int) -> Complex:

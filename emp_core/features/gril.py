@@ -46,5 +46,9 @@ class GRIL(GridTransformer):
         self.flatten = flatten
         self.n_jobs = n_jobs
 
+    @property
+    def family(self) -> str:
+        return "gril"
+
     def _features(self, grid: Grid) -> Landscapes:
         return Landscapes(grid, self.degrees, self.cliques, self.ranks, self.ell, self.worm, self.centers)

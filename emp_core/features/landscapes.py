@@ -9,7 +9,7 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.errors import InputError, check_whole
-from emp_core.features.filling import Features, distinct_labels
+from emp_core.features.filling import Features, Heatmap, distinct_labels
 from emp_core.jit import kernel
 from emp_core.topology.cliques import fill_cliques
 from emp_core.topology.complexes import Complex, part
@@ -87,6 +87,9 @@ class Landscapes(Features):
         places = [[f"{name}@{step}" for step in steps] for name in self.grid.functions]
         ranks = [f"k={k + 1}" for k in range(self.ranks)]
         return [" ".join(parts) for parts in product([f"H{k} gril" for k in self.degrees], *places, ranks)]
+
+    def heatmap(self, values: np.ndarray) -> Heatmap:
+        return Heatmap(values[0, :, :, -1], *lattice_cells(self.centers, self.grid.shape))
 
     def seconds(self, n_cells: np.ndarray) -> np.ndarray:
         return 2e-5 + n_cells * (1e-6 + 1e-9 * math.prod(self.shape))

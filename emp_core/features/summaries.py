@@ -170,6 +170,12 @@ class Summary:
     compute: Callable[[Barcodes, Sampling], np.ndarray]
     positions: Callable[[Sampling], np.ndarray]
     details: Callable[[Sampling], list[str]] | None = None  # what else tells values at one position apart
+    settings: tuple[str, ...] = ()  # the fields of `Sampling` that change it
+    counts: bool = False  # its values are numbers of bars
+
+    @property
+    def has_levels(self) -> bool:
+        return "levels" in self.settings
 
 
 def _pixel_centers(sampling: Sampling) -> np.ndarray:
@@ -178,7 +184,11 @@ def _pixel_centers(sampling: Sampling) -> np.ndarray:
 
 SUMMARIES = {
     "betti": Summary(
-        "Betti curve", "How many bars are alive at each threshold.", betti, lambda s: s.thresholds
+        "Betti curve",
+        "How many bars are alive at each threshold.",
+        betti,
+        lambda s: s.thresholds,
+        counts=True,
     ),
     "landscape": Summary(
         "Landscape",
@@ -186,6 +196,7 @@ SUMMARIES = {
         landscape,
         lambda s: np.tile(s.points, s.levels),
         lambda s: [f"level {k + 1}" if s.levels > 1 else "" for k in range(s.levels) for _ in s.points],
+        settings=("levels",),
     ),
     "silhouette": Summary(
         "Silhouette",
@@ -205,6 +216,7 @@ SUMMARIES = {
         image,
         lambda s: np.tile(s.thresholds[0] + _pixel_centers(s), s.pixels),
         lambda s: [f"length {length:.4g}" for length in np.repeat(_pixel_centers(s), s.pixels)],
+        settings=("pixels", "sigma"),
     ),
 }
 SUMMARY_TITLES = {name: summary.title for name, summary in SUMMARIES.items()} | {"gril": "GRIL"}

@@ -8,7 +8,7 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.errors import InputError, as_numbers, check_choice, check_whole
-from emp_core.features.filling import Features, distinct_labels
+from emp_core.features.filling import Features, Heatmap, distinct_labels
 from emp_core.features.summaries import SUMMARIES, Sampling
 from emp_core.topology.complexes import Complex
 from emp_core.topology.slices import row_barcodes
@@ -60,6 +60,12 @@ class Surfaces(Features):
             " ".join(parts)
             for parts in product([f"H{k} {self.summary}" for k in self.degrees], *rows, values)
         ]
+
+    def heatmap(self, values: np.ndarray) -> Heatmap:
+        (rows, columns), summary = self.grid.shape, SUMMARIES[self.summary]
+        surface = values[0].reshape(rows, self.levels if summary.has_levels else 1, -1)[:, -1]
+        along = summary.positions(self.sampling)[: surface.shape[1]]
+        return Heatmap(surface, np.arange(rows), np.interp(along, self.grid.oriented[1], range(columns)))
 
     def seconds(self, n_cells: np.ndarray) -> np.ndarray:
         return 1e-8 * math.prod(self.grid.shape[:-1]) * n_cells + 3e-9 * math.prod(self.shape)

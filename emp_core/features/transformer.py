@@ -27,13 +27,23 @@ class GridTransformer(TransformerMixin, BaseEstimator, ABC):
     flatten: bool
     n_jobs: int | None
 
+    @property
+    @abstractmethod
+    def family(self) -> str:
+        """Its name in `FAMILIES`."""
+
     @abstractmethod
     def _features(self, grid: Grid) -> Features:
         """What to compute for each graph on this grid."""
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Self:
         """Fit the thresholds on the graphs `X`. Labels are never looked at."""
-        grid = Grid.fit(X, self.functions, self.resolution, self.thresholds, self.scale, self.n_jobs)
+        return self.use_grid(
+            Grid.fit(X, self.functions, self.resolution, self.thresholds, self.scale, self.n_jobs)
+        )
+
+    def use_grid(self, grid: Grid) -> Self:
+        """Take thresholds that were fitted before, in place of `fit`."""
         self.features_ = self._features(grid)
         self.grid_ = grid
         return self

@@ -9,7 +9,8 @@ from emp_core import text
 from emp_core.analysis.sides import Comparison
 from emp_core.analysis.slices import is_lopsided
 from emp_core.errors import check_whole
-from emp_core.features.summaries import SUMMARY_TITLES, Sampling
+from emp_core.features.families import FAMILIES
+from emp_core.features.summaries import Sampling
 from emp_core.functions.registry import parse
 from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
@@ -45,16 +46,18 @@ def compared(
     """The summary of side 0 (A) or 1 (B), on the color scale of both. Each column is one slice."""
     check_whole("side", side, 0, 1)
     surfaces = comparison.values(summary, degree, level).surfaces
-    style = heatmaps.shading(degree, surfaces.max(), whole=summary == "betti" and not (surfaces % 1).any())
+    style = heatmaps.shading(
+        degree, surfaces.max(), whole=FAMILIES[summary].counts and not (surfaces % 1).any()
+    )
     across, up = _rulers(comparison, side, summary, degree, level)
-    return heatmap(surfaces[side], f"H{degree} {SUMMARY_TITLES[summary]}", across, up, style)
+    return heatmap(surfaces[side], f"H{degree} {FAMILIES[summary].title}", across, up, style)
 
 
 def difference(comparison: Comparison, summary: str = "betti", degree: int = 1, level: int = 1) -> go.Figure:
     """B less A, in the color of whichever is larger."""
     a, b = comparison.values(summary, degree, level).surfaces
     across, up = _rulers(comparison, None, summary, degree, level)
-    return heatmap(b - a, f"H{degree} {SUMMARY_TITLES[summary]}, B − A", across, up, diverging(b - a))
+    return heatmap(b - a, f"H{degree} {FAMILIES[summary].title}, B − A", across, up, diverging(b - a))
 
 
 def slice_distances(

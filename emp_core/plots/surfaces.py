@@ -60,7 +60,7 @@ def surface(
 
     if relief:
         return _relief(trace, degree, row, [x_axis, y_axis], table)
-    trace |= {"type": "heatmap", **heatmaps.shading(degree, values.max(), summary == "betti")}
+    trace |= {"type": "heatmap", **heatmaps.shading(degree, values.max(), SUMMARIES[summary].counts)}
     trace |= {"x": heatmaps.borders(len(across)), "y": heatmaps.borders(view.shape[0])}
     shapes = [] if row is None else [heatmaps.box((0, row), (1, view.shape[0]))]
     return theme.figure([trace], table, shapes=shapes, xaxis=x_axis, yaxis=y_axis)

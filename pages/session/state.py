@@ -11,7 +11,6 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Graph
 from emp_core.features.grid import RULES, Grid
 from emp_core.functions.registry import check_combination, parse
-from emp_core.functions.suitable import usual_rule
 from pages.session import jobs, settings
 from pages.session.catalog import current_source
 from pages.session.source import Source
@@ -75,7 +74,7 @@ def current() -> Choice:
         settings.bounded("graph", 0, 0, len(source.data) - 1),
         (first, second),
         settings.bounded("resolution", 50, *RESOLUTIONS),
-        settings.chosen("thresholds", RULES, usual_rule((first, second))),
+        settings.chosen("thresholds", RULES),
         settings.get("cliques", source.cliques),
     )
 

@@ -125,7 +125,8 @@ def _grid(choice: state.Choice) -> None:
         choice.thresholds,
         format_func={"auto": "Automatic", "quantile": "Quantiles", "uniform": "Evenly spaced"}.get,
         help="Quantiles let about as many nodes or edges enter at each step. Automatic uses them for "
-        "node and edge functions, and even spacing from 0 for distances.",
+        "node and edge functions. It spaces an image's shades evenly, and distances evenly from 0 to the "
+        "last scale at which something happens.",
     )
     settings.toggle(
         "Fill triangles",

@@ -10,8 +10,8 @@ import emp_core as emp
 from emp_core.analysis import noise as probing
 from emp_core.analysis.sides import Comparison, Side
 from emp_core.data.samples import BUILT_IN, samples
+from emp_core.features.families import FAMILIES
 from emp_core.features.grid import Grid
-from emp_core.features.summaries import SUMMARY_TITLES
 from emp_core.plots import View, comparison, figure_table, noise
 from tests.references import AWKWARD_GRAPHS, random_graph
 
@@ -27,7 +27,7 @@ def heights(figure):
     return np.asarray(figure.data[0].z).T
 
 
-@pytest.mark.parametrize("summary", SUMMARY_TITLES)
+@pytest.mark.parametrize("summary", FAMILIES)
 def test_classes_are_the_means_of_the_transformers_features_on_one_scale(data, summary):
     if summary == "gril":
         features = emp.GRIL(PAIR, (1,), centers=20, resolution=50, flatten=False).fit_transform(data)[..., 0]
@@ -74,7 +74,7 @@ def every_figure(data, first, second):
     both = Comparison(Side(data, first, 0), Side(data, second, len(data) - 1))
     view = View(data[0], first)
     for degree in (0, 1):
-        for summary in SUMMARY_TITLES:
+        for summary in FAMILIES:
             yield comparison.compared(both, 1, summary, degree, level=2)
             yield comparison.difference(both, summary, degree, level=2)
         yield comparison.slice_distances(both, degree, 2, row=0)

@@ -7,9 +7,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from emp_core import text
-from emp_core.analysis.sides import LEVELED, Comparison, Side
+from emp_core.analysis.sides import Comparison, Side
 from emp_core.errors import InputError
-from emp_core.features.summaries import SUMMARY_TITLES
+from emp_core.features.families import FAMILIES
 from emp_core.glossary import define
 from emp_core.plots import comparison as drawn
 from pages.parts.compare.choosing import Picks
@@ -17,6 +17,8 @@ from pages.session import jobs, settings, shown, state
 from pages.widgets import figures, tools
 from pages.widgets.pickers import degree_picker, level_picker
 
+_DIFFERENCE = "Green where B is larger, and purple where A is."
+_MEANS = "A class's diagram holds the bars of all its graphs, divided by their number."
 _STRETCHED = "Where the pairs differ, each function's thresholds are spread evenly from 0 to 1."
 
 
@@ -31,13 +33,13 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
             st.selectbox,
             "Summary",
             "v_summary",
-            SUMMARY_TITLES,
-            format_func=SUMMARY_TITLES.get,
+            FAMILIES,
+            format_func=lambda name: FAMILIES[name].title,
             help=help,
             width=130,
         )
         degree = degree_picker()
-        level = level_picker(width=70) if summary in LEVELED else 1
+        level = level_picker(width=70) if FAMILIES[summary].has_levels else 1
 
     a, b = (Side(choice.data, choice.grid(pick.functions), pick.graph, pick.label) for pick in picks)
     key = (choice.key, picks)
@@ -64,8 +66,7 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
                 partial(drawn.difference, comparison, **options),
                 "difference",
                 "Difference: B − A",
-                help="Green where B is larger, and purple where A is. "
-                + _STRETCHED * (not all(comparison.same_axes)),
+                help=_DIFFERENCE if all(comparison.same_axes) else f"{_DIFFERENCE} {_STRETCHED}",
                 height=height,
             )
         _distance(comparison, degree)
@@ -78,7 +79,7 @@ def _distance(comparison: Comparison, degree: int) -> None:
     row = settings.bounded("v_slice", int(distances.argmax()), 0, rows - 1)
     means = max(map(len, comparison.members)) > 1
     unit = "in the second function's units" if comparison.same_axes[1] else "with the second axis as 1"
-    what = f"{text.count(rows, 'slice')}{' of mean diagrams' * means}, {unit}"
+    what = f"{text.count(rows, 'slice')}{' of mean diagrams' if means else ''}, {unit}"
     shown.tell(f"Summed Wasserstein distance (p = {order})", f"{distances.sum():.6g}, over {what}")
 
     height = figures.fit(0.44, 250, 170)
@@ -103,9 +104,7 @@ def _distance(comparison: Comparison, degree: int) -> None:
             f"This slice: {text.number(distances[row])}",
             subtitle=comparison.slice_name(row),
             help=f"{define('diagram')} A larger mark is more bars. Endless bars end on the dotted line, one "
-            "step past the last threshold."
-            + " A class's diagram holds the bars of all its graphs, divided by their number."
-            * means,
+            f"step past the last threshold. {_MEANS if means else ''}",
             height=height,
         )
     with right:

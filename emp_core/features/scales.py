@@ -1,0 +1,112 @@
+"""Where an axis of distances ends: at the last scale at which something happens.
+
+The largest distance is no guide. A ring has filled long before, and one stray point makes it huge.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from emp_core import progress
+from emp_core.data.dataset import Dataset
+from emp_core.functions.adjacency import label_components
+from emp_core.functions.registry import Function
+from emp_core.functions.values import computed
+from emp_core.topology.complexes import Complex, to_levels
+from emp_core.topology.grading import graded
+from emp_core.topology.persistence import BIRTH, DEATH
+from emp_core.topology.slices import row_barcodes, single_offsets
+
+_SHARES = (0.25, 0.5, 0.75, 1.0)  # of the points, which the other function has let in
+_MOST_GRAPHS = 12
+_MOST_JOINED_POINTS = 300  # where all pairs are joined, a sample of this many shows the large scales
+_SCALES = 2 ** (-np.arange(240, -1, -1) / 12)  # that are tried, as shares of the largest distance
+_LASTING = 1.3  # a hole's death over its birth. Four points in a square reach 1.41.
+_NEARLY_ALL = 0.95
+_ROOM = 2  # lesser events are waited for, up to this many times the last one that matters
+_WORTH_CUTTING = 0.7  # an axis that would keep more than this share of its length stays whole
+_MOST_SQUEEZE = 10  # the axis is at most this many times as long as the holes need
+
+
+class _Events(NamedTuple):
+    """The scales at which things happen in one slice."""
+
+    deaths: np.ndarray  # of all components and holes
+    last_hole: float  # the death of the last hole that lasts, or 0
+    joined: float  # from here, one component has nearly all points
+
+
+def _sampled(cells: Complex, most: int) -> Complex:
+    """A clique complex on `most` of its vertices, spread from the most central to the most remote."""
+    count = len(cells.grades[0])
+    if not cells.cliques or count <= most:
+        return cells
+    remoteness = sum(np.bincount(ends, cells.grades[1][:, 1], count) for ends in cells.edges.T)
+    kept = np.zeros(count, bool)
+    kept[np.argsort(remoteness)[np.linspace(0, count - 1, most).astype(int)]] = True
+    among = kept[cells.edges[:, 0]] & kept[cells.edges[:, 1]]
+    edges = (np.cumsum(kept, dtype=np.int32) - np.int32(1))[cells.edges[among]]
+    grades = (cells.grades[0][kept], cells.grades[1][among], *cells.grades[2:])
+    return cells._replace(grades=grades, faces=(cells.faces[0], edges, *cells.faces[2:]))
+
+
+def _joining_level(leveled: Complex, row: int) -> int:
+    """The first level of the scale at which one component has nearly all of a row's vertices."""
+    vertices, edges = (levels[:, 0] <= row for levels in leveled.grades[:2])
+    ends, levels = leveled.edges[edges], leveled.grades[1][edges, 1]
+    low, high = 0, int(levels.max(initial=0))
+    while low < high:
+        middle = (low + high) // 2
+        sizes = np.bincount(label_components(len(vertices), ends[levels <= middle]))
+        if sizes.max() >= _NEARLY_ALL * np.count_nonzero(vertices):
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+def _slices(cells: Complex, scales: np.ndarray) -> Iterator[_Events]:
+    """For a complex that is graded by another function, and then by the scale."""
+    entries = cells.grades[0][:, 0]
+    rows = np.unique(np.quantile(entries, _SHARES, method="higher"))
+    leveled = to_levels(cells, [rows, np.append(scales[:-1], np.inf)])
+    barcodes = row_barcodes(leveled, single_offsets(leveled), (len(rows), len(scales)), (0, 1))
+    for row in range(len(rows)):
+        components, holes = (
+            barcodes.bars[barcodes.starts[k] : barcodes.starts[k + 1]] for k in barcodes.of_row[0, :, row]
+        )
+        ends = np.concatenate([components[:, DEATH], holes[:, DEATH]])
+        births, deaths = (scales.take(holes[:, end], mode="clip") for end in (BIRTH, DEATH))
+        last_hole = deaths[deaths >= _LASTING * births].max(initial=0.0)
+        yield _Events(scales[ends[ends < len(scales)]], last_hole, scales[_joining_level(leveled, row)])
+
+
+def _typical_graphs(data: Dataset, function: Function) -> list[Dataset]:
+    """A few, from that with the shortest distances to that with the longest, whatever their order."""
+    if len(data) == 1:
+        return [data]
+    spans = np.array([entry.values.max(initial=0.0) for entry in computed(data, function)])
+    ranked = np.lexsort((data.sizes[:, 0], spans))[np.count_nonzero(spans == 0) :]
+    chosen = ranked[np.unique(np.linspace(0, len(ranked) - 1, _MOST_GRAPHS).astype(int))]
+    return [Dataset([data[int(index)]]) for index in chosen]
+
+
+def last_scale(
+    data: Dataset, other: Function | None, function: Function, scale: str, largest: float
+) -> float:
+    """The end of `function`'s axis, if `other` lets the points in. `largest` is its largest value."""
+    scales, events = largest * _SCALES, list[_Events]()
+    for graph in _typical_graphs(data, function):
+        progress.report(1.0, "Finding the scales")
+        cells, _ = graded(graph, [other, function] if other else [function], True, scale)
+        if other is None:
+            cells = cells.regraded(*(np.pad(grades, ((0, 0), (1, 0))) for grades in cells.grades))
+        events += _slices(_sampled(cells, _MOST_JOINED_POINTS), scales)
+    last_hole = max(each.last_hole for each in events)
+    limit = _ROOM * max(last_hole, *(each.joined for each in events))
+    if last_hole:
+        limit = min(limit, _MOST_SQUEEZE * last_hole)
+    deaths = np.concatenate([each.deaths for each in events])
+    last = deaths[deaths <= limit].max(initial=0.0)
+    return float(last) if scales[0] < last < _WORTH_CUTTING * largest else largest
