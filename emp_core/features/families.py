@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from emp_core.errors import InputError, check_choice
-from emp_core.features.filling import Features
+from emp_core.features.filling import PlacedFeatures
 from emp_core.features.grid import Grid
 from emp_core.features.landscapes import Landscapes
 from emp_core.features.summaries import SUMMARIES, Summary
@@ -34,7 +34,7 @@ class Family:
     make: Callable[..., GridTransformer]  # from functions, and settings by name
     settings: tuple[str, ...]  # those of `make` that not every family has
     # From a grid, a degree, `cliques`, a level and a number of graphs: the features behind one heatmap.
-    pictured: Callable[[Grid, int, bool, int, int], Features]
+    pictured: Callable[[Grid, int, bool, int, int], PlacedFeatures]
     has_levels: bool = False  # a highest value at each place, a second highest, and so on
     slices: bool = True  # the last function is swept and the others are held, so there are two orders
     symmetric: bool = False  # swapping the functions only rearranges the features
@@ -64,7 +64,7 @@ def _gril(functions: Sequence[str], **settings: Any) -> GridTransformer:
 
 
 def _of_summary(name: str, summary: Summary) -> Family:
-    def pictured(grid: Grid, degree: int, cliques: bool, level: int, n_graphs: int) -> Features:
+    def pictured(grid: Grid, degree: int, cliques: bool, level: int, n_graphs: int) -> PlacedFeatures:
         return Surfaces(grid, (degree,), cliques, name, level if summary.has_levels else 1)
 
     return Family(
@@ -81,7 +81,7 @@ def _of_summary(name: str, summary: Summary) -> Family:
     )
 
 
-def _pictured_gril(grid: Grid, degree: int, cliques: bool, level: int, n_graphs: int) -> Features:
+def _pictured_gril(grid: Grid, degree: int, cliques: bool, level: int, n_graphs: int) -> PlacedFeatures:
     centers = _CENTERS_OF_ONE_GRAPH if n_graphs == 1 else _CENTERS_OF_MEANS
     return Landscapes(grid, (degree,), cliques, level, centers=centers)
 

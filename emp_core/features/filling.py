@@ -51,16 +51,24 @@ class Features(ABC):
         """Of one graph's features, flattened."""
 
     @abstractmethod
-    def heatmap(self, values: np.ndarray) -> Heatmap:
-        """One graph's features on two functions, in the first degree and at the last level."""
-
-    @abstractmethod
     def seconds(self, n_cells: np.ndarray) -> np.ndarray:
         """Rough time for graphs with these numbers of vertices and edges."""
 
     @abstractmethod
     def write(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
         """Write the features of a leveled batch, which with three functions is one layer, into `out`."""
+
+
+class PlacedFeatures(Features):
+    """Features that each belong to a place on a grid of two functions, and so can be drawn on it."""
+
+    @abstractmethod
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        """The threshold numbers, on each axis, of every feature of one degree, flattened."""
+
+    @abstractmethod
+    def heatmap(self, values: np.ndarray) -> Heatmap:
+        """One graph's features, in the first degree and at the last level."""
 
 
 def distinct_labels(values: np.ndarray) -> list[str]:

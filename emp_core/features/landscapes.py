@@ -9,7 +9,7 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.errors import InputError, check_whole
-from emp_core.features.filling import Features, Heatmap, distinct_labels
+from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.jit import kernel
 from emp_core.topology.cliques import fill_cliques
 from emp_core.topology.complexes import Complex, part
@@ -62,7 +62,7 @@ def _write_small(
 
 
 @dataclass(frozen=True, eq=False)
-class Landscapes(Features):
+class Landscapes(PlacedFeatures):
     """A graph's features are (degrees, centers, centers, ranks)."""
 
     ranks: int = 5
@@ -87,6 +87,11 @@ class Landscapes(Features):
         places = [[f"{name}@{step}" for step in steps] for name in self.grid.functions]
         ranks = [f"k={k + 1}" for k in range(self.ranks)]
         return [" ".join(parts) for parts in product([f"H{k} gril" for k in self.degrees], *places, ranks)]
+
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        i, j = lattice_cells(self.centers, self.grid.shape)
+        j = np.repeat(j, self.ranks)
+        return np.repeat(i, len(j)), np.tile(j, len(i))
 
     def heatmap(self, values: np.ndarray) -> Heatmap:
         return Heatmap(values[0, :, :, -1], *lattice_cells(self.centers, self.grid.shape))

@@ -8,14 +8,14 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.errors import InputError, as_numbers, check_choice, check_whole
-from emp_core.features.filling import Features, Heatmap, distinct_labels
+from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.features.summaries import SUMMARIES, Sampling
 from emp_core.topology.complexes import Complex
 from emp_core.topology.slices import row_barcodes
 
 
 @dataclass(frozen=True, eq=False)
-class Surfaces(Features):
+class Surfaces(PlacedFeatures):
     """A graph's features are (degrees, slices, values), with one slice axis per function but the last."""
 
     summary: str = "betti"
@@ -60,6 +60,11 @@ class Surfaces(Features):
             " ".join(parts)
             for parts in product([f"H{k} {self.summary}" for k in self.degrees], *rows, values)
         ]
+
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        i = np.arange(self.grid.shape[0])
+        j = np.searchsorted(self.grid.oriented[1], self.positions * self.grid.signs[1], side="right") - 1
+        return np.repeat(i, len(j)), np.tile(j, len(i))
 
     def heatmap(self, values: np.ndarray) -> Heatmap:
         (rows, columns), summary = self.grid.shape, SUMMARIES[self.summary]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
@@ -14,9 +15,6 @@ from emp_core.functions.registry import parse
 from emp_core.functions.values import function_values
 from emp_core.plots import drawing, theme
 from emp_core.plots.layout import positions
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _EDGE_SHADES = 12
 
@@ -68,8 +66,6 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
 
 def _table(graph: Any, function: str | None = None) -> pd.DataFrame:
     """The numbers behind `graph_values`: one row per node, or per edge."""
-    import pandas as pd
-
     graph = as_dataset([graph])[0]
     domain = parse(function).domain if function else None
     if domain == "node" or graph.n_edges == 0:

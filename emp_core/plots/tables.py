@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Columns = Mapping[str, Any]
 Table = Callable[[], Columns]
@@ -18,8 +16,6 @@ Table = Callable[[], Columns]
 
 def figure_table(figure: go.Figure) -> pd.DataFrame:
     """The table that the figure was made with, or else every trace's points under the axes' titles."""
-    import pandas as pd
-
     if table := getattr(figure, "_table", None):
         return pd.DataFrame(table())
     tables = [pd.DataFrame({"series": trace.name or "", **_columns(trace)}) for trace in figure.data]

@@ -4,16 +4,15 @@ Backgrounds are transparent and every color reads on white and on near-black, so
 both themes. The hues are taken from Okabe and Ito's palette for color-blind readers.
 """
 
-import sys
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
+# Plotly uses pandas if `sys.modules` has it, even while another thread is only halfway through its import.
+import pandas  # noqa: F401
 import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.plots.tables import Table
-
-Result = TypeVar("Result")
 
 H0 = "#1f7fd0"  # components
 H1 = "#e2680c"  # cycles
@@ -88,18 +87,6 @@ _TEMPLATE = {
 COLORBAR = {"thickness": 8, "outlinewidth": 0, "xpad": 4, "ypad": 0, "tickfont": {"size": 11}}
 
 
-def despite_imports(plotly_work: Callable[[], Result]) -> Result:
-    """Plotly looks into `sys.modules` for pandas, and fails while another thread is importing it."""
-    try:
-        return plotly_work()
-    except AttributeError:
-        if "pandas" not in sys.modules:
-            raise
-        import pandas  # noqa: F401  # waits for the other thread
-
-        return plotly_work()
-
-
 def figure(traces: Sequence[Any] = (), table: Table | None = None, **layout: Any) -> go.Figure:
     """A figure in the shared look, from traces and a layout given as nested dicts.
 
@@ -109,7 +96,7 @@ def figure(traces: Sequence[Any] = (), table: Table | None = None, **layout: Any
     tests. Without it there are no shortcuts: write `title={"text": ...}`, not `title=...`.
     """
     spec = {"data": list(traces), "layout": {"template": _TEMPLATE, **layout}}
-    made = despite_imports(lambda: go.Figure(spec, _validate=False))
+    made = go.Figure(spec, _validate=False)
     for part in (made, made.layout, *made.data):
         part._validate = True  # so that a user's later edits have their shortcuts
     made._table = table

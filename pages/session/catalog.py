@@ -1,6 +1,7 @@
 """The data that a visitor can choose from, their own and the samples, and which of it is chosen."""
 
 import secrets
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,16 +9,18 @@ import streamlit as st
 from emp_core.data.dataset import Dataset
 from emp_core.data.samples import DEFAULT_SAMPLE, samples
 from emp_core.functions.suitable import available, opening_pair
-from pages.session import jobs, settings, visitor
+from pages.session import jobs, lessons, settings, visitor
 from pages.session.source import Source
 
+_OF_THE_DATA = ("graph", "first", "second", "third", "thresholds", "cliques", "lesson_grid")
 KEPT_DATASETS = 30  # uploads per visitor, as long as they fit in `visitor.SHARE`
 
 
 def source_titles() -> dict[str, str]:
     """What this visitor can choose from, by key: their own data, newest first, and then the samples."""
     own = {key: source.title for key, source in reversed(visitor.current().sources.items())}
-    return own | {key: sample.title for key, sample in samples().items()}
+    lesson = lessons.titles(settings.get("data", ""))  # an example is listed while it is chosen
+    return own | lesson | {key: sample.title for key, sample in samples().items()}
 
 
 def source_key() -> str:
@@ -28,6 +31,8 @@ def current_source() -> Source:
     key = source_key()
     if own := visitor.current().sources.get(key):
         return own
+    if lessons.titles(key):
+        return jobs.compute("sample", key, partial(lessons.source, key), "Computing the example")
     sample = samples()[key]
 
     def read() -> Source:
@@ -69,4 +74,4 @@ def set_data(
 
 def choose_data(key: str) -> None:
     """Choose a sample, or the visitor's own data, as it opens: what suited the last data may ruin this."""
-    settings.put(data=key, graph=None, first=None, second=None, third=None, thresholds=None, cliques=None)
+    settings.put(data=key, **dict.fromkeys(_OF_THE_DATA))

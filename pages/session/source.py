@@ -6,6 +6,7 @@ from typing import Any
 from emp_core.data.dataset import Dataset
 from emp_core.data.samples import Sample
 from emp_core.export.script import Origin
+from emp_core.lessons.examples import LessonData
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Source:
     options: dict[str, Any] = field(default_factory=dict)
     file_bytes: int = 0  # of the upload, which is kept so that it can be read again
     sample_key: str | None = None  # of the sample that it is, or that was given other coordinates to make it
+    lesson: LessonData | None = None  # if it is a lesson's example
 
     @property
     def nbytes(self) -> int:

@@ -28,6 +28,7 @@ class Choice:
     resolution: int
     thresholds: str
     cliques: bool
+    lesson_grid: bool = False  # whether a lesson's example keeps the lesson's thresholds
 
     @property
     def data(self) -> Dataset:
@@ -40,7 +41,11 @@ class Choice:
     @property
     def key(self) -> Hashable:
         """Everything but the chosen graph: the key for results over the whole collection."""
-        return (self.source.key, self.functions, self.resolution, self.thresholds, self.cliques)
+        return (self.source.key, self.functions, self._grid_key, self.cliques)
+
+    @property
+    def _grid_key(self) -> Hashable:
+        return (self.resolution, self.thresholds, self.lesson_grid)
 
     def about(self, index: int) -> list[str]:
         """A graph's name, unless it is only a number, and its class."""
@@ -52,9 +57,11 @@ class Choice:
         """The thresholds, fitted on the collection. It waits for slow functions, through `jobs.compute`."""
         functions = functions or self.functions
         check_combination(functions)
-        options = (functions, self.resolution, self.thresholds)
+        lesson = self.source.lesson if self.lesson_grid else None
+        thresholds = lesson.thresholds(functions, self.thresholds) if lesson else self.thresholds
+        fit = partial(Grid.fit, self.data, functions, self.resolution, thresholds)
         label = "Computing " + " and ".join(parse(name).title for name in functions)
-        return jobs.compute("grid", (self.source.key, options), partial(Grid.fit, self.data, *options), label)
+        return jobs.compute("grid", (self.source.key, functions, self._grid_key), fit, label)
 
     def view(
         self, index: int | None = None, functions: tuple[str, ...] | None = None, layer: int = 0
@@ -62,7 +69,7 @@ class Choice:
         """A graph on the grid, ready for `emp_core.plots`: by default the chosen graph and pair."""
         index, functions = self.index if index is None else index, functions or self.functions
         work = partial(View, self.data[index], self.grid(functions), self.cliques, layer)
-        key = (self.source.key, functions, self.resolution, self.thresholds, self.cliques, index, layer)
+        key = (self.source.key, functions, self._grid_key, self.cliques, index, layer)
         return jobs.compute("view", key, work, "Building the bifiltration")
 
 
@@ -76,6 +83,7 @@ def current() -> Choice:
         settings.bounded("resolution", 50, *RESOLUTIONS),
         settings.chosen("thresholds", RULES),
         settings.get("cliques", source.cliques),
+        bool(source.lesson and source.lesson.axes) and settings.get("lesson_grid", True),
     )
 
 

@@ -106,7 +106,7 @@ class _Drawn:
 
 
 def _serialize(figure: go.Figure) -> _Drawn:
-    spec = theme.despite_imports(partial(figure.to_json, validate=False))
+    spec = figure.to_json(validate=False)
     return _Drawn(spec, theme.note_of(figure), figure.layout.height)
 
 

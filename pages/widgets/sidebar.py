@@ -109,6 +109,16 @@ def _pair(choice: state.Choice) -> None:
 
 def _grid(choice: state.Choice) -> None:
     st.space("xxsmall")
+    axes = choice.source.lesson.axes if choice.source.lesson else {}
+    if axes:
+        help = "On: the thresholds that the lesson used. Off: thresholds fitted to this example."
+        settings.toggle("The lesson's grid", "lesson_grid", True, help=help)
+    if not (choice.lesson_grid and all(name in axes for name in choice.functions)):
+        _thresholds(choice)
+    _triangles(choice)
+
+
+def _thresholds(choice: state.Choice) -> None:
     settings.number(
         st.slider,
         "Resolution",
@@ -128,6 +138,9 @@ def _grid(choice: state.Choice) -> None:
         "node and edge functions. It spaces an image's shades evenly, and distances evenly from 0 to the "
         "last scale at which something happens.",
     )
+
+
+def _triangles(choice: state.Choice) -> None:
     settings.toggle(
         "Fill triangles",
         "cliques",
