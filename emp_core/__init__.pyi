@@ -8,5 +8,6 @@ from .features.gril import GRIL as GRIL
 from .functions.values import function_values as function_values
 from .learn.classification import classify as classify
 from .learn.finder.pairs import rank_pairs as rank_pairs
+from .lessons.examples import lesson as lesson
 from .topology.bifiltration import Bifiltration as Bifiltration
 from .topology.grading import bifiltration as bifiltration
