@@ -1,14 +1,17 @@
 """Functions of distance: power filtrations on graphs, and codensity and Rips on points."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from emp_core import limits
+from emp_core import limits, progress
+from emp_core.data.coordinates import EARTH_RADIUS
 from emp_core.data.graph import Graph
 from emp_core.errors import InputError
 from emp_core.functions.attributes import attribute
 from emp_core.functions.sources import source_blocks
+from emp_core.functions.weights import as_matrix, holds_distances, is_complete
 
 CODENSITY_NEIGHBORS = 5
 
@@ -23,22 +26,65 @@ class Joins:
 
 
 def coordinates(graph: Graph) -> np.ndarray:
-    """(nodes, dimensions): the nodes as points."""
+    """(nodes, dimensions): the nodes as points. A longitude and a latitude give points in space."""
     if graph.n_nodes == 0:
         return np.empty((0, 1))
     if not graph.coordinate_names:
-        raise InputError("codensity, rips and alpha need points: a point cloud, or numeric node attributes.")
-    return np.column_stack([attribute(graph, "node", name) for name in graph.coordinate_names])
+        raise InputError(
+            "codensity, rips and alpha need points: a point cloud, or node attributes that are coordinates. "
+            "Choose those on the Data page, or with load(..., points=[...])."
+        )
+    for name in graph.coordinate_names:
+        attribute(graph, "node", name)
+    return graph.coordinates
 
 
-def codensity(graph: Graph) -> np.ndarray:
+def _traveled(graph: Graph, straight: np.ndarray) -> np.ndarray:
+    """Straight distances as they are, or on the globe as those along its surface."""
+    if not graph.is_on_globe:
+        return straight
+    return 2 * EARTH_RADIUS * np.arcsin(np.minimum(straight / (2 * EARTH_RADIUS), 1))
+
+
+def from_points(graph: Graph, chosen: slice) -> np.ndarray:
+    """(chosen, nodes) distances."""
+    from scipy.spatial.distance import cdist
+
+    points = coordinates(graph)
+    return _traveled(graph, cdist(points[chosen], points))
+
+
+def to_nearest(graph: Graph, among: np.ndarray | slice, count: int) -> Iterator[np.ndarray]:
+    """Each point's distances to the `count` nearest of some points, in blocks of rows."""
     from scipy.spatial import KDTree
 
     points = coordinates(graph)
-    if len(points) < 2:
-        return np.zeros(len(points))
-    distances, _ = KDTree(points).query(points, k=min(CODENSITY_NEIGHBORS + 1, len(points)))
-    return distances[:, 1:].mean(axis=1)
+    tree = KDTree(points[among])
+    steps = (
+        50 * count + min(3 ** points.shape[1], tree.n) * points.shape[1]
+    )  # a tree fails in high dimensions
+    for first, last in progress.blocks(len(points), steps):
+        yield _traveled(graph, tree.query(points[first:last], k=range(1, count + 1))[0])
+
+
+def is_distance_matrix(graph: Graph) -> bool:
+    """Whether distances come from the edges, and not from coordinates."""
+    has_points = graph.point_columns if graph.weight_kind == "distances" else graph.coordinate_names
+    return not has_points and is_complete(graph) and holds_distances(graph)
+
+
+def codensity(graph: Graph, count: int = CODENSITY_NEIGHBORS) -> np.ndarray:
+    count = min(count, graph.n_nodes - 1)
+    if count < 1:
+        return np.zeros(graph.n_nodes)
+    nearest: Iterable[np.ndarray]
+    if is_distance_matrix(graph):
+        matrix = as_matrix(graph, graph.edge_attributes["weight"])
+        matrix.sort(axis=1)
+        nearest = [matrix]
+    else:
+        nearest = to_nearest(graph, slice(None), count + 1)
+    return np.concatenate([rows[:, 1 : count + 1].mean(axis=1) for rows in nearest])
 
 
 def check_pairs(node_counts: np.ndarray) -> None:
@@ -48,12 +94,12 @@ def check_pairs(node_counts: np.ndarray) -> None:
     limits.check_limit(f"pairs of nodes {what}", (node_counts**2).sum() / 2, limits.PAIRS, advice)
 
 
-def _finite_pairs(distances: np.ndarray) -> tuple[np.ndarray, Joins]:
+def finite_pairs(distances: np.ndarray) -> tuple[np.ndarray, Joins]:
     joined = np.triu(np.isfinite(distances), 1)
     return distances[joined], Joins(np.ascontiguousarray(np.argwhere(joined), np.int32))
 
 
-def power(graph: Graph, lengths: np.ndarray | None) -> tuple[np.ndarray, Joins]:
+def power(graph: Graph, lengths: np.ndarray | None = None) -> tuple[np.ndarray, Joins]:
     """Shortest-path distances, in hops if there are no `lengths`."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
@@ -65,11 +111,18 @@ def power(graph: Graph, lengths: np.ndarray | None) -> tuple[np.ndarray, Joins]:
     distances = np.empty((n, n))
     for first, last in source_blocks(graph, passes=30):
         distances[first:last] = dijkstra(matrix, directed=False, indices=np.arange(first, last))
-    return _finite_pairs(distances)
+    return finite_pairs(distances)
+
+
+def power_on(graph: Graph, values: np.ndarray, name: str) -> tuple[np.ndarray, Joins]:
+    """With an edge function's values as the lengths. A curvature stands for the length 1 - curvature."""
+    lengths = 1 - values if name in ("ollivier_ricci", "weighted_ollivier_ricci") else values
+    if (lengths < 0).any():
+        raise InputError(
+            f"A power filtration needs lengths of 0 or more, and {name} goes down to {values.min():g}."
+        )
+    return power(graph, lengths)
 
 
 def rips(graph: Graph) -> tuple[np.ndarray, Joins]:
-    from scipy.spatial.distance import cdist
-
-    points = coordinates(graph)
-    return _finite_pairs(cdist(points, points))
+    return finite_pairs(from_points(graph, slice(None)))

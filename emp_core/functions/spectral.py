@@ -1,6 +1,7 @@
 """Functions of the adjacency matrix's spectrum. Only small graphs ever become dense matrices."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,10 +16,9 @@ _DENSE_NODES = 100
 _RESTARTS = 60
 _SAME_EIGENVALUE = 1e-7
 _DAMPING = 0.85
-_HEAT_TIME = 10.0
 _HEAT_COLUMNS = 32
-# exp(-t L / 2) as a Chebyshev series in I - L. The terms left out are below 1e-14.
-_HEAT_SERIES = np.polynomial.Chebyshev.interpolate(lambda x: np.exp(_HEAT_TIME / 2 * (x - 1)), 22).coef
+HEAT_TIME = 10.0
+LONGEST_HEAT_TIME = 10_000
 
 
 def _sparse_leading_pair(n: int, edges: np.ndarray, precision: float) -> tuple[np.ndarray, np.ndarray]:
@@ -145,9 +145,20 @@ def _heat_from(
                 out[begin + column] += heat[u, column] ** 2
 
 
-def hks(graph: Graph) -> np.ndarray:
-    degrees = degree(graph)
+def heat_terms(time: float) -> int:
+    """How many terms of the series leave out less than 1e-14."""
+    return int(5 + 5.5 * time**0.5)
+
+
+@lru_cache(maxsize=16)
+def _heat_series(time: float) -> np.ndarray:
+    """exp(-t L / 2) as a Chebyshev series in I - L."""
+    return np.polynomial.Chebyshev.interpolate(lambda x: np.exp(time / 2 * (x - 1)), heat_terms(time)).coef
+
+
+def hks(graph: Graph, time: float = HEAT_TIME) -> np.ndarray:
+    degrees, series = degree(graph), _heat_series(time)
     lists, out = adjacency(graph.n_nodes, graph.edge_index), np.zeros(graph.n_nodes)
-    for first, last in source_blocks(graph, passes=2):
-        _heat_from(first, last, lists, np.maximum(degrees, 1) ** -0.5, _HEAT_SERIES, out)
+    for first, last in source_blocks(graph, passes=len(series) / 12):
+        _heat_from(first, last, lists, np.maximum(degrees, 1) ** -0.5, series, out)
     return np.where(degrees > 0, out, 1.0)  # an isolated node keeps its heat

@@ -7,7 +7,7 @@ import numpy as np
 from emp_core.data.dataset import Dataset
 from emp_core.data.graph import ELEMENTS, Graph
 from emp_core.errors import InputError
-from emp_core.functions import distances
+from emp_core.functions import distances, marks, weights
 from emp_core.functions.alpha.complexes import SUITED_DIMENSIONS, most_points
 from emp_core.functions.registry import FUNCTIONS, GRADES, parse
 from emp_core.functions.values import collection_values
@@ -35,9 +35,13 @@ def _can_be_length(data: Dataset, name: str) -> bool:
     return not function.stored or bool((collection_values(data, name) >= 0).all())
 
 
+def _dimensions(graph: Graph) -> int:
+    return 3 if graph.is_on_globe else len(graph.coordinate_names)
+
+
 def _is_within_limits(data: Dataset, name: str) -> bool:
     if parse(name).triangulates:
-        sizes = [(each.n_nodes, len(each.coordinate_names)) for each in data]
+        sizes = [(each.n_nodes, _dimensions(each)) for each in data]
         if name == "delaunay" and any(dimensions > SUITED_DIMENSIONS for _, dimensions in sizes):
             return False
         return all(nodes <= most_points(dimensions) for nodes, dimensions in sizes)
@@ -59,11 +63,18 @@ def available(data: Dataset) -> list[str]:
         "edges": any(graph.kind != "points" for graph in data),
         "weights": "edge:weight" in own,
         "points": bool(axes) and all(names and all(f"node:{n}" in own for n in names) for names in axes),
+        "nothing": True,
     }
+    has["distances"] = has["points"] or (has["weights"] and all(map(distances.is_distance_matrix, data)))
     names = [name for name, function in FUNCTIONS.items() if has[function.needs]] + own
     if has["edges"]:
         names += [f"power:{name}" for name in names if _can_be_length(data, name)]
     return [name for name in names if _is_within_limits(data, name)]
+
+
+def label_functions(data: Dataset) -> list[str]:
+    """`near` and `share` for up to eight common node labels, the commonest first."""
+    return [f"{family}:{label}" for label in marks.common_labels(data) for family in ("near", "share")]
 
 
 def unavailable(data: Dataset, usable: Sequence[str]) -> dict[str, str]:
@@ -72,28 +83,28 @@ def unavailable(data: Dataset, usable: Sequence[str]) -> dict[str, str]:
         return {}
     gaps = [name for name in _attribute_functions(data) if name not in usable]
     reasons = dict.fromkeys(gaps, "holds text, or has missing values")
-    for base, needs in (("power", "degree"), ("rips", "codensity"), ("alpha", "codensity")):
-        if needs in usable and base not in usable:
+    has = {"edges": "degree" in usable, "points": "codensity" in usable and bool(data[0].coordinate_names)}
+    for base in ("power", "rips", "alpha"):
+        if base in FUNCTIONS and has.get(FUNCTIONS[base].needs) and base not in usable:
             reasons[base] = f"the graphs are past the size limit of {FUNCTIONS[base].title}"
     return reasons
 
 
 def _point_sweeps(graph: Graph) -> tuple[str, str]:
-    return ("alpha", "rips") if len(graph.coordinate_names) <= SUITED_DIMENSIONS else ("rips", "alpha")
+    return ("alpha", "rips") if _dimensions(graph) <= SUITED_DIMENSIONS else ("rips", "alpha")
 
 
-def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str, str]:
-    """The pair to start with: one that suits the kind of data. `usable` is `available(data)`, if known."""
-    usable = available(data) if usable is None else usable
+def _pair_for_kind(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
     graph, pairs = data[0], [("grade:x", "grade:y")]
+    if graph.opening_pair:
+        pairs.insert(0, graph.opening_pair)
     if graph.kind == "points":
         pairs += [("codensity", sweep) for sweep in _point_sweeps(graph)]
     elif graph.kind == "image":
         pairs += [("node:intensity", "node:y")]
     elif "edge:weight" in usable:
-        dense = 4 * graph.n_edges > graph.n_nodes * (graph.n_nodes - 1)
-        correlations = dense and abs(graph.edge_attributes.get("weight", np.ones(1))).max() <= 1
-        pairs += [("weighted_degree" if dense else "degree", "edge:weight" + ":desc" * bool(correlations))]
+        closest_first = "edge:weight:desc" if weights.holds_similarities(graph) else "edge:weight"
+        pairs += [("weighted_degree" if weights.is_dense(graph) else "degree", closest_first)]
     pairs += [("node:partial_charge", "node:mass"), ("degree", "forman_ricci")]
     fitting = (pair for pair in pairs if all(name.removesuffix(":desc") in usable for name in pair))
     return next(fitting, (usable[0], usable[-1]))
@@ -105,10 +116,14 @@ def _looks_measured(values: np.ndarray) -> bool:
     return len(distinct) > 2 and not any(np.array_equal(distinct, rows + start) for start in (0, 1))
 
 
-def opening_pair(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
-    """`usual_pair`, except that a single graph shows the measurements that it came with."""
-    first, second = usual_pair(data, usable)
-    if len(data) > 1 or first not in ("degree", "weighted_degree"):
+def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str, str]:
+    """The pair to start with, on the pages and in the command. `usable` is `available(data)`, if known.
+
+    It suits the kind of data, and a single graph shows the measurements that it came with.
+    """
+    usable = available(data) if usable is None else usable
+    first, second = _pair_for_kind(data, usable)
+    if len(data) > 1 or (first, second) == data[0].opening_pair or first not in ("degree", "weighted_degree"):
         return first, second
     own = [
         function
@@ -119,6 +134,9 @@ def opening_pair(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
     ]
     on_nodes, on_edges = ([each.base for each in own if each.domain == element] for element in ELEMENTS)
     return [*on_nodes, first][0], second if second.startswith("edge:") else [*on_edges, second][0]
+
+
+opening_pair = usual_pair
 
 
 def usual_rule(functions: Sequence[str]) -> str:

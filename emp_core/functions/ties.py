@@ -6,11 +6,12 @@ RELATIVE = 1e-9
 _ROUNDING = 1e-12  # a constant function's range is rounding error alone
 
 
+def _tolerances(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    return RELATIVE * (high - low) + _ROUNDING * np.maximum(abs(low), abs(high))
+
+
 def tolerance(values: np.ndarray) -> float:
-    if len(values) == 0:
-        return 0.0
-    low, high = float(values.min()), float(values.max())
-    return RELATIVE * (high - low) + _ROUNDING * max(abs(low), abs(high))
+    return float(_tolerances(values.min(), values.max())) if len(values) else 0.0
 
 
 def distinct(ascending: np.ndarray, within: float) -> np.ndarray:
@@ -32,3 +33,24 @@ def distinct(ascending: np.ndarray, within: float) -> np.ndarray:
 def merge_ties(values: np.ndarray, within: float) -> np.ndarray:
     kept = distinct(np.sort(values), within)
     return values if len(kept) == len(values) else kept[np.searchsorted(kept, values)]
+
+
+def merge_in_each(values: np.ndarray, starts: np.ndarray) -> None:
+    """`merge_ties` in place, on each part from one start to the next, with the part's own tolerance."""
+    counts = np.diff(starts)
+    starts, counts = starts[:-1][counts > 0], counts[counts > 0]
+    if len(counts) <= 1:
+        values[:] = merge_ties(values, tolerance(values))
+        return
+    part_of, ends = np.arange(len(counts)).repeat(counts), starts + counts - 1
+    order = np.lexsort((values, part_of))
+    ascending = values[order]
+    within = _tolerances(ascending[starts], ascending[ends])
+    is_last = np.diff(ascending, append=np.inf) > within[part_of]
+    is_last[ends] = True
+    lasts = np.flatnonzero(is_last)
+    merged = ascending[lasts].repeat(np.diff(lasts, prepend=-1))
+    for part in np.unique(part_of[merged - ascending > within[part_of]]):  # where close values chain too far
+        own = slice(starts[part], ends[part] + 1)
+        merged[own] = merge_ties(ascending[own], within[part])
+    values[order] = merged

@@ -4,38 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache
 
-from emp_core import parallel, progress
+from emp_core import limits, parallel, progress
 from emp_core.data.building import as_graph
 from emp_core.data.dataset import Dataset
-from emp_core.data.graph import Graph
+from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 from emp_core.functions import attributes
-from emp_core.functions.distances import Joins, check_pairs
-from emp_core.functions.registry import Function, in_order, parse
-from emp_core.functions.ties import merge_ties
+from emp_core.functions.computing import Computed, compute
+from emp_core.functions.distances import check_pairs
+from emp_core.functions.registry import Function, Named, in_order, parse
 
 if TYPE_CHECKING:
     import networkx as nx
 
 CACHE_BYTES = 600 * 2**20
+_MATRIX_NODES = 16_000  # such a matrix takes 2 GB
 _ENTRY_BYTES = 500  # Python's own overhead
-
-
-class Computed(NamedTuple):
-    values: np.ndarray
-    joins: Joins | None = None
 
 
 def _size(entry: Computed) -> int:
     return _ENTRY_BYTES + entry.values.nbytes * (1 if entry.joins is None else 2)
 
 
-_cache: LRUCache[tuple[bytes, str], Computed] = LRUCache(CACHE_BYTES, _size)
+_cache: LRUCache[tuple[bytes, bytes], Computed] = LRUCache(CACHE_BYTES, _size)
 _lock = Lock()
 
 
@@ -44,31 +40,21 @@ def clear_cache() -> None:
         _cache.clear()
 
 
-def _lengths(graph: Graph, length: Function) -> np.ndarray:
-    values = function_values(graph, length.base)
-    if length.base == "ollivier_ricci":
-        return 1 - values
-    if (values < 0).any():
+def _check_edges(data: Dataset, function: Function) -> None:
+    is_bare = all(graph.kind == "points" and graph.n_edges == 0 for graph in data)
+    if is_bare and function.needs in ("edges", "weights", "directions") and not function.is_custom:
         raise InputError(
-            f"A power filtration needs lengths of 0 or more, and {length.base} goes down to {values.min():g}."
+            f"{function.base} needs edges, and a point cloud has none, so it would say nothing. "
+            "Use codensity or a node attribute, with alpha or rips."
         )
-    return values
 
 
 def _compute(function: Function, graphs: Sequence[Graph]) -> list[Computed]:
-    results = []
-    for graph in graphs:
-        if function.length:
-            found = function.compute(graph, _lengths(graph, function.length))
-        elif function.order:
-            found = function.compute(graph, function.order.sign * function_values(graph, function.order.base))
-        else:
-            found = function.compute(graph)
-        values, joins = found if function.domain == "pair" else (found, None)
-        if not np.isfinite(values).all():
-            raise InputError(f"{function.base} overflows on graph {graph.name!r}. Choose another function.")
-        results.append(Computed(merge_ties(values, function.tolerance(values)), joins))
-    return results
+    data = Dataset(graphs)
+    inputs = [collection_values(data, each, n_jobs=1) for each in function.inputs]
+    if function.order:
+        inputs.append(function.order.sign * collection_values(data, function.order, n_jobs=1))
+    return compute(function, data, inputs)
 
 
 def remember(graphs: Sequence[Graph], function: Function, entries: Sequence[Computed]) -> None:
@@ -76,18 +62,19 @@ def remember(graphs: Sequence[Graph], function: Function, entries: Sequence[Comp
     with _lock:
         for graph, entry in zip(graphs, entries, strict=True):
             if _size(entry) <= CACHE_BYTES:
-                _cache[graph.fingerprint, function.key] = entry
+                _cache[graph.fingerprint, function.digest] = entry
 
 
 def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> list[Computed]:
     """A computed function on each graph. The arrays belong to the cache, and must not be changed."""
     if function.joins_all_pairs:
         check_pairs(data.sizes[:, 0])
-    keys = [(graph.fingerprint, function.key) for graph in data]
+    keys = [(graph.fingerprint, function.digest) for graph in data]
     with _lock:
         found = {key: entry for key in keys if (entry := _cache.get(key)) is not None}
     unknown = {key: graph for key, graph in zip(keys, data, strict=True) if key not in found}
     if unknown:
+        _check_edges(data, function)
         todo, todo_keys = Dataset(unknown.values()), list(unknown)
         chunks = parallel.split(function.costs(todo), n_jobs)
         tasks = ((function, todo.graphs[chunk]) for chunk in chunks)
@@ -98,14 +85,14 @@ def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> li
     return [found[key] for key in keys]
 
 
-def missing(data: Dataset, names: Iterable[str]) -> list[Function]:
+def missing(data: Dataset, names: Iterable[Named]) -> list[Function]:
     """Those of the functions whose values are not at hand."""
-    functions = {function.key: function for function in in_order([*map(parse, names)]) if not function.stored}
+    functions = {each.digest: each for each in in_order([parse(name, data) for name in names])}
     with _lock:
         return [
             function
-            for base, function in functions.items()
-            if not all((graph.fingerprint, base) in _cache for graph in data)
+            for digest, function in functions.items()
+            if not function.stored and not all((graph.fingerprint, digest) in _cache for graph in data)
         ]
 
 
@@ -116,27 +103,32 @@ def compute_ahead(data: Dataset, functions: Sequence[Function], n_jobs: int | No
             computed(data, function, n_jobs)
 
 
-def collection_values(data: Dataset, name: str, n_jobs: int | None = None) -> np.ndarray:
+def collection_values(data: Dataset, name: Named, n_jobs: int | None = None) -> np.ndarray:
     """A function's values on all graphs, end to end, in its own units whatever its direction."""
-    function = parse(name)
+    function = parse(name, data)
     if not function.stored:
         return np.concatenate([np.empty(0), *(entry.values for entry in computed(data, function, n_jobs))])
     values = np.concatenate([np.empty(0), *map(function.compute, data.graphs)])
     if not attributes.is_usable(values):
+        element: Element = "edge" if function.domain == "edge" else "node"
         for graph in data:  # to name the graph and the cause
-            domain, _, key = function.base.partition(":")
-            attributes.attribute(graph, "node" if domain == "node" else "edge", key)
+            attributes.check(
+                graph, element, function.base.split(":", 1)[-1], np.asarray(function.compute(graph))
+            )
     return values
 
 
-def function_values(graph: Graph | nx.Graph, name: str) -> np.ndarray:
+def function_values(graph: Graph | nx.Graph, name: Named) -> np.ndarray:
     """A function's values in its own units, in the order of `graph.nodes` or `graph.edges`.
 
     A pair function gives a (nodes, nodes) matrix, with infinity for pairs that it never joins.
     """
-    data, function = Dataset([as_graph(graph)]), parse(name)
+    data = Dataset([as_graph(graph)])
+    function = parse(name, data)
     if function.domain != "pair":
-        return collection_values(data, name)
+        return collection_values(data, function)
+    advice = "bifiltration() lists only the pairs that are joined."
+    limits.check_limit("nodes for a matrix of all pairs", data[0].n_nodes, _MATRIX_NODES, advice)
     values, joins = computed(data, function)[0]
     assert joins is not None
     matrix = np.full((data[0].n_nodes,) * 2, np.inf)

@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 from cachetools import TTLCache
 
-from pages.server.web import COOKIE
+from pages.server.tokens import visitor_token
 from pages.session.background import Job
 from pages.session.source import Source
 
@@ -43,10 +43,8 @@ def tab() -> str:
 
 
 def current() -> Visitor:
-    """The visitor of this session. Where cookies are blocked, each session is its own visitor."""
-    token = st.context.cookies.get(COOKIE)
-    if not isinstance(token, str):
-        token = tab()
+    """The visitor of this session. In a frame, or where storage is blocked, each session has its own."""
+    token = visitor_token() or tab()
     with _lock:
         visitor = _visitors[token] = _visitors.get(token) or Visitor()
     return visitor

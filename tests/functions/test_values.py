@@ -8,7 +8,7 @@ import emp_core as emp
 from emp_core import limits, progress
 from emp_core.functions import values as cache
 from emp_core.functions.registry import FUNCTIONS
-from emp_core.functions.suitable import available, opening_pair
+from emp_core.functions.suitable import available, usual_pair
 from emp_core.functions.ties import merge_ties
 from tests.references import AWKWARD_GRAPHS, random_graph, renumbered
 
@@ -223,8 +223,8 @@ def test_a_single_graph_opens_on_its_own_measurements():
         nx.set_node_attributes(graph, {node: 2.5 * node for node in graph}, name)
     nx.set_edge_attributes(graph, {edge: sum(edge) for edge in graph.edges}, "hours")
     one, many = (emp.Dataset.from_networkx([graph] * count) for count in (1, 2))
-    assert opening_pair(one, available(one)) == ("node:rent", "edge:hours")
-    assert opening_pair(many, available(many)) == ("degree", "forman_ricci")
+    assert usual_pair(one, available(one)) == ("node:rent", "edge:hours")
+    assert usual_pair(many, available(many)) == ("degree", "forman_ricci")
 
 
 def test_merging_ties_moves_no_value_far_however_densely_they_lie():
@@ -243,3 +243,10 @@ def test_turning_a_ring_of_lattice_points_keeps_its_alpha_holes(angle):
     nx.set_node_attributes(graph, dict(enumerate(turned)), "p")
     holes = emp.bifiltration(graph, "codensity", "alpha").betti([99], [0.4, 0.5, 1, 3, 5])
     assert holes.tolist() == [[0, 41, 1, 1, 0]]  # 40 unit squares around the large hole
+
+
+@pytest.mark.parametrize("time", [0.01, 1, 10, 300, 10_000])
+def test_hks_at_any_time(time):
+    graph = nx.lollipop_graph(5, 40)
+    expected = np.diag(expm(-time * nx.normalized_laplacian_matrix(graph).toarray()))
+    assert emp.function_values(graph, f"hks:{time}") == pytest.approx(expected, abs=1e-9)

@@ -1,0 +1,53 @@
+"""Rough seconds for a function on each graph, from sizes alone, so that every machine chooses alike."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from emp_core.data.dataset import Dataset
+
+Cost = Callable[[Dataset], np.ndarray]
+
+_CALL = 3e-5  # of Python's own work for one graph
+
+
+def _per_cell(seconds: float, call: float, data: Dataset) -> np.ndarray:
+    return call + seconds * data.sizes.sum(axis=1)
+
+
+def per_cell(seconds: float, call: float = _CALL) -> Cost:
+    return partial(_per_cell, seconds, call)
+
+
+def _per_source(seconds: float, data: Dataset) -> np.ndarray:
+    return _CALL + seconds * data.sizes[:, 0] * data.sizes.sum(axis=1)
+
+
+def per_source(seconds: float) -> Cost:
+    """For a function that passes over the whole graph from each node."""
+    return partial(_per_source, seconds)
+
+
+def transport(data: Dataset) -> np.ndarray:
+    nodes, edges = data.sizes.T
+    degrees = np.bincount(
+        data.edge_index.ravel() + data.node_offsets[:-1].repeat(2 * edges), minlength=nodes.sum()
+    )
+    squares = np.diff(np.append(0, np.cumsum(degrees**2))[data.node_offsets])  # hubs make it slow
+    return 4e-5 + squares * 2e-8 * (1 + 2 * edges / np.maximum(nodes, 1))
+
+
+def all_pairs(data: Dataset) -> np.ndarray:
+    nodes, edges = data.sizes.T
+    return 2e-4 + 1.5e-7 * nodes**2 + 5e-9 * nodes * edges
+
+
+def _triangulation(seconds: float, data: Dataset) -> np.ndarray:
+    dimensions = np.clip([len(graph.coordinate_names) for graph in data], 2, 8)
+    return 5e-4 + seconds * data.sizes[:, 0] * 4.0 ** (dimensions - 2)
+
+
+def triangulation(seconds: float) -> Cost:
+    """`seconds` is for one point in the plane. Each further dimension multiplies the cells round it."""
+    return partial(_triangulation, seconds)
