@@ -152,6 +152,16 @@ class Function:
         """How far apart two of these values may be and still count as equal."""
         return 0.0 if self.stored or self.exact else ties.tolerance(values)
 
+    def unreached_at_end(self, data: Dataset, oriented: np.ndarray, axis: np.ndarray) -> np.ndarray:
+        """The oriented values, with the nodes that no path reaches at the far end of an oriented axis.
+
+        A graph's own value for them is its largest, but a larger graph may have real distances beyond it.
+        """
+        if self.unreached is None or len(oriented) == 0:
+            return oriented
+        is_unreached = np.abs(oriented) == self.unreached(data).repeat(data.sizes[:, 0])
+        return np.where(is_unreached, axis.min() if self.descending else axis.max(), oriented)
+
     def costs(self, data: Dataset) -> np.ndarray:
         """Rough seconds to compute the function on each graph."""
         return sum((each.costs(data) for each in self.inputs if not each.stored), self.seconds(data))
