@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -60,6 +61,34 @@ def merged_by(graph: Graph, rule: str) -> Graph:
         return graph
     _, attributes, _ = merged_edges(graph.records, graph.n_nodes, rule)
     return replace(graph, edge_attributes={**graph.edge_attributes, **attributes})
+
+
+def subgraph(graph: Graph, nodes: np.ndarray | None = None, edges: np.ndarray | None = None) -> Graph:
+    """The nodes and the edges that these masks keep, with their records. An edge goes with either end."""
+    if graph.cells is not None:
+        raise InputError("An imported complex has its own cells, so its nodes and edges cannot be dropped.")
+    nodes = np.ones(graph.n_nodes, bool) if nodes is None else nodes
+    kept = nodes[graph.edge_index].all(axis=1) & (True if edges is None else edges)
+    position = (np.cumsum(nodes) - 1).astype(np.int32)
+    records = graph.records
+    if records is not None:
+        is_left = nodes[records.ends].all(axis=1)
+        is_left &= ~np.isin(_pair_keys(records.ends), _pair_keys(graph.edge_index[~kept]))
+        attributes = {name: values[is_left] for name, values in records.attributes.items()}
+        records = EdgeRecords(position[records.ends[is_left]], attributes, records.is_directed)
+    return replace(
+        graph,
+        nodes=graph.nodes if nodes.all() else list(compress(graph.nodes, nodes)),
+        edge_index=position[graph.edge_index[kept]],
+        node_attributes={name: values[nodes] for name, values in graph.node_attributes.items()},
+        edge_attributes={name: values[kept] for name, values in graph.edge_attributes.items()},
+        records=records,
+        smiles=graph.smiles if nodes.all() and kept.all() else None,
+    )
+
+
+def _pair_keys(ends: np.ndarray) -> np.ndarray:
+    return ends.min(axis=1).astype(np.int64) << 32 | ends.max(axis=1)
 
 
 def _number(value: Any) -> float:

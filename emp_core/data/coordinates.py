@@ -8,6 +8,31 @@ import numpy as np
 EARTH_RADIUS = 6371.0088  # km, the mean radius
 LONGITUDE = re.compile(r"(.*[\W_])?(lon|lng|long|longitude)([\W_].*)?", re.IGNORECASE)
 LATITUDE = re.compile(r"(.*[\W_])?(lat|latitude)([\W_].*)?", re.IGNORECASE)
+LETTERED_AXIS = re.compile(
+    r"((?:pos|position|coords?|viz)[\W_]?)?([xyz])([\W_]?(?:pos|coord))?", re.IGNORECASE
+)
+NUMBERED_AXIS = re.compile(
+    r"(x|pos|position|coords?|coordinates?|pc|umap|tsne)[\W_]?(\d{1,4})", re.IGNORECASE
+)
+
+
+def plain_axes(attributes: Mapping[str, np.ndarray]) -> tuple[str, ...]:
+    """Those of the numeric attributes that are named as coordinates: lon and lat, x and y, or pos1, pos2."""
+    if found := globe_axes(list(attributes), attributes):
+        return found
+    families: dict[tuple[str, ...], dict[str, str]] = {}
+    for name in attributes:
+        if match := LETTERED_AXIS.fullmatch(name):
+            families.setdefault((match[1], match[3]), {})[match[2].lower()] = name
+    for family in families.values():
+        if "x" in family and "y" in family:
+            return tuple(family[axis] for axis in "xyz" if axis in family)
+    numbered: dict[str, list[str]] = {}
+    for match in filter(None, map(NUMBERED_AXIS.fullmatch, attributes)):
+        numbered.setdefault(match[1].lower(), []).append(match[0])
+    # x1, x2 and so on may also be features, so any other family comes first.
+    stems = sorted((stem for stem in numbered if len(numbered[stem]) > 1), key=lambda stem: stem == "x")
+    return tuple(numbered[stems[0]]) if stems else ()
 
 
 def globe_axes(names: Sequence[str], attributes: Mapping[str, np.ndarray]) -> tuple[str, ...]:

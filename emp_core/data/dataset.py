@@ -12,7 +12,7 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.data.building import USUAL_MERGING, merged_by
-from emp_core.data.graph import Element, Graph
+from emp_core.data.graph import ELEMENTS, Element, Graph
 from emp_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ class Dataset(Sequence[Graph]):
             raise InputError("Each label must be one number or one name.") from None
         self.notes = list(notes)
         self.name = name
+        self.options: dict[str, Any] = {}  # those given to `load`, so that new files can be read alike
         if self.labels is not None and self.labels.shape != (len(self.graphs),):
             raise InputError(
                 f"There must be one label per graph: got {len(self.graphs):,} graphs "
@@ -145,17 +146,22 @@ class Dataset(Sequence[Graph]):
         labels = None if self.labels is None else self.labels[chosen]
         graphs = [self.graphs[i] for i in chosen]
         columns = {name: values[chosen] for name, values in self.columns.items()}
-        return Dataset(graphs, labels, self.notes, self.name, columns, self.label_column or "label")
+        data = Dataset(graphs, labels, self.notes, self.name, columns, self.label_column or "label")
+        data.options = dict(self.options)
+        return data
 
     def with_graphs(self, graphs: Iterable[Graph]) -> Dataset:
         """The same labels, table and notes, for one other graph in the place of each."""
         label_column = self.label_column or "label"
-        return Dataset(graphs, self.labels, self.notes, self.name, self.columns, label_column, self.left_out)
+        data = Dataset(graphs, self.labels, self.notes, self.name, self.columns, label_column, self.left_out)
+        data.options = dict(self.options)
+        return data
 
     def merged(self, rule: str) -> Dataset:
         """The same data, with each repeated edge at the min, mean, sum or max of its records."""
         data = self.with_graphs([merged_by(graph, rule) for graph in self.graphs])
         data.notes = [note.replace(USUAL_MERGING, f"Measurements take their {rule}") for note in self.notes]
+        data.options["merge"] = rule
         return data
 
     @property
@@ -174,6 +180,19 @@ class Dataset(Sequence[Graph]):
     def attribute_names(self, element: Element) -> list[str]:
         """Those that any graph has, in order of appearance."""
         return list(dict.fromkeys(name for graph in self.graphs for name in graph.attributes(element)))
+
+    @cached_property
+    def constant_attributes(self) -> dict[str, np.ndarray]:
+        """Each graph's value of the attributes, such as `node:site`, that differ only between graphs."""
+        found = {}
+        for element, sizes in zip(ELEMENTS, self.sizes.T, strict=True):
+            if len(self) < 2 or sizes.max() < 2 or all(graph.smiles for graph in self.graphs):
+                continue
+            for name in self.attribute_names(element):
+                values = _one_value_each(graph.attributes(element).get(name) for graph in self.graphs)
+                if values is not None:
+                    found[f"{element}:{name}"] = values
+        return found
 
     @cached_property
     def node_offsets(self) -> np.ndarray:
@@ -216,6 +235,20 @@ def _columns(table: pd.DataFrame | Mapping[str, Any] | None, rows: int) -> dict[
                 f"and the column {name!r} has shape {values.shape}."
             )
     return columns
+
+
+def _one_value_each(arrays: Iterable[np.ndarray | None]) -> np.ndarray | None:
+    """Each array's only value, unless one has several or all have the same."""
+    values = []
+    for array in arrays:
+        present = set() if array is None else {value if value == value else None for value in array.tolist()}
+        if len(present) > 1:
+            return None
+        values.append(next(iter(present), None))
+    distinct = set(values) - {None}
+    if len(distinct) < 2:
+        return None
+    return np.array(values, object if any(isinstance(value, str) for value in distinct) else float)
 
 
 def _place_of_labels(columns: Mapping[str, np.ndarray], labels: np.ndarray, name: str) -> str:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from emp_core.data.coordinates import globe_axes, on_globe
+from emp_core.data.coordinates import globe_axes, on_globe, plain_axes
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,11 +22,38 @@ WeightKind = Literal["distances", "similarities"]
 Element = Literal["node", "edge"]
 Attributes = Mapping[str, np.ndarray]
 
+LABEL = re.compile(r"label\d*")
 ELEMENTS: tuple[Element, Element] = ("node", "edge")
 
 
+class _Unchanging:
+    """A frozen dataclass whose arrays and dictionaries of arrays are frozen too."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray) and name != "edge_index":
+                object.__setattr__(self, name, read_only(value))
+            elif isinstance(value, dict):
+                arrays = {key: read_only(values) for key, values in value.items()}
+                object.__setattr__(self, name, MappingProxyType(arrays))
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Copies and pickles go through the constructor, and so are frozen as well."""
+        values = (getattr(self, each.name) for each in fields(self))  # type: ignore[arg-type]
+        return type(self), tuple(dict(each) if isinstance(each, Mapping) else each for each in values)
+
+
+def read_only(values: np.ndarray) -> np.ndarray:
+    """The array if it is read-only, and else a copy that is, so that its owner can go on changing it."""
+    values = np.asarray(values)
+    if values.flags.writeable:
+        values = values.copy()
+        values.flags.writeable = False
+    return values
+
+
 @dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(_Unchanging):
     """The triangles and grades that an imported complex brings with it."""
 
     triangles: np.ndarray  # (triangles, 3) node positions
@@ -33,7 +61,7 @@ class Cells:
 
 
 @dataclass(frozen=True, eq=False)
-class EdgeRecords:
+class EdgeRecords(_Unchanging):
     """The edges as they were read, with their directions, repeats and loops."""
 
     ends: np.ndarray  # (records, 2) int32 node positions: the source, then the target
@@ -42,7 +70,7 @@ class EdgeRecords:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Graph:
+class Graph(_Unchanging):
     """A simple undirected graph with attributes. It never changes, so results can be cached.
 
     `edge_index` is an int32 array of node positions, with the smaller one first in each row and the
@@ -56,7 +84,9 @@ class Graph:
     edge_attributes: Attributes = field(default_factory=dict)
     name: str = ""
     kind: Kind = "graph"
-    point_columns: tuple[str, ...] | None = None  # None: every measured node attribute
+    point_columns: tuple[str, ...] | None = (
+        None  # None: those named as coordinates, or else every measurement
+    )
     cells: Cells | None = None
     records: EdgeRecords | None = None  # None where they are just the edges
     weight_kind: WeightKind | None = None  # what the edge weights are, where the input says
@@ -82,26 +112,28 @@ class Graph:
     def attributes(self, element: Element) -> Attributes:
         return self.node_attributes if element == "node" else self.edge_attributes
 
-    @property
+    @cached_property
     def coordinate_names(self) -> tuple[str, ...]:
         """The node attributes that place the nodes as points, for codensity, rips and alpha."""
         if self.point_columns is not None:
             return self.point_columns
-        return tuple(name for name, values in self.node_attributes.items() if is_measurement(name, values))
+        measured = measurements(self.node_attributes)
+        return plain_axes(measured) or tuple(measured)
 
     @property
     def is_on_globe(self) -> bool:
-        """Whether the coordinates are a longitude and a latitude."""
-        names = self.coordinate_names
-        return len(names) == 2 and bool(globe_axes(names, self.node_attributes))
+        """Whether a longitude and a latitude are among the coordinates."""
+        return bool(globe_axes(self.coordinate_names, self.node_attributes))
 
     @property
     def coordinates(self) -> np.ndarray:
         """(nodes, dimensions). A longitude and a latitude give three, in kilometers on the Earth's sphere."""
-        names, attributes = self.coordinate_names, self.node_attributes
-        if self.is_on_globe:
-            return on_globe(*(attributes[name] for name in globe_axes(names, attributes)))
-        return np.column_stack([np.empty((self.n_nodes, 0)), *(attributes[name] for name in names)])
+        attributes = self.node_attributes
+        angles = globe_axes(self.coordinate_names, attributes)
+        first = on_globe(*(attributes[name] for name in angles)) if angles else np.empty((self.n_nodes, 0))
+        return np.column_stack(
+            [first, *(attributes[name] for name in self.coordinate_names if name not in angles)]
+        )
 
     @property
     def edge_records(self) -> EdgeRecords:
@@ -159,7 +191,11 @@ def is_numeric(values: np.ndarray) -> bool:
 
 def is_measurement(name: str, values: np.ndarray) -> bool:
     """Whether averages and distances of an attribute mean something, unlike those of text or labels."""
-    return is_numeric(values) and name != "label"
+    return is_numeric(values) and not LABEL.fullmatch(name)
+
+
+def measurements(attributes: Attributes) -> dict[str, np.ndarray]:
+    return {name: values for name, values in attributes.items() if is_measurement(name, values)}
 
 
 def _records(attributes: Attributes, count: int) -> list[dict[str, object]]:

@@ -118,10 +118,11 @@ def test_rivets_old_and_new_forms_agree_and_drop_tetrahedra():
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        ("0 ; 0 0\n0 1 ; 1 1", r"line 3: the face \[1\] of \[0 1\] is missing"),
-        ("0 ; 0 0\n1 ; 0 2\n0 1 ; 1 1", r"line 4: the face \[1\] enters later than its coface \[0 1\]"),
+        ("0 ; 0 0\n0 1 ; 1 1", r"line 3: the simplex \[0, 1\] lacks its face \[1\]"),
+        ("0 ; 0 0\n1 ; 0 2\n0 1 ; 1 1", r"line 4: the simplex \[0, 1\] enters before its face \[1\]"),
         ("0 ; 0 1 1 0", r"line 2: the simplex \[0\] has several grades"),
-        ("0 ; 0 1\n0 ; 1 0", r"line 3: the simplex \[0\] has several grades"),
+        ("0 ; 0 1\n0 ; 1 0", r"line 3: the simplex \[0\] is listed twice"),
+        ("0 ; 0 0\n1 ; 0 0\n2 ; 0 0\n3 ; 0 0\n0 1 2 3 ; 0 0", r"line 6: .* lacks its face \[0, 1, 2\]"),
         ("0 ; 0 nan", "line 2: .* finite"),
         ("", "no simplices"),
     ],

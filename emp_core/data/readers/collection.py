@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from emp_core.data.building import MERGED, Changes, describe
+from emp_core.data.coordinates import plain_axes
 from emp_core.data.dataset import Dataset, LeftOut, check_size
-from emp_core.data.graph import Element, Graph, is_numeric
+from emp_core.data.graph import Element, Graph, is_numeric, measurements
 from emp_core.data.readers import class_labels
-from emp_core.data.readers.graph_columns import table_of
+from emp_core.data.readers.graph_columns import add_constant_attributes, table_of
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote, some
 from emp_core.errors import InputError
@@ -72,13 +73,15 @@ class Collection:
         texts = self._labels(any("label" in reading.roles.values() for reading in readings), notes)
         is_kept = [bool(text) for text in texts] if any(texts) else [True] * len(texts)
         members = list(compress(self.members, is_kept))
-        graphs = [member.graph for member in members]
+        graphs = [_with_plain_coordinates(member.graph) for member in members]
         if any(reading.changes[MERGED] for reading in readings):
             graphs = [_with_count(graph) for graph in graphs]
         labels = class_labels.as_array(list(filter(None, texts))) if any(texts) else None
         table = table_of([member.values for member in members])
-        notes += _gap_notes(graphs, "node") + _gap_notes(graphs, "edge")
-        return Dataset(graphs, labels, notes, name, table, self.label_column, self._all_left_out(is_kept))
+        notes += gap_notes(graphs)
+        data = Dataset(graphs, labels, notes, name, table, self.label_column, self._all_left_out(is_kept))
+        add_constant_attributes(data)
+        return data
 
     def _labels(self, has_label_column: bool, notes: list[str]) -> list[str]:
         """Each member's class, or an empty text."""
@@ -108,6 +111,14 @@ class Collection:
         return [replace(record, position=position) for position, record in enumerate(records) if record]
 
 
+def _with_plain_coordinates(graph: Graph) -> Graph:
+    """A file's ages and populations do not place its nodes, unless the user says so."""
+    if graph.point_columns is not None or graph.kind == "points":
+        return graph
+    measured = measurements(graph.node_attributes)
+    return replace(graph, point_columns=()) if measured and not plain_axes(measured) else graph
+
+
 def _with_count(graph: Graph) -> Graph:
     """Where nothing was merged, each edge has multiplicity 1."""
     if "count" in graph.edge_attributes:
@@ -135,7 +146,12 @@ def _reading_notes(readings: Sequence[Reading]) -> list[str]:
     return notes + describe(changes)
 
 
-def _gap_notes(graphs: list[Graph], domain: Element) -> list[str]:
+def gap_notes(graphs: Sequence[Graph]) -> list[str]:
+    """Which attributes have missing values. Each note starts with `GAPS`."""
+    return _gap_notes(graphs, "node") + _gap_notes(graphs, "edge")
+
+
+def _gap_notes(graphs: Sequence[Graph], domain: Element) -> list[str]:
     finite: Counter[str] = Counter()
     example = ""
     for graph in graphs:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from emp_core.data.graph import Graph
+from emp_core.data.graph import Graph, read_only
 from emp_core.data.readers.size_checks import check_pixels
 
 CHANNELS = {1: (), 2: ("", "opacity"), 3: ("red", "green", "blue"), 4: ("red", "green", "blue", "opacity")}
@@ -17,8 +17,8 @@ def image_graph(pixels: np.ndarray) -> Graph:
     check_pixels(rows * columns)
     values = pixels.reshape(rows * columns, -1).astype(float)
     edge_index, x, y = _lattice(rows, columns)
-    intensity = values[:, :3] @ LUMA / 1000 if values.shape[1] >= 3 else values[:, 0].copy()
-    channels = {name: values[:, i].copy() for i, name in enumerate(CHANNELS[values.shape[1]]) if name}
+    intensity = values[:, :3] @ LUMA / 1000 if values.shape[1] >= 3 else values[:, 0]
+    channels = {name: values[:, i] for i, name in enumerate(CHANNELS[values.shape[1]]) if name}
     attributes = {"intensity": intensity, **channels, "x": x, "y": y}
     return Graph(range(rows * columns), edge_index, attributes, kind="image", point_columns=("x", "y"))
 
@@ -31,4 +31,4 @@ def _lattice(rows: int, columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarra
     neighbors = pixel[:, None] + np.array([1, columns, columns + 1], np.int32)
     exists = np.column_stack([right, below, right & below])
     edge_index = np.column_stack([np.repeat(pixel, exists.sum(axis=1)), neighbors[exists]])
-    return edge_index, x.astype(float), y.astype(float)
+    return read_only(edge_index), read_only(x.astype(float)), read_only(y.astype(float))

@@ -27,7 +27,7 @@ UNPARAMETRIZED = (
 )
 GASTEIGER_ELEMENTS = {"H", "Be", "B", "C", "N", "O", "F", "Mg", "Al", "Si", "P", "S", "Cl", "Br", "I"}
 
-_WHOLE_TEXT = Chem.SmilesParserParams()
+_WHOLE_TEXT: Any = Chem.SmilesParserParams()
 _WHOLE_TEXT.parseName = False  # or else NO DATA would be the molecule NO, with the name DATA
 
 
@@ -41,10 +41,6 @@ def read_smiles(texts: list[str], names: list[str], reading: Reading) -> list[Gr
         except InputError as error:
             records.append(LeftOut(position, name, str(error)))
     return records
-
-
-def from_smiles(cells: list[str], names: list[str], reading: Reading) -> list[Graph | None]:
-    return [each if isinstance(each, Graph) else None for each in read_smiles(cells, names, reading)]
 
 
 def smiles_graph(text: str, name: str, reading: Reading) -> Graph:
@@ -67,23 +63,25 @@ def _fault(text: str) -> str:
     return f"RDKit rejects it: {problems[0].Message().strip()}." if problems else "It is not valid SMILES."
 
 
-def from_sdf(text: str, reading: Reading) -> tuple[list[Graph | None], list[dict[str, str]]]:
-    """The molecules, and the data fields of each."""
-    graphs: list[Graph | None] = []
+def read_molecule_blocks(text: str, reading: Reading) -> tuple[list[Graph | LeftOut], list[dict[str, str]]]:
+    """The molecules of an SDF file, and the data fields of each."""
+    records: list[Graph | LeftOut] = []
     fields = []
     with rdBase.BlockLogs():
         supplier = Chem.SDMolSupplier()
         supplier.SetData(text)
-        for done in range(count := len(supplier)):
-            _report(done, count)
-            molecule = supplier[done]
-            is_read = molecule is not None and molecule.GetNumAtoms() > 0
-            graphs.append(
-                molecule_graph(molecule, molecule.GetProp("_Name").strip(), reading) if is_read else None
-            )
-            names = molecule.GetPropNames() if molecule else []
-            fields.append({name: molecule.GetProp(name).strip() for name in names})
-    return graphs, fields
+        for position in range(count := len(supplier)):
+            _report(position, count)
+            molecule = supplier[position]
+            if molecule is not None and molecule.GetNumAtoms():
+                fields.append({name: molecule.GetProp(name).strip() for name in molecule.GetPropNames()})
+                records.append(molecule_graph(molecule, molecule.GetProp("_Name").strip(), reading))
+            else:
+                title = supplier.GetItemText(position).partition("\n")[0].strip()
+                reason = "RDKit rejects it." if molecule is None else "The molecule has no atoms."
+                fields.append({})
+                records.append(LeftOut(position, title, reason))
+    return records, fields
 
 
 def _report(done: int, count: int) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from emp_core.data.building import describe, from_networkx
 from emp_core.data.dataset import Dataset, LeftOut, check_size
 from emp_core.data.graph import Graph
+from emp_core.data.readers.graph_columns import add_constant_attributes
 from emp_core.data.readers.matrices import matrix_graph
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Reading, quote
@@ -39,6 +40,7 @@ def collect(
     notes = list(dict.fromkeys(reading.notes)) + describe(reading.changes)
     data = Dataset(graphs, labels, notes, name, table)
     check_size(nodes=data.node_offsets[-1], edges=data.edge_offsets[-1])
+    add_constant_attributes(data)
     return _without(data, left_out) if left_out else data
 
 

@@ -28,7 +28,7 @@ _COMMENTS = rb"(?:[ \t]*(?:[#%][^\n]*)?\n)*[ \t]*"
 TABLE = Format(
     "table",
     "tables.delimited.read_table",
-    ".csv .tsv .tab .txt .dat .edges .edgelist .el .ncol .smi .smiles .xyz",
+    ".csv .tsv .tab .txt .dat .edges .edgelist .el .ncol .smi .smiles .xyz .parquet .pq .1d",
 )
 FORMATS = (
     Format("NumPy array", "formats.npy.read_npy", ".npy", rb"\x93NUMPY"),
@@ -77,7 +77,7 @@ _SAVE_AS_GRAPH = "Save the graph as GraphML or as a CSV edge list."
 UNSUPPORTED = {
     ".pkl .pickle .gpickle .pt .pth": f"a pickle can run code, so it is never opened. {_SAVE_AS_GRAPH}",
     ".xls .xlsx .xlsb .ods .numbers": "this spreadsheet cannot be read. Save it again as .xlsx or CSV.",
-    ".npz .mat .h5 .hdf5 .parquet .rds .rdata": "this format is not supported. Save it as .npy or CSV.",
+    ".npz .mat .h5 .hdf5 .rds .rdata": "this format is not supported. Save it as .npy or CSV.",
     ".dot .gv .gephi .cys .gdf .dl .vna .tgf .cx .lgl": f"this format is not supported. {_SAVE_AS_GRAPH}",
     ".dimacs .pdf .doc .docx .html .htm .svg .md .py .7z .rar": "this is not a supported format of data.",
 }

@@ -4,7 +4,7 @@ import numpy as np
 
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.molecules import from_sdf
+from emp_core.data.readers.molecules import read_molecule_blocks
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.size_checks import check_table_shape
 from emp_core.data.readers.tables.roles import assign_roles
@@ -17,12 +17,12 @@ def read_sdf(source: InputFile, reading: Reading) -> Batch:
     text += "" if text.endswith("$$$$\n") else "\n$$$$\n"
     ends = [number for number, line in enumerate(text.split("\n"), 1) if line.startswith("$$$$")]
     check_size(graphs=len(ends))
-    graphs, fields = from_sdf(text, reading)
+    records, fields = read_molecule_blocks(text, reading)
     header = list(dict.fromkeys(name for record in fields for name in record))
     check_table_shape(len(fields), len(header))
     cells = np.array([[record.get(name, "") for name in header] for record in fields], object, ndmin=2)
-    lines = np.array([0, *ends])[: len(graphs)] + 1
+    lines = np.array([0, *ends])[: len(records)] + 1
     table = Table(source, reading, header, cells, lines, np.full(len(lines), len(header)))
     assign_roles(table, "fields")
     reading.preview = table.cells[:3].tolist()
-    return labeled_molecules(table, graphs)
+    return labeled_molecules(table, records)

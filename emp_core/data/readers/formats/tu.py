@@ -69,6 +69,8 @@ def _split(whole: Graph, starts: np.ndarray) -> list[Graph]:
     if "count" in edge_attributes and np.ptp(edge_attributes["count"]) == 0:
         del edge_attributes["count"]  # listing both directions is the format, and no multiplicity
     node_starts, edge_starts = starts.tolist(), np.searchsorted(whole.edge_index[:, 0], starts).tolist()
+    measured = tuple(name for name in whole.node_attributes if name.startswith("attr"))
+    axes = measured if len(measured) in (2, 3) else ()  # the collections with positions have just those
     graphs = []
     for i in range(len(starts) - 1):
         nodes, edges = slice(*node_starts[i : i + 2]), slice(*edge_starts[i : i + 2])
@@ -78,6 +80,7 @@ def _split(whole: Graph, starts: np.ndarray) -> list[Graph]:
                 whole.edge_index[edges] - nodes.start,
                 {key: values[nodes] for key, values in whole.node_attributes.items()},
                 {key: values[edges] for key, values in edge_attributes.items()},
+                point_columns=axes,
             )
         )
     return graphs
