@@ -5,8 +5,11 @@ from .errors import InputError as InputError
 from .features.emp import EMP as EMP
 from .features.grid import Grid as Grid
 from .features.gril import GRIL as GRIL
+from .functions.function import Function as Function
 from .functions.values import function_values as function_values
-from .learn.classification import classify as classify
+from .learn.evaluation import classify as classify
+from .learn.evaluation import evaluate as evaluate
+from .learn.experiment import plan as plan
 from .learn.finder.pairs import rank_pairs as rank_pairs
 from .lessons.examples import lesson as lesson
 from .topology.bifiltration import Bifiltration as Bifiltration

@@ -18,6 +18,7 @@ examples:
   emp info edges.csv nodes.csv
   emp features MUTAG.zip -f katz forman_ricci -o features.csv
   emp classify MUTAG.zip -f hks forman_ricci --summary betti gril
+  emp evaluate esol.csv --target logSolubility --split scaffold
   emp pairs MUTAG.zip --script best_pairs.py
 
 exit codes: 0 done, 1 failed, 2 unusable input or option, 130 interrupted"""
@@ -82,12 +83,33 @@ def _add_features(parser: argparse.ArgumentParser) -> None:
     add("--worm", choices=("band", "squares"), help="gril: the worm's shape (default: band)")
 
 
-def _add_validation(parser: argparse.ArgumentParser, folds: int | None, trees: int) -> None:
-    add = parser.add_argument
-    add("--folds", type=int, default=folds, metavar="N", help=f"stratified folds (default: {defaults.FOLDS})")
+def _add_validation(parser: argparse.ArgumentParser, trees: int) -> None:
+    add = parser.add_argument_group("experiment").add_argument
+    target = "a column to predict: classes or numbers; repeatable (default: the labels)"
+    add("--target", nargs="+", action="extend", metavar="COLUMN", help=target)
+    split = "random, scaffold, group:COLUMN, time:COLUMN or given:COLUMN (default: by subject, or random)"
+    add("--split", help=split)
+    metric = "(default: rmse for numbers, roc_auc if one class has over 70%%, else accuracy)"
+    add(
+        "--metric",
+        choices=defaults.METRIC_NAMES,
+        metavar="NAME",
+        help=f"{', '.join(defaults.METRIC_NAMES)} {metric}",
+    )
+    add("--folds", type=int, metavar="N", help=f"(default: {defaults.FOLDS}, or as many as fit)")
     add("--trees", type=int, default=trees, metavar="N", help="in a forest (default: %(default)s)")
     add("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
     add("--script", metavar="FILE.py", help="write a scikit-learn script that repeats the run")
+
+
+def _add_evaluation(parser: argparse.ArgumentParser, baselines: bool) -> None:
+    add = parser.add_argument
+    add("--model", choices=defaults.MODELS, default="forest", help="(default: forest)")
+    add("--repeats", type=int, default=1, metavar="N", help="of the folds, shuffled anew (default: 1)")
+    more = "also score counts on the grid, each function alone and the usual features"
+    add("--baselines", action=argparse.BooleanOptionalAction, default=baselines, help=more)
+    _add_validation(parser, defaults.TREES)
+    _add_features(parser)
 
 
 def _add_workers(parser: argparse.ArgumentParser) -> None:
@@ -112,19 +134,17 @@ def build_parser() -> argparse.ArgumentParser:
     _add_serving(command("serve", "open the dashboard"))
     info = command("info", "show how files are read, and their functions")
     features = command("features", "write EMP or GRIL features as CSV or NPZ")
-    classify = command("classify", "cross-validate a classifier, beside baselines")
+    evaluate = command("evaluate", "score features on held-out graphs, and say if topology adds anything")
+    classify = command("classify", "the same for classes, with only the quick baselines")
     pairs = command("pairs", "rank every pair of functions")
-    for each in (info, features, classify, pairs):
+    for each in (info, features, evaluate, classify, pairs):
         _add_reading(each)
 
     features.add_argument("-o", "--output", metavar="FILE", help=".csv or .npz (default: standard output)")
     _add_features(features)
 
-    add = classify.add_argument
-    add("--model", choices=defaults.MODELS, default="forest", help="(default: forest)")
-    add("--repeats", type=int, default=1, metavar="N", help="of the folds, shuffled anew (default: 1)")
-    _add_validation(classify, defaults.FOLDS, defaults.TREES)
-    _add_features(classify)
+    _add_evaluation(evaluate, baselines=True)
+    _add_evaluation(classify, baselines=False)
 
     add = pairs.add_argument
     add("-f", "--functions", nargs="+", metavar="NAME", help="try only these (default: every usable one)")
@@ -133,8 +153,8 @@ def build_parser() -> argparse.ArgumentParser:
     add("--no-nested", dest="nested", action="store_false", help="rank only, with no held-out estimate")
     add("--top", type=int, default=10, metavar="N", help="rows to print (default: 10)")
     add("-o", "--output", metavar="FILE.csv", help="write the whole leaderboard")
-    _add_validation(pairs, None, defaults.NESTED_TREES)
-    for each in (features, classify, pairs):
+    _add_validation(pairs, defaults.NESTED_TREES)
+    for each in (features, evaluate, classify, pairs):
         _add_workers(each)
     return parser
 

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from emp_core.data.dataset import as_dataset
+from emp_core.errors import InputError
 
 CONSTANT = -1
 
@@ -27,7 +28,7 @@ def spread_out(items: np.ndarray, most: int | None) -> np.ndarray:
     return items if most is None or len(items) <= most else items[np.arange(most) * len(items) // most]
 
 
-def _dense(features: Any) -> np.ndarray:
+def dense(features: Any) -> np.ndarray:
     return np.asarray(features.toarray() if hasattr(features, "toarray") else features)
 
 
@@ -38,14 +39,13 @@ class DistinctColumns(TransformerMixin, BaseEstimator):
     many evenly spaced columns stay, and the `last` ones. One always stays, so that a model can be fitted.
     """
 
-    last = 0  # for pickles made before this setting
-
     def __init__(self, most: int | None = None, last: int = 0) -> None:
         self.most = most
         self.last = last
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.originals_ = originals(_dense(X))
+        self.originals_ = originals(dense(X))
+        self.n_features_in_ = len(self.originals_)
         distinct = np.flatnonzero(self.originals_ == np.arange(len(self.originals_)))
         wanted = np.intersect1d(distinct, self.originals_[::-1][: self.last])
         self.kept_ = (
@@ -55,7 +55,13 @@ class DistinctColumns(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return _dense(X)[:, self.kept_]
+        features = dense(X)
+        if features.shape[1:] != (self.n_features_in_,):
+            raise InputError(
+                f"DistinctColumns was fitted on {self.n_features_in_:,} columns, and these features have "
+                f"the shape {features.shape}. Make them with the same fitted transformer."
+            )
+        return features[:, self.kept_]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)

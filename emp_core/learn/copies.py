@@ -69,7 +69,7 @@ def first_copies(data: Dataset) -> np.ndarray:
             form = _canonical_form(
                 graph, own_nodes, edges[slice(*data.edge_offsets[position : position + 2])]
             )
-        first[suspects[position]] = seen.setdefault((hashes[position], form), suspects[position])
+        first[suspects[position]] = seen.setdefault((int(hashes[position]), form), suspects[position])
     return first
 
 

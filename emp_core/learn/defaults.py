@@ -2,6 +2,7 @@
 
 MODELS = {"forest": "Random forest", "linear": "Linear (ridge)"}
 BASELINES = {"size_only": "Size only", "majority": "Majority class"}
+METRIC_NAMES = ("accuracy", "balanced_accuracy", "roc_auc", "average_precision", "rmse", "mae", "r2")
 FOLDS = 10
 TREES = 100
 NESTED_TREES = 200  # several pairs together have more features to choose from

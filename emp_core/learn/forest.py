@@ -79,15 +79,17 @@ class Trees:
         leads_down = ((children > nodes) & (children < ends)).all(axis=1)
         has_value = (children[:, 1] >= 0) & (children[:, 1] < len(values))
         require(np.where(children[:, 0] == LEAF, has_value, leads_down).all(), "A tree is not a tree.")
-        whole = (np.ascontiguousarray(each, np.int32) for each in (roots, children, columns))
-        return cls(*whole, thresholds.astype(float), values.astype(float, order="C"))
+        roots, children, columns = (
+            np.ascontiguousarray(each, np.int32) for each in (roots, children, columns)
+        )
+        return cls(roots, children, columns, thresholds.astype(float), values.astype(float, order="C"))
 
 
 def _joined(grown: list[Any], values: np.ndarray) -> Trees:
-    sizes = [tree.node_count for tree in grown]
+    sizes = [tree.tree_.node_count for tree in grown]
     roots = np.cumsum([0, *sizes[:-1]], dtype=np.int32)
     left, right, columns, thresholds = (
-        np.concatenate([getattr(tree, name) for tree in grown])
+        np.concatenate([getattr(tree.tree_, name) for tree in grown])
         for name in ("children_left", "children_right", "feature", "threshold")
     )
     is_leaf = left == LEAF
@@ -105,7 +107,7 @@ def grow_trees(
     extra: bool = False,
     **settings: Any,
 ) -> list[Any]:
-    """The fitted `tree_` of each tree of a random forest, or with `extra` of extremely randomized trees."""
+    """The fitted trees of a random forest, or with `extra` of extremely randomized trees."""
     from sklearn import config_context
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -122,7 +124,7 @@ def grow_trees(
             draws = None if extra else np.bincount(rng.randint(0, count, count), minlength=count)
             rng.seed(own_seed)
             tree = kind(random_state=rng, **settings)
-            grown.append(tree.fit(features, truth, sample_weight=draws, check_input=False).tree_)
+            grown.append(tree.fit(features, truth, sample_weight=draws, check_input=False))
     return grown
 
 
@@ -140,7 +142,7 @@ def grow(
     `settings` go to scikit-learn's trees.
     """
     grown = grow_trees(features, truth, n_classes, trees, seed, extra, **settings)
-    values = np.concatenate([tree.value[tree.children_left == LEAF] for tree in grown])
+    values = np.concatenate([tree.tree_.value[tree.tree_.children_left == LEAF] for tree in grown])
     values = values.reshape(len(values), -1)
     if n_classes is not None:  # a class that these graphs lack gets a column of zeros
         values = values @ np.eye(n_classes)[np.unique(truth).astype(int)]
@@ -175,8 +177,8 @@ def grow_jointly(
     filled = np.where(known, outputs, np.nanmean(outputs, axis=0))
     grown = grow_trees(features, filled[:, guides], None, trees, seed, **settings)
     values, both = [], np.hstack([np.where(known, outputs, 0.0), known])
-    for tree in grown:
-        leaves = tree.apply(features)
+    for fitted in grown:
+        leaves, tree = fitted.apply(features, check_input=False), fitted.tree_
         sums, counts = np.hsplit(
             np.column_stack([np.bincount(leaves, c, tree.node_count) for c in both.T]), 2
         )

@@ -31,8 +31,8 @@ class Metric:
     sign: int = 1  # -1 where lower is better
     is_percent: bool = False
 
-    def show(self, value: float) -> str:
-        if np.isnan(value):
+    def show(self, value: float | None) -> str:
+        if value is None or np.isnan(value):
             return "undefined"
         if self.is_percent:
             return f"{value:.1%}"

@@ -8,10 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from emp_core import limits
-from emp_core.errors import InputError, check_choice
-from emp_core.features.grid import SCALES, Grid
-from emp_core.functions.registry import check_combination
+from emp_core.errors import InputError
 
 Settings = dict[str, Any]
 Arrays = dict[str, np.ndarray]
@@ -50,23 +47,3 @@ def positions(arrays: Mapping[str, np.ndarray], name: str, count: int) -> np.nda
     values = array(arrays, name, "i", (None,))
     require(((values >= 0) & (values < count)).all(), f"The array {name!r} points past its end.")
     return values
-
-
-def grid_to_plain(grid: Grid) -> tuple[Settings, Arrays]:
-    arrays = under("thresholds", {str(axis): each for axis, each in enumerate(grid.oriented)})
-    arrays |= under("reaches", {str(axis): each for axis, each in enumerate(grid.reaches)})
-    return {"functions": list(grid.functions), "scale": grid.scale}, arrays
-
-
-def grid_from_plain(settings: Settings, arrays: Mapping[str, np.ndarray]) -> Grid:
-    functions = tuple(function.name for function in check_combination(settings["functions"]))
-    check_choice("scale", settings["scale"], SCALES)
-    oriented, reaches = [], []
-    for axis in range(len(functions)):
-        thresholds = array(arrays, f"thresholds/{axis}", "f", (None,)).astype(float)
-        reach = array(arrays, f"reaches/{axis}", "f", thresholds.shape, finite=False).astype(float)
-        require(1 <= len(thresholds) <= limits.RESOLUTION, "An axis has no threshold, or too many.")
-        require((np.diff(thresholds) > 0).all() and (reach[1:] >= reach[:-1]).all(), "An axis is unsorted.")
-        oriented.append(thresholds)
-        reaches.append(reach)
-    return Grid(functions, settings["scale"], tuple(oriented), tuple(reaches))

@@ -4,9 +4,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from emp_core import text
-from emp_core.errors import check_choice
-from emp_core.features.summaries import SUMMARY_TITLES
-from emp_core.functions.registry import check_combination
+from emp_core.features.families import family
+
+_FEATURE_SETTINGS = (
+    "degrees",
+    "resolution",
+    "thresholds",
+    "scale",
+    "cliques",
+    "centers",
+    "ranks",
+    "ell",
+    "worm",
+)
 
 
 @dataclass(frozen=True)
@@ -28,30 +38,21 @@ class Recipe:
     worm: str = "band"
 
     def transformers(self) -> list[Any]:
-        from emp_core.features.emp import EMP
-        from emp_core.features.gril import GRIL
         from emp_core.learn.columns import GraphSizes
 
-        shared = {name: getattr(self, name) for name in ("degrees", "thresholds", "scale", "cliques")}
-        shared |= {} if self.resolution is None else {"resolution": self.resolution}
-        worms = {name: getattr(self, name) for name in ("centers", "ranks", "ell", "worm")}
+        settings = {name: getattr(self, name) for name in _FEATURE_SETTINGS}
         made: list[Any] = []
         for pair in self.pairs:
-            check_combination(pair)
-            orders = dict.fromkeys([pair, pair[::-1]] if self.both_orders else [pair])
-            for summary in dict.fromkeys(self.summaries):
-                check_choice("summary", summary, SUMMARY_TITLES)
-                if summary == "gril":  # swapping would only mirror it
-                    made.append(GRIL(pair, **shared, **worms))
-                else:
-                    made += [EMP(order, summary, **shared) for order in orders]
-        return made + [GraphSizes()] * self.sizes
+            for kind in map(family, dict.fromkeys(self.summaries)):
+                orders = dict.fromkeys([pair, pair[::-1]] if self.both_orders and kind.slices else [pair])
+                made += [kind.transformer(order, **settings) for order in orders]
+        return [*made, GraphSizes()] if self.sizes else made
 
 
 def describe(transformer: Any) -> str:
     """Such as `degree x jaccard, betti, H0+H1, grid 50`."""
-    if not hasattr(transformer, "functions"):
+    if not hasattr(transformer, "family"):
         return "nodes and edges" if type(transformer).__name__ == "GraphSizes" else repr(transformer)
     degrees = text.degrees(transformer.degrees)
-    summary = getattr(transformer, "summary", "gril")
-    return f"{' x '.join(transformer.functions)}, {summary}, {degrees}, grid {transformer.resolution}"
+    names = " x ".join(each if isinstance(each, str) else each.name for each in transformer.functions)
+    return f"{names}, {transformer.family}, {degrees}, grid {transformer.resolution}"

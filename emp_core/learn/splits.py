@@ -32,6 +32,7 @@ class Splits:
     repeats: int = 1
     seed: int = 0
     notes: tuple[str, ...] = ()
+    asked: int | None = None  # the number of folds that was asked for
 
     @property
     def n_folds(self) -> int:
@@ -202,5 +203,5 @@ def make_splits(
         splits = _listed(task, split)
     _check_sides(task, splits)
     description = splits.description if repeats == 1 else f"{splits.description}, {repeats} times over"
-    splits = replace(splits, description=description, repeats=repeats, seed=seed)
+    splits = replace(splits, description=description, repeats=repeats, seed=seed, asked=folds)
     return _with_notes(data, task, splits, subjects)

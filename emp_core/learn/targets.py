@@ -1,6 +1,7 @@
 """A column of a collection's table as something to predict: classes or numbers, perhaps with gaps."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Real
@@ -115,3 +116,12 @@ def read_target(data: Dataset, name: str, as_classes: bool | None = None) -> tup
     # Of 0 and 1, the 1 is what people look for. Names come in no such order, so there it is the rarer.
     positive = 0 if not is_numeric and sizes[0] < sizes[1] else 1
     return Target(name, distinct, positive), truth
+
+
+def target_columns(data: Dataset) -> list[str]:
+    """The columns that can be predicted."""
+    usable = []
+    for name in data.columns:
+        with suppress(InputError):
+            usable.append(read_target(data, name)[0].name)
+    return usable

@@ -9,8 +9,9 @@ import numpy as np
 
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_choice
+from emp_core.learn.groups import are_molecules
 from emp_core.learn.metrics import METRICS, Metric
-from emp_core.learn.targets import Target, read_target
+from emp_core.learn.targets import Target, read_target, target_columns
 from emp_core.text import count
 
 DOMINANT_SHARE = 0.7  # past this share of one class, accuracy mostly counts that class
@@ -134,8 +135,13 @@ def defined_mean(values: np.ndarray) -> float:
 def _target_names(data: Dataset, target: Targets) -> list[str]:
     if target is None and data.label_column is not None:
         return [data.label_column]
-    if target is None and data.columns:
-        raise InputError(f"Choose a target to predict. The columns are {', '.join(list(data.columns)[:20])}.")
+    usable = target_columns(data) if target is None else []
+    if len(usable) == 1 and are_molecules(data):
+        return usable
+    if usable:
+        raise InputError(
+            f"Choose a target to predict. The columns that can be one are {', '.join(usable[:20])}."
+        )
     if target is None:
         raise InputError(
             "These graphs have no class labels. Put each class in a folder of its own, or add a table "

@@ -1,188 +1,231 @@
-"""Cross-validation of pipelines, with the two baselines on the same folds."""
+"""Held-out results of topology and of its baselines, on the same folds."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.pipeline import Pipeline
 
 from emp_core import progress
 from emp_core.data.dataset import Dataset
-from emp_core.features.transformer import GridTransformer
-from emp_core.functions.registry import check_combination
-from emp_core.functions.values import compute_ahead, missing
+from emp_core.errors import check_choice
+from emp_core.learn import baselines
+from emp_core.learn.baselines import Outputs
 from emp_core.learn.columns import GraphSizes
-from emp_core.learn.defaults import BASELINES
-from emp_core.learn.labels import Split, encode
-from emp_core.learn.models import class_scores, fit_model, union_of
-from emp_core.learn.workers import run_tasks
+from emp_core.learn.conclusion import conclude, is_ahead
+from emp_core.learn.defaults import TREES
+from emp_core.learn.experiment import Experiment
+from emp_core.learn.fitting import held_out
+from emp_core.learn.folds import Split
+from emp_core.learn.held_out import HeldOut
+from emp_core.learn.metrics import METRICS
+from emp_core.learn.models import build_pipeline
+from emp_core.learn.predictors import USUAL, in_order, predictor
+from emp_core.learn.scoring import Score, score_of
+from emp_core.learn.splits import Splits
+from emp_core.learn.task import Task, make_task
 
 if TYPE_CHECKING:
     import pandas as pd
 
-METRICS = ("accuracy", "balanced_accuracy", "roc_auc")
-_WORTH_THREADS = 2_000  # graphs: a tree on two columns of fewer is all Python, which threads only slow down
+_FEWEST_TREES = 40
+_TREES_TIMES_GRAPHS = 300_000  # the pair finder's baselines must not take longer than its search
 
 
 @dataclass(frozen=True, eq=False)
-class Validation:
-    """Held-out results. Every score is a fraction, and the mean over the folds."""
+class Validation(HeldOut):
+    """Scores are means over the folds. `score`, `baselines`, `gain` and the sentences follow `metric`."""
 
-    classes: np.ndarray
-    truth: np.ndarray  # each graph's position in `classes`
-    predicted: np.ndarray  # (repeats, graphs), likewise
-    scores: dict[str, np.ndarray]  # (folds of all repeats, METRICS) for "model" and each of BASELINES
+    @cached_property
+    def _scores(self) -> dict[str, Score]:
+        task, names = self.task, in_order(list(self.outputs))
+        return {name: score_of(task, self.splits, self.outputs[name], task.metric) for name in names}
 
-    @property
-    def fold_accuracies(self) -> np.ndarray:
-        return self.scores["model"][:, 0]
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.fold_accuracies.mean())
-
-    @property
-    def std(self) -> float:
-        """The standard deviation of the accuracy over the folds."""
-        return float(self.fold_accuracies.std())
+    def score_by(self, metric: str, name: str = "model") -> float | None:
+        """The score of topology or of a baseline by any metric, or `None` if it is of the wrong kind."""
+        check_choice("metric", metric, METRICS)
+        if METRICS[metric].for_classes != self.task.is_classes:
+            return None
+        return score_of(self.task, self.splits, self.outputs[name], METRICS[metric]).value
 
     @property
-    def balanced_accuracy(self) -> float:
-        return float(self.scores["model"][:, 1].mean())
+    def metric(self) -> str:
+        return self.task.metric.name
 
     @property
-    def roc_auc(self) -> float:
-        """With more than two classes, the mean of each one's against the rest."""
-        return float(self.scores["model"][:, 2].mean())
+    def score(self) -> float:
+        return self._scores["model"].value
 
     @property
-    def majority(self) -> float:
-        """The accuracy of always naming the training graphs' most common class."""
-        return float(self.scores["majority"][:, 0].mean())
+    def error(self) -> float:
+        """The standard error of `score`."""
+        return self._scores["model"].error
 
     @property
-    def size_only(self) -> float:
-        """The accuracy of the same model on the numbers of nodes and edges."""
-        return float(self.scores["size_only"][:, 0].mean())
+    def fold_scores(self) -> np.ndarray:
+        return self._scores["model"].by_fold
 
     @property
-    def confusion(self) -> np.ndarray:
-        """Counts by true class (rows) and predicted class (columns), over all repeats."""
-        size = len(self.classes)
-        pairs = (self.truth * size + self.predicted).ravel()
-        return np.bincount(pairs, minlength=size**2).reshape(size, size)
+    def baselines(self) -> dict[str, float]:
+        return {name: score.value for name, score in self._scores.items() if name != "model"}
+
+    def gain_over(self, name: str) -> tuple[float, float]:
+        """How much better than this baseline topology scores, and the paired standard error."""
+        lead = self._scores["model"] - self._scores[name]
+        return self.task.metric.sign * lead.value + 0.0, lead.error
 
     @property
     def stronger_baseline(self) -> str:
-        return "size_only" if self.size_only > self.majority else "majority"
+        """The trivial guess, or size alone."""
+        simple = (baselines.trivial_name(self.task), "size_only")
+        return max(simple, key=lambda name: self.task.metric.sign * self._scores[name].value)
 
     @property
     def gain(self) -> tuple[float, float]:
-        """The accuracy above the stronger baseline, and its standard error.
-
-        Folds share training graphs, which the error allows for (Nadeau and Bengio's correction).
-        """
-        gains = self.fold_accuracies - self.scores[self.stronger_baseline][:, 0]
-        folds = len(gains) // len(self.predicted)
-        return float(gains.mean()), float(gains.std(ddof=1) * np.sqrt(1 / len(gains) + 1 / (folds - 1)))
+        return self.gain_over(self.stronger_baseline)
 
     @property
     def verdict(self) -> str:
-        """In words, whether the gain is more than two standard errors from 0."""
-        gain, error = self.gain
-        how = (
-            "Not clearly different from"
-            if abs(gain) <= 2 * error
-            else "Better than"
-            if gain > 0
-            else "Worse than"
-        )
-        baseline = BASELINES[self.stronger_baseline].lower().replace(" ", "-")
-        return f"{how} the {baseline} baseline"
+        """In words, whether `gain` is clear."""
+        model, other = self._scores["model"], self._scores[self.stronger_baseline]
+        baseline = f"the {predictor(self.stronger_baseline).title.lower().replace(' ', '-')} baseline"
+        if is_ahead(model, other, self.task.metric):
+            return f"Better than {baseline}"
+        if is_ahead(other, model, self.task.metric):
+            return f"Worse than {baseline}"
+        return f"Not clearly different from {baseline}"
 
     @property
-    def votes(self) -> np.ndarray:
-        """Each graph's held-out class position: with repeats, the most frequent one."""
-        return (self.predicted[..., None] == np.arange(len(self.classes))).sum(axis=0).argmax(axis=1)
+    def conclusion(self) -> str:
+        """Does topology add anything? One sentence."""
+        return conclude(self._scores, self.task.metric)
 
     @property
-    def predictions(self) -> np.ndarray:
-        return self.classes[self.votes]
+    def comparison(self) -> pd.DataFrame:
+        """A row for each predictor, simplest first. `gain` is topology's lead over it."""
+        import pandas as pd
 
-    @property
-    def misclassified(self) -> np.ndarray:
-        return np.flatnonzero(self.votes != self.truth)
+        rows = [
+            (name, predictor(name).title, score.value, score.error, *self.gain_over(name))
+            for name, score in self._scores.items()
+        ]
+        return pd.DataFrame(rows, columns=["predictor", "title", "score", "error", "gain", "gain_error"])
+
+    @cached_property
+    def scores(self) -> dict[str, np.ndarray]:
+        """For each predictor, (folds of all repeats, `task.metrics`)."""
+        return {
+            name: np.column_stack(
+                [score_of(self.task, self.splits, outputs, metric).by_fold for metric in self.task.metrics]
+            )
+            for name, outputs in self.outputs.items()
+        }
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row per fold for the model and for each baseline."""
+        """One row per fold for topology and for each baseline."""
         import pandas as pd
 
         rows = [(name, i + 1, *row) for name, folds in self.scores.items() for i, row in enumerate(folds)]
-        return pd.DataFrame(rows, columns=["predictor", "fold", *METRICS])
+        return pd.DataFrame(rows, columns=["predictor", "fold", *(each.name for each in self.task.metrics)])
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.score_by("accuracy")
+
+    @property
+    def balanced_accuracy(self) -> float | None:
+        return self.score_by("balanced_accuracy")
+
+    @property
+    def roc_auc(self) -> float | None:
+        return self.score_by("roc_auc")
+
+    @property
+    def majority(self) -> float | None:
+        """The accuracy of always naming the training graphs' commonest class."""
+        return self.score_by("accuracy", "majority")
+
+    @property
+    def size_only(self) -> float | None:
+        """The accuracy of the same model on the numbers of nodes and edges."""
+        return self.score_by("accuracy", "size_only")
+
+    @property
+    def fold_accuracies(self) -> np.ndarray:
+        self.require_classes("An accuracy")
+        return self.scores["model"][:, 0]
+
+    @property
+    def std(self) -> float:
+        """The standard deviation over the folds: of the accuracy, or for numbers of the score."""
+        return float((self.fold_accuracies if self.task.is_classes else self.fold_scores).std())
+
+    def of_target(self, name: str) -> Validation:
+        """The same results for just one of the targets."""
+        check_choice("target", name, self.task.names)
+        index = self.task.names.index(name)
+        task = Task((self.task.targets[index],), self.task.truth[:, [index]], self.task.metric)
+        block = self.task.blocks[index]
+        outputs = {key: [fold[:, block] for fold in folds] for key, folds in self.outputs.items()}
+        return Validation(replace(self.experiment, task=task), outputs)
+
+    @property
+    def target_scores(self) -> dict[str, float]:
+        return {name: self.of_target(name).score for name in self.task.names}
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("accuracy", "std", "balanced_accuracy", "roc_auc", "majority", "size_only")
-        arrays = ("fold_accuracies", "classes", "confusion", "misclassified")
-        return {name: getattr(self, name) for name in names} | {
-            name: getattr(self, name).tolist() for name in arrays
-        }
+        plain = ["description", "notes", "copies", "metric", "score", "error", "baselines", "conclusion"]
+        arrays = ["fold_scores"]
+        if len(self.task.targets) > 1:
+            plain.append("target_scores")
+        elif self.task.is_classes:
+            arrays += ["classes", "confusion", "misclassified"]
+        if self.task.is_classes:
+            plain += ["accuracy", "std", "balanced_accuracy", "roc_auc", "majority", "size_only"]
+            arrays.append("fold_accuracies")
+        return (
+            {"target": self.task.names, "comparison": self.comparison.to_dict("records")}
+            | {name: getattr(self, name) for name in plain}
+            | {name: getattr(self, name).tolist() for name in arrays}
+        )
 
 
-def _metrics(truth: np.ndarray, scores: np.ndarray) -> list[float]:
-    """METRICS for one fold. As one label per class, the ROC AUC takes scores that are no probabilities."""
-    is_member, guesses = truth[:, None] == np.arange(scores.shape[1]), scores.argmax(axis=1)
-    area = roc_auc_score(truth, scores[:, 1]) if scores.shape[1] == 2 else roc_auc_score(is_member, scores)
-    return [float(np.mean(guesses == truth)), balanced_accuracy_score(truth, guesses), area]
+def with_combined(outputs: Outputs) -> Outputs:
+    """Also the mean of topology's and the usual features' predictions."""
+    for name in outputs.keys() & USUAL:
+        both = zip(outputs["model"], outputs[name], strict=True)
+        return outputs | {"combined": [(one + other) / 2 for one, other in both]}
+    return outputs
 
 
-def functions_of(pipeline: Pipeline) -> list[str]:
-    transformers = [each for each in pipeline.get_params().values() if isinstance(each, GridTransformer)]
-    return [function.base for each in transformers for function in check_combination(each.functions)]
-
-
-def _held_out_scores(data: Dataset, pipeline: Pipeline, truth: np.ndarray, fold: Split) -> np.ndarray:
-    """Everything, from the thresholds to the model, is fitted on the training graphs alone."""
-    train, test = fold
-    pipeline = clone(pipeline)
-    graphs = Dataset(data.graphs)  # without the labels
-    with progress.stage(0.0, 0.0):
-        training = pipeline[:-1].fit_transform(graphs[train], truth[train])
-        held_out = pipeline[:-1].transform(graphs[test])
-    fit_model(pipeline[-1], training, truth[train])
-    return class_scores(pipeline[-1], held_out)
+def compare(
+    data: Dataset, task: Task, splits: Splits, outputs: Outputs, seed: int = 0, n_jobs: int | None = -1
+) -> Validation:
+    """Set held-out `outputs` beside the trivial guess, and forests on size and on the usual features."""
+    trees = int(np.clip(_TREES_TIMES_GRAPHS // len(task.labeled), _FEWEST_TREES, TREES))
+    forest = build_pipeline(GraphSizes(), len(data), "forest", trees, seed, is_classes=task.is_classes)
+    with progress.stage(0.0, 0.1):
+        experiment = Experiment.of(data, task, splits)
+    with progress.stage(0.1, 0.3):
+        outputs = outputs | baselines.simple(data, forest, task, splits.folds, n_jobs)
+    with progress.stage(0.3, 1.0):
+        outputs |= baselines.usual(data, forest, task, splits.folds, n_jobs)
+    return Validation(experiment, with_combined(outputs))
 
 
 def validate(
     data: Dataset, pipelines: Sequence[Pipeline], folds: Sequence[Split], n_jobs: int | None
 ) -> Validation:
     """Score one pipeline per fold."""
-    classes, truth = encode(data)
-    with progress.stage(0.0, 0.1):
-        names = [name for pipeline in pipelines for name in functions_of(pipeline)]
-        compute_ahead(data, missing(data, names), n_jobs)
-
-    def scores_of(chosen: Sequence[Pipeline], workers: int | None, text: str) -> list[np.ndarray]:
-        tasks = [(functions_of(each), (each, truth, fold)) for each, fold in zip(chosen, folds, strict=True)]
-        return list(run_tasks(_held_out_scores, data, tasks, workers, text))
-
-    on_sizes = clone(pipelines[0]).set_params(features=union_of(GraphSizes()))
-    with progress.stage(0.1, 0.85):
-        scores = {"model": scores_of(pipelines, n_jobs, "Training and testing on each fold")}
-    workers = n_jobs if len(data) > _WORTH_THREADS else 1
-    with progress.stage(0.85, 1.0):
-        scores["size_only"] = scores_of([on_sizes] * len(folds), workers, "Scoring the size-only baseline")
-    scores["majority"] = [np.tile(np.bincount(truth[train]), (len(test), 1)) for train, test in folds]
-
-    held_out = np.concatenate([test for _, test in folds]).reshape(-1, len(data))
-    guesses = np.concatenate(scores["model"]).argmax(axis=1).reshape(held_out.shape)
-    metrics = {
-        name: np.array([_metrics(truth[test], fold) for (_, test), fold in zip(folds, each, strict=True)])
-        for name, each in scores.items()
-    }
-    return Validation(classes, truth, np.take_along_axis(guesses, held_out.argsort(axis=1), axis=1), metrics)
+    task, model = make_task(data, None, "accuracy"), []
+    for done, (pipeline, fold) in enumerate(zip(pipelines, folds, strict=True)):
+        with progress.stage(0.8 * done / len(folds), 0.8 * (done + 1) / len(folds)):
+            model += held_out(data, pipeline, task, [fold], n_jobs, "Training and testing on each fold")
+    with progress.stage(0.8, 1.0):
+        outputs = {"model": model} | baselines.simple(data, pipelines[0], task, folds, n_jobs)
+    return Validation(Experiment(task, Splits(list(folds), "random", "random folds"), 0, ()), outputs)

@@ -11,11 +11,13 @@ from sklearn import config_context
 from emp_core import parallel
 from emp_core.data.dataset import Dataset
 from emp_core.functions import values
-from emp_core.functions.registry import parse
+from emp_core.functions.registry import Function, Named, parse
 from emp_core.learn import process
 
 Result = TypeVar("Result")
-Task = tuple[Iterable[str], tuple[Any, ...]]  # the functions that it reads, and its arguments after the data
+Task = tuple[
+    Iterable[Named], tuple[Any, ...]
+]  # the functions that it reads, and its arguments after the data
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,12 @@ class _Call:
 
     work: Callable[..., Any]
     data: Dataset
-    known: dict[str, list[values.Computed]]
+    known: list[tuple[Function, list[values.Computed]]]
     arguments: tuple[Any, ...]
 
     def run(self) -> Any:
-        for name, entries in self.known.items():
-            values.remember(self.data, parse(name), entries)
+        for function, entries in self.known:
+            values.remember(self.data, function, entries)
         # Sequential, or a worker would send its chunks back to the cluster.
         with parallel_config(backend="sequential"), config_context(transform_output="default"):
             return self.work(self.data, *self.arguments)
@@ -49,10 +51,10 @@ def run_tasks(
     """`work(data, *arguments)` for each task, in order. A cluster is sent the functions' values too."""
     is_remote = not parallel.shares_memory()
 
-    def known(names: Iterable[str]) -> dict[str, Any]:
-        functions = {function.base: function for function in map(parse, names) if not function.stored}
-        return {base: values.computed(data, function) for base, function in functions.items()}
+    def known(names: Iterable[Named]) -> list[tuple[Function, list[values.Computed]]]:
+        functions = {function.digest: function for function in (parse(name, data) for name in names)}
+        return [(each, values.computed(data, each)) for each in functions.values() if not each.stored]
 
-    calls = [(_Call(work, data, known(names) if is_remote else {}, arguments),) for names, arguments in tasks]
+    calls = [(_Call(work, data, known(names) if is_remote else [], arguments),) for names, arguments in tasks]
     with process.prepared():
         yield from parallel.run(_Call.run, calls, len(calls), n_jobs, text)

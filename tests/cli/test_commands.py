@@ -15,7 +15,7 @@ import pytest
 import emp_core as emp
 from emp_core import cli, progress
 from emp_core.commands import serve, terminal
-from emp_core.features.summaries import SUMMARY_TITLES
+from emp_core.features.families import FAMILIES
 from emp_core.files import replacing
 from emp_core.locations import app_folder
 
@@ -54,7 +54,7 @@ def test_every_command_has_help(run, command):
     assert command in run("--help").out
     text = run(command, "--help").out
     assert text.startswith(f"usage: emp {command}")
-    assert "--summary" not in text or all(name in text for name in SUMMARY_TITLES)
+    assert "--summary" not in text or all(name in text for name in FAMILIES)
 
 
 def test_info(run):

@@ -32,3 +32,21 @@ def rings(classes=3, each=12, seed=0):
 
 def relabeled(data, labels):
     return emp.Dataset(data.graphs, labels)
+
+
+def with_table(data, **columns):
+    return emp.Dataset(data.graphs, data.labels, table=data.columns | columns)
+
+
+def scans(subjects=40, seed=0):
+    """Four near copies of each subject's weighted graph. The label says nothing of the graph."""
+    rng, graphs = np.random.default_rng(seed), []
+    for subject in range(subjects):
+        own = nx.gnm_random_graph(12, 24, seed=seed + subject)
+        weights = rng.random(24)
+        for _ in range(4):
+            noisy = zip(own.edges, weights + rng.normal(0, 0.01, 24), strict=True)
+            nx.set_edge_attributes(own, dict(noisy), "weight")
+            graphs.append(own.copy())
+    subject = np.repeat(np.arange(subjects), 4)
+    return emp.Dataset.from_networkx(graphs, subject % 2, table={"subject": subject})

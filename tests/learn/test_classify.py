@@ -12,9 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import emp_core as emp
-from emp_core import progress
 from emp_core.export.tables import feature_table
-from emp_core.learn import models
 from emp_core.learn.columns import DistinctColumns
 from emp_core.learn.recipes import Recipe
 from emp_core.locations import app_folder
@@ -37,7 +35,7 @@ def test_scores_and_baselines_equal_scikit_learns(classes, area):
     }
     for name, (model, inputs) in references.items():
         expected = cross_validate(model, inputs, data.labels, cv=folds, scoring=scoring)
-        np.testing.assert_allclose(result.scores[name].T, [expected[f"test_{each}"] for each in scoring])
+        np.testing.assert_allclose(result.scores[name].T[:3], [expected[f"test_{each}"] for each in scoring])
     predictions = cross_val_predict(result.pipeline, list(data), data.labels, cv=folds)
     np.testing.assert_array_equal(result.confusion, confusion_matrix(data.labels, predictions))
     np.testing.assert_array_equal(result.misclassified, np.flatnonzero(predictions != data.labels))
@@ -71,24 +69,6 @@ def test_the_seed_alone_decides_the_result():
     assert one.confusion.sum() == 2 * len(data)
 
 
-def test_a_forest_grown_in_steps_is_the_same_forest_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr(models, "_STEP_SECONDS", 0)
-    features = np.random.default_rng(0).random((40, 5))
-    labels = features.sum(axis=1) > 2.5
-    stepped, whole, stopped = (RandomForestClassifier(9, random_state=3) for _ in range(3))
-    models.fit_model(stepped, features, labels)
-    whole.fit(features, labels)
-    np.testing.assert_array_equal(stepped.predict_proba(features), whole.predict_proba(features))
-
-    def stop_halfway(fraction, text):
-        if fraction > 0.5:
-            raise progress.Stopped
-
-    with progress.watch(stop_halfway), pytest.raises(progress.Stopped):
-        models.fit_model(stopped, features, labels)
-    assert len(stopped.estimators_) == 5
-
-
 def test_any_transformer_will_do():
     cycles = FunctionTransformer(lambda graphs: np.array([[g.n_edges - g.n_nodes] for g in graphs]))
     result = emp.classify(rings(2, 20), [cycles, make_pipeline(emp.GRIL(centers=2))], **QUICK)
@@ -108,6 +88,8 @@ def test_distinct_columns():
     distinct = DistinctColumns().fit(features)
     assert distinct.get_feature_names_out(list("abcde")).tolist() == ["a", "d", "e"]
     assert DistinctColumns(most=2).fit_transform(features).tolist() == [[1, 0], [2, 1]]
+    with pytest.raises(emp.InputError, match="fitted on 5 columns"):
+        distinct.transform(np.ones((2, 6)))
 
 
 @pytest.mark.parametrize(
@@ -118,13 +100,12 @@ def test_distinct_columns():
         (["a"] * 23 + ["b"], "Class 'b' has only 1 graph"),
         (["a"] * 20 + ["b"] * 4, "Use at most 4 folds"),
         (np.linspace(0, 1, 24), "names or measurements"),
-        ([0.0, 1.0] * 11 + [np.nan] * 2, "missing for 2 graphs"),
         (np.array([1, "a"] * 12, object), "mix text and numbers"),
     ],
 )
 def test_unusable_labels_are_explained(labels, message):
     with pytest.raises(emp.InputError, match=message):
-        emp.classify(relabeled(rings(2), labels))
+        emp.classify(relabeled(rings(2), labels), folds=10)
 
 
 @pytest.mark.parametrize(

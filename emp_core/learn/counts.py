@@ -1,0 +1,81 @@
+"""The numbers of nodes and edges at each cell of a grid: a bifiltration without its topology."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from emp_core.features.filling import Features
+from emp_core.features.grid import Grid, Thresholds
+from emp_core.features.transformer import GridTransformer
+from emp_core.topology.complexes import NEVER, Complex
+
+_MOST_STEPS = 50  # along an axis. A finer grid is read at every second threshold, or every third.
+
+
+@dataclass(frozen=True, eq=False)
+class CellCounts(Features):
+    cumulative: bool = True
+
+    @property
+    def strides(self) -> np.ndarray:
+        return -(-np.array(self.grid.shape) // _MOST_STEPS)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (2, *(-(-np.array(self.grid.shape) // self.strides)).tolist())
+
+    def names(self) -> list[str]:
+        cells = list(product(*map(range, self.shape[1:])))
+        return [f"{kind} at {cell}" for kind in ("nodes", "edges") for cell in cells]
+
+    def seconds(self, n_cells: np.ndarray) -> np.ndarray:
+        return 3e-8 * n_cells + 5e-9 * math.prod(self.shape)
+
+    def write(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
+        shape = (len(out), *self.shape[1:])
+        for dimension in (0, 1):
+            levels = batch.grades[dimension]
+            graphs = np.repeat(np.arange(len(out)), np.diff(offsets[:, dimension]))
+            enters = levels[:, 0] != NEVER
+            places = np.ravel_multi_index((graphs[enters], *(levels[enters] // self.strides).T), shape)
+            out[:, dimension] = np.bincount(places, minlength=math.prod(shape)).reshape(shape)
+        if self.cumulative:
+            for axis in range(2, out.ndim):
+                np.cumsum(out, axis=axis, out=out)
+
+
+class Counts(GridTransformer):
+    """How many nodes and edges have entered by each cell of the grid that EMP would fit.
+
+    Without `cumulative`, how many enter at that cell.
+    """
+
+    degrees, cliques = (0,), False
+
+    def __init__(
+        self,
+        functions: Sequence[str],
+        resolution: int | Sequence[int] = 50,
+        thresholds: Thresholds = "auto",
+        scale: str = "dataset",
+        cumulative: bool = True,
+        flatten: bool = True,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.functions = functions
+        self.resolution = resolution
+        self.thresholds = thresholds
+        self.scale = scale
+        self.cumulative = cumulative
+        self.flatten = flatten
+        self.n_jobs = n_jobs
+
+    @property
+    def family(self) -> str:
+        return "counts"  # a baseline, and so not among the families on offer
+
+    def _features(self, grid: Grid) -> CellCounts:
+        return CellCounts(grid, self.degrees, self.cliques, self.cumulative)
