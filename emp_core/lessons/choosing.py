@@ -25,7 +25,7 @@ class Score(NamedTuple):
     new: float  # of the model that they train, on the new graphs
 
 
-def collection(signal: bool = False, draw: int = 0) -> Dataset:
+def collection(signal: bool = False, draw: int = 0, functions: int = len(NAMES)) -> Dataset:
     """Rings with random node values, the known ones first. The two classes alternate, and mean nothing.
 
     With `signal`, b rises with a in one class and falls with it in the other. Neither says anything alone.
@@ -35,7 +35,7 @@ def collection(signal: bool = False, draw: int = 0) -> Dataset:
     if signal:
         values[:, 1] = 0.6 * values[:, 1] + 0.8 * values[:, 0] * (2 * labels[:, None] - 1)
     edges = np.array([(0, _NODES - 1), *((node, node + 1) for node in range(_NODES - 1))], np.int32)
-    on_nodes = (dict(zip(NAMES, each, strict=True)) for each in values)
+    on_nodes = (dict(zip(NAMES[:functions], each, strict=False)) for each in values)
     graphs = [Graph(range(_NODES), edges, each, point_columns=()) for each in on_nodes]  # no coordinates
     return Dataset(graphs, labels, name="Random rings")
 

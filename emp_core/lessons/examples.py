@@ -60,10 +60,11 @@ class Entry(NamedTuple):
     controls: Mapping[str, Any]
 
 
-def _random_rings(signal: int, draw: int) -> LessonData:
+def _random_rings(functions: int, signal: int, draw: int) -> LessonData:
     from emp_core.lessons import choosing  # it brings scikit-learn, which the first page does not wait for
 
-    return LessonData(choosing.collection(bool(signal), draw)[: choosing.KNOWN], ("node:a", "node:b"))
+    data = choosing.collection(bool(signal), draw, functions)
+    return LessonData(data[: choosing.KNOWN], ("node:a", "node:b"))
 
 
 _SWITCHED_ON, _SWITCHED_OFF, _DRAW = Number(1, 0, 1), Number(0, 0, 1), Number(0, 0, 10**6)
@@ -84,7 +85,11 @@ EXAMPLES = {
         stability.clean_and_noisy,
         {"noise": Number(0.05, 0.0, stability.MOST_NOISE), "draw": _DRAW},
     ),
-    "8": Entry("Random rings", _random_rings, {"signal": _SWITCHED_OFF, "draw": _DRAW}),
+    "8": Entry(
+        "Random rings",
+        _random_rings,
+        {"functions": Number(10, 2, 10), "signal": _SWITCHED_OFF, "draw": _DRAW},
+    ),
     "9": Entry(
         "Moving points",
         ascent.start_and_step,

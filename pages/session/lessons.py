@@ -20,7 +20,7 @@ def source(key: str) -> Source:
     listed = ", ".join(f"{name} = {value}" for name, value in controls.items())
     about = f"The example of lesson {number} of the Learn page" + (f", with {listed}." if listed else ".")
     sample = Sample(key, title, about, lesson.functions, lambda: lesson.data)
-    usable = tuple(dict.fromkeys([*available(lesson.data), *lesson.functions]))
+    usable = tuple(available(lesson.data))
     return Source(
         key,
         title,

@@ -44,11 +44,7 @@ class SeenPage:
 
     @property
     def has_script(self) -> bool:
-        return (
-            self.choice is not None
-            and self.choice.source.is_loadable
-            and len(self.calls) == len(self.shown.figures)
-        )
+        return self.choice is not None and len(self.calls) == len(self.shown.figures)
 
 
 def script(page: SeenPage) -> str:
@@ -60,14 +56,21 @@ def script(page: SeenPage) -> str:
         choice.data,
         resolution=choice.resolution,
         thresholds=choice.thresholds,
+        lesson_thresholds=choice.lesson_grid,
     )
 
 
 def _facts(choice: state.Choice) -> dict[str, str]:
     data, graph, source = choice.data, choice.graph, choice.source
     sizes = f"{text.count(graph.n_nodes, 'node')}, {text.count(graph.n_edges, 'edge')}"
-    which = [f"number {choice.index} of {len(data):,}, counted from 0"] * (len(data) > 1)
-    which += [] if data.labels is None else [f"class {data.labels[choice.index]}"]
+    which = []
+    if len(data) > 1:
+        which.append(f"number {choice.index} of {len(data):,}, counted from 0")
+    if data.labels is not None:
+        which.append(f"class {data.labels[choice.index]}")
+    thresholds = f"at most {choice.resolution} thresholds on each axis ({choice.thresholds})"
+    if choice.lesson_grid:
+        thresholds = "the lesson's thresholds"
     first, second = (
         f"{function.title}, {'high to low' if function.descending else 'low to high'}. {function.help}"
         for function in map(parse, choice.functions)
@@ -78,16 +81,15 @@ def _facts(choice: state.Choice) -> dict[str, str]:
         "Graph": "; ".join([*which, sizes]),
         "First function": first,
         "Second function": second,
-        "Grid": f"at most {choice.resolution} thresholds on each axis ({choice.thresholds}); "
-        f"triangles {'' if choice.cliques else 'not '}filled",
+        "Grid": f"{thresholds}; triangles {'' if choice.cliques else 'not '}filled",
     }
 
 
 def _options(page: SeenPage) -> dict[str, str]:
-    """What a page's controls say and its figures' titles may not: the arguments that they agree on."""
+    """The page's own settings, such as its summary: each argument that has one value in all its figures."""
     spellings: dict[str, Callable[[Any], str]] = {
         "summary": SUMMARY_TITLES.__getitem__,
-        "level": lambda level: str(level) * (level > 1),
+        "level": lambda level: str(level) if level > 1 else "",
         "degree": DEGREE_NAMES.__getitem__,
         "noise": lambda noise: f"{100 * noise:g}% of the range",
         "draw": str,

@@ -24,7 +24,9 @@ def show(title: str, on_data: bool) -> None:
     link = f"{st.context.url}?{urlencode(settings.changed())}" if choice and choice.source.sample else ""
     page = SeenPage(title, shown.so_far(), link, choice)
     pages = _analysis(page)
-    others = ", ".join(each.title for each in pages[1:])
+    about = "One HTML file with this page's figures and settings. It opens offline."
+    if others := ", ".join(each.title for each in pages[1:]):
+        about += f" It also holds what you last saw of the same data and pair on: {others}."
 
     st.html(web.STATIC / "sharing.css")
     with st.container(horizontal=True, gap="xsmall", key="sharing", width="content", wrap=False):
@@ -33,8 +35,7 @@ def show(title: str, on_data: bool) -> None:
             partial(reporting.report, pages),
             file_name(page.subject, "report.html"),
             "text/html",
-            help="One HTML file with this page's figures and settings. It opens offline."
-            + f" It also holds what you last saw of the same data and pair on: {others}." * bool(others),
+            help=about,
             icon=":material/download:",
             type="tertiary",
             on_click="ignore",

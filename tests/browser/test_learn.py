@@ -76,8 +76,6 @@ def test_predict_change_share_and_explore(visit, number):
 
     student.press("Open in the explorer")
     assert "/learn" not in student.page.url
-    assert student.widget("data").locator("input").input_value().startswith(f"Lesson {number}:")
-    assert student.page.get_by_test_id("stAlertContentWarning").count() == 0
     assert screen(student.go("Learn")) == changed
 
 
@@ -105,7 +103,7 @@ def test_clicks_edit_the_graph_and_a_typo_keeps_the_text(visit):
 def test_dragging_the_worm(visit):
     student = visit("learn", lesson=5, l5_guess=1).drag("plane-Joined", (0.5, 0.5), (8 / 14, 8 / 14))
     assert "at (8, 8), 2 against 4" in student.text
-    assert student.press("Open in the explorer").settings["center"] == "1.0_1.0"
+    assert "k = 1: 0.2857" in student.press("Open in the explorer").text  # 4 / 14
 
 
 def test_play_stop_and_play_to_the_end(visit):
@@ -123,6 +121,18 @@ def test_play_stop_and_play_to_the_end(visit):
     student.press("Play")
     student.page.wait_for_url("**l9_step=200**")
     assert "Step 200" in student.wait().text
+
+    pupil = visit("learn", **dict(parse_qsl(link(student).partition("?")[2])))
+    assert "Just show me" in pupil.text
+    assert pupil.traces("points") == start
+    assert pupil.press("Just show me").traces("points") == start
+
+
+@pytest.mark.parametrize(
+    ("settings", "shown"), [({"l1_threshold": 7}, "At 5:"), ({"lesson": 9, "l9_step": 200}, "Step 0")]
+)
+def test_no_link_shows_the_answer_to_an_open_question(visit, settings, shown):
+    assert shown in visit("learn", **settings).text
 
 
 @pytest.mark.parametrize("value", ["-99", "9999999", "nonsense"])

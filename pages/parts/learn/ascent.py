@@ -4,11 +4,19 @@ import time
 
 import streamlit as st
 
-from emp_core.data.dataset import Dataset
-from emp_core.data.readers.points import point_cloud
 from emp_core.lessons import ascent
 from emp_core.plots import lessons
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, height, redraw, slider
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    computed,
+    controls,
+    draw,
+    example_slider,
+    height,
+    redraw,
+)
 from pages.session import settings
 
 _STEPS_PER_SECOND = 25
@@ -54,9 +62,16 @@ def _draw(strays: int, number: int) -> None:
     )
 
 
+def _opening(strays: int, number: int) -> Opening:
+    step = _step()
+    shown = 1 if step else 0  # the start is the first graph
+    return Opening({"strays": strays, "draw": number, "step": step}, "gril", graph=shown, k=2)
+
+
 def show(revealed: bool) -> Outcome:
     if not revealed:
         _stop()
+        settings.put(l9_step=None)  # a later step shows the answer
     playing = _CLOCK in st.session_state
     with controls():
         if playing:
@@ -68,10 +83,8 @@ def show(revealed: bool) -> Outcome:
         if playing:
             st.caption("Playing. Stop to look at one step.")
         else:
-            slider("Step", "l9_step", 0, 0, ascent.STEPS, "Any step of the ascent.", disabled=not revealed)
-        strays = slider(
-            "Stray points", "l9_strays", 20, 0, 50, f"How many of the {ascent.POINTS} start inside."
-        )
+            example_slider("Step", "l9_step", "Any step of the ascent.", disabled=not revealed)
+        strays = example_slider("Stray points", "l9_strays", f"How many of the {ascent.POINTS} start inside.")
         number = redraw("l9_draw", "Other random points.")
     if not playing:
         with st.container():  # where the fragment has one, so that the figures stay mounted
@@ -85,9 +98,7 @@ def show(revealed: bool) -> Outcome:
         "simplex's points changes it: the gradient is exact.\n\n"
         "This is Figure 6 of the GRIL paper. Ascent finds a nearby peak, so with many strays it may settle "
         "on other loops.",
-        Dataset([point_cloud(run.points[_step()])]),
-        ("codensity", "delaunay"),
-        "gril",
+        None if playing else _opening(strays, number),
     )
 
 
@@ -103,4 +114,5 @@ LESSON = Lesson(
     ),
     2,
     show,
+    telling=("l9_step",),
 )

@@ -6,26 +6,37 @@ from emp_core import text
 from emp_core.glossary import define
 from emp_core.lessons import choosing
 from emp_core.plots import lessons
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, height, redraw, slider
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    computed,
+    controls,
+    draw,
+    example_slider,
+    height,
+    redraw,
+)
 from pages.session import settings
 
 
 def show(revealed: bool) -> Outcome:
-    most = len(choosing.NAMES)
     with controls():
-        functions = slider("Functions to choose from", "l8_functions", most, 2, most, "Every pair is tried.")
+        functions = example_slider("Functions to choose from", "l8_functions", "Every pair is tried.")
         help = "Make b rise with a in one class, and fall with it in the other."
         signal = settings.toggle("Plant a real signal", "l8_signal", help=help)
         number = redraw("l8_draw", "Other random graphs.")
     ranked = choosing.leaderboard(computed(choosing.scores, signal, number), functions)
     pairs, winner = tuple(" × ".join(score.pair) for score in ranked), ranked[0]
     series = [(f"Cross-validated on {choosing.KNOWN} graphs", tuple(score.known for score in ranked))]
-    series += [(f"On {choosing.NEW} new graphs", tuple(score.new for score in ranked))] * revealed
     title = f"The best of {text.count(len(pairs), 'pair')} scores {winner.known:.0%}"
+    if revealed:
+        series.append((f"On {choosing.NEW} new graphs", tuple(score.new for score in ranked)))
+        title += f", and {winner.new:.0%} on new graphs"
     draw(
         partial(lessons.chosen_scores, pairs, tuple(series)),
         "scores",
-        title + f", and {winner.new:.0%} on new graphs" * revealed,
+        title,
         height(),
         help=f"{define('cross_validation', 'held_out')} The dashed line is guessing.",
     )
@@ -37,13 +48,14 @@ def show(revealed: bool) -> Outcome:
         cause = (
             "Each score is fair alone, but the largest is likely to be a lucky one, and luck does not repeat."
         )
+    advice = "" if signal else " Plant a signal to see a winner that holds up."
+    first, second = (f"node:{name}" for name in winner.pair)
+    example = {"functions": functions, "signal": signal, "draw": number}
     return Outcome(
         f"Here {pairs[0]} wins with **{winner.known:.0%}**, and gets **{winner.new:.0%}** on new graphs. "
         f"{cause}\n\nTo tell luck from signal, *Find pairs* chooses again inside each fold, and reports a "
-        "**held-out** accuracy." + " Plant a signal to see a winner that holds up." * (not signal),
-        computed(choosing.collection, signal, number)[: choosing.KNOWN],
-        [f"node:{name}" for name in winner.pair],
-        "pairs",
+        f"**held-out** accuracy.{advice}",
+        Opening(example, "pairs", first=first, second=second, resolution=choosing.RESOLUTION),
         as_asked=not signal,
     )
 

@@ -8,13 +8,14 @@ from emp_core import plots, text
 from emp_core.glossary import define
 from emp_core.lessons import graphs
 from emp_core.plots.blackboard import blackboard
-from pages.parts.learn.lesson import Lesson, Outcome, controls, draw, draw_if, height, slider, views
+from pages.parts.learn.lesson import Lesson, Opening, Outcome, controls, draw, draw_if, height, slider, views
 from pages.session import settings
 
 
 def show(revealed: bool) -> Outcome:
     with controls():
-        threshold = slider("Threshold", "l1_threshold", 5, 0, 7, "Edges up to this weight are in.")
+        help = "Edges up to this weight are in." if revealed else "Predict first, and it goes past 5."
+        threshold = slider("Threshold", "l1_threshold", 5, 0, 7 if revealed else 5, help)
         cliques = settings.toggle("Fill triangles", "l1_fill", True, help=define("cliques"))
     [view], cell = views(graphs.house, cliques), (0, threshold)
     components, holes = (int(view.betti(degree)[cell]) for degree in (0, 1))
@@ -34,12 +35,12 @@ def show(revealed: bool) -> Outcome:
 
     before, after = view.betti(1)[0, 5:7]
     closing = "two triangles, which fill the square" if cliques else "one more loop, and nothing is filled"
-    return Outcome.of(
+    return Outcome(
         f"The edge a–c completes {closing}: the holes go from {before} to {after}.\n\n"
         "The **barcode** gives each component (H₀, blue) and each hole (H₁, orange) a bar from birth to "
         "death. The bars that cross the dotted line are the **Betti numbers**. Now sweep the threshold, "
         "with and without filling.",
-        view,
+        Opening({"fill": cliques}, cell=cell),
         as_asked=cliques,
     )
 

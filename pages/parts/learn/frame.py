@@ -1,16 +1,18 @@
 """What surrounds every lesson: its text, the prediction, its link and the way into the explorer."""
 
+import re
 from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from pages.parts.learn.lesson import Lesson, Outcome
-from pages.session import catalog, navigation, settings, visitor
+from emp_core.lessons import examples
+from pages.parts.learn.lesson import Lesson, Opening
+from pages.session import navigation, settings
 from pages.session.messages import calm
 
 _SKIPPED = -1
-_EXPLORER_SETTINGS = ("resolution", "thresholds", "cliques", "degree", "summary", "worm", "ell", "k")
+_LESSON_SETTING = re.compile(r"lesson$|l\db?_")
 
 
 def show(number: str, lesson: Lesson, following: str) -> None:
@@ -35,7 +37,7 @@ def show(number: str, lesson: Lesson, following: str) -> None:
             _judge(lesson, guess, as_asked=outcome is None or outcome.as_asked)
         if outcome:
             text.markdown(outcome.explanation)
-    _actions(number, lesson.title, outcome, following, answered=guess is not None)
+    _actions(number, lesson, outcome.opening if outcome else None, following, answered=guess is not None)
 
 
 def _ask(lesson: Lesson, name: str) -> None:
@@ -57,7 +59,7 @@ def _own_settings(number: str) -> dict[str, str]:
     return {name: value for name, value in settings.changed().items() if name.startswith(f"l{number}_")}
 
 
-def _actions(number: str, title: str, outcome: Outcome | None, following: str, answered: bool) -> None:
+def _actions(number: str, lesson: Lesson, opening: Opening | None, following: str, answered: bool) -> None:
     with st.container(horizontal=True, key="lesson-actions", gap="xsmall", width="content"):
         st.button(
             "Start over",
@@ -68,30 +70,26 @@ def _actions(number: str, title: str, outcome: Outcome | None, following: str, a
         )
         with st.popover("Link", icon=":material/link:", type="tertiary"):
             example = _own_settings(number)
-            example.pop(f"l{number}_guess", None)
-            st.caption("This example as it is now, with the question still open:")
+            for name in (f"l{number}_guess", *lesson.telling):
+                example.pop(name, None)
+            st.caption("This example, with the question still open:")
             st.code(f"{st.context.url}?{urlencode({'lesson': number, **example})}", None, wrap_lines=True)
         st.button(
             "Open in the explorer",
             icon=":material/explore:",
             type="tertiary",
-            help="Take this example to the full pages, where the grid is fitted to it anew.",
-            disabled=outcome is None,
+            help="Take this example, with its grid and what you chose in it, to the full pages.",
+            disabled=opening is None,
             on_click=_explore,
-            args=(outcome, f"Lesson {number}: {title}"),
+            args=(number, opening),
         )
         advance = partial(settings.put, lesson=following)
         st.button("Next", type="primary" if answered else "secondary", on_click=advance)
 
 
-def _explore(outcome: Outcome, name: str) -> None:
-    """Each example takes the place of the last, so that lessons do not crowd out the visitor's own data."""
-    kept, (first, second) = visitor.current().kept, outcome.functions
-    outcome.data.name = name
-    source = catalog.set_data(outcome.data, (first, second), kept.get("lesson data"), cliques=outcome.cliques)
-    kept["lesson data"] = source.key
-    st.session_state["notice"] = (
-        "The explorer fits its own grid to this example, so peaks and widths differ from the lesson's."
-    )
-    settings.put(**dict.fromkeys(_EXPLORER_SETTINGS))
-    navigation.open_page(outcome.page, **outcome.settings)
+def _explore(number: str, opening: Opening) -> None:
+    """Only the lessons' own settings stay, so that nothing chosen for other data changes the example."""
+    kept = filter(_LESSON_SETTING.match, settings.changed())
+    key = examples.write_key(number, **opening.controls)
+    st.session_state["notice"] = opening.notice
+    navigation.open_afresh(opening.page, kept, data=key, **opening.settings)

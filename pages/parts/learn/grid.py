@@ -9,7 +9,17 @@ from emp_core.glossary import define
 from emp_core.lessons import graphs
 from emp_core.lessons.example import read_sketch, write_sketch
 from emp_core.plots.blackboard import blackboard
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, views
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    computed,
+    controls,
+    draw,
+    draw_if,
+    height,
+    views,
+)
 from pages.session import settings
 from pages.widgets import figures, tools
 
@@ -57,11 +67,11 @@ def show(revealed: bool) -> Outcome:
             tool=tools.cell(view.shape, (x, y), lambda cell: settings.put(l2_cell=cell)),
         )
     cells = computed(graphs.cells_holding, "cd")
-    return Outcome.of(
+    return Outcome(
         f"That edge, c–d in the first example, is in {cells} cells. It waits for its weight "
         "and for both ends, so it enters at (3, 2), and stays in every cell above and to the right.\n\n"
         "Click numbers on the graph, and the grid follows. Can you make a hole that lives in one cell only?",
-        view,
+        Opening({"graph": written}, cell=(x, y)),
     )
 
 

@@ -1,7 +1,7 @@
 """What a lesson is made of, and the helpers that lessons draw with."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from emp_core.analysis.view import View
-from emp_core.data.dataset import Dataset
 from emp_core.lessons.example import Example
+from emp_core.lessons.examples import EXAMPLES, Number
 from emp_core.plots import lessons
 from pages.session import jobs, settings
 from pages.widgets import figures
@@ -19,24 +19,22 @@ _ABOVE_FIGURES = 200  # pixels of menus and controls
 _PER_ROW = 36  # pixels of a figure's title and gap
 
 
+class Opening:
+    """How the explorer opens an example: the lesson's controls, a page, a notice, and the page's settings."""
+
+    def __init__(
+        self, controls: Mapping[str, Any], page: str = "bifiltration", notice: str = "", **settings: Any
+    ) -> None:
+        self.controls, self.page, self.notice, self.settings = controls, page, notice, settings
+
+
 @dataclass(frozen=True)
 class Outcome:
-    """The explanation of the example as it now stands, and how the explorer should open it."""
+    """The explanation of the example as it now stands, and its way into the explorer."""
 
     explanation: str
-    data: Dataset
-    functions: Sequence[str]
-    page: str = "bifiltration"
-    settings: dict[str, Any] = field(default_factory=dict)
-    cliques: bool = True
+    opening: Opening | None  # None while the example is moving
     as_asked: bool = True  # False once a change has made it another case than the question's
-
-    @classmethod
-    def of(
-        cls, explanation: str, *views: View, page: str = "bifiltration", as_asked: bool = True, **more: Any
-    ) -> "Outcome":
-        data = Dataset(view.graph for view in views)
-        return cls(explanation, data, views[0].grid.functions, page, more, views[0].cliques, as_asked)
 
 
 @dataclass(frozen=True)
@@ -49,6 +47,7 @@ class Lesson:
     answers: tuple[str, ...]
     right: int
     show: Callable[[bool], Outcome]
+    telling: tuple[str, ...] = ()  # settings that give the answer away, which a link therefore leaves out
 
 
 def computed(make: Callable[..., Any], *arguments: Hashable) -> Any:
@@ -76,9 +75,20 @@ def slider(label: str, name: str, default: Any, lowest: Any, highest: Any, help:
     return settings.number(st.slider, label, name, default, lowest, highest, help=help, **style)
 
 
+def _range_of(name: str) -> Number:
+    """The setting `l4_hub` is the control `hub` of lesson 4."""
+    number, control = name.removeprefix("l").split("_")
+    return EXAMPLES[number].controls[control]
+
+
+def example_slider(label: str, name: str, help: str, **style: Any) -> Any:
+    """A slider that changes the example itself, over the range that `emp.lesson` takes."""
+    return slider(label, name, *_range_of(name), help, **style)
+
+
 def redraw(name: str, help: str) -> int:
     """A button for another random draw, and that draw's number."""
-    draw = settings.bounded(name, 0, 0, 10**6)
+    draw = settings.bounded(name, *_range_of(name))
     st.button(
         "New draw", icon=":material/casino:", help=help, on_click=lambda: settings.put(**{name: draw + 1})
     )

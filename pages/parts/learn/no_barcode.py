@@ -8,14 +8,15 @@ from emp_core.glossary import define
 from emp_core.lessons import ranks
 from emp_core.plots import lessons
 from emp_core.plots.blackboard import blackboard
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, height, views
+from pages.parts.learn.lesson import Lesson, Opening, Outcome, computed, controls, draw, height, views
 from pages.session import settings
 from pages.widgets import tools
 
 
 def show(revealed: bool) -> Outcome:
     with controls():
-        edges = 2 + settings.toggle("The third edge, a–c", "l5b_third", True, help="It enters at (2, 0).")
+        third = settings.toggle("The third edge, a–c", "l5b_third", True, help="It enters at (2, 0).")
+    edges = 3 if third else 2
     [view], (dying, dimension) = views(ranks.three_merges, edges), computed(ranks.dying_classes, edges)
     sums = ["\u00a0+\u00a0".join(vertices) for vertices in dying]
     x, y = settings.point("l5b_cell", (1, 1), (2, 2))
@@ -42,12 +43,11 @@ def show(revealed: bool) -> Outcome:
         verdict = f"But they add up to 0, and span only {dimension} dimensions. No basis holds all three."
     else:
         verdict = "Without the third edge they are independent, and with **a** they make three bars."
-    return Outcome.of(
+    return Outcome(
         "Bars would be a basis at (0, 0), and a sum of bars dies only when all of them have ended. Each edge "
         f"kills just one class, so each of **{'**, **'.join(sums)}** would have to be a bar.\n\n{verdict}",
-        view,
-        as_asked=edges == 3,
-        degree=0,
+        Opening({"third": third}, cell=(x, y), degree=0),
+        as_asked=third,
     )
 
 

@@ -10,7 +10,18 @@ from emp_core.glossary import define
 from emp_core.lessons import graphs
 from emp_core.plots import lessons
 from emp_core.plots.blackboard import blackboard
-from pages.parts.learn.lesson import Lesson, Outcome, controls, draw, draw_if, height, slider, views
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    controls,
+    draw,
+    draw_if,
+    example_slider,
+    height,
+    slider,
+    views,
+)
 from pages.session import settings
 from pages.widgets import tools
 
@@ -18,8 +29,8 @@ from pages.widgets import tools
 def show(revealed: bool) -> Outcome:
     with controls():
         row = slider("Slice: values up to", "l4_slice", 3, 1, 6, "The row whose barcode is shown.") - 1
-        hub = slider("Hub's value", "l4_hub", 3, 1, 6, "When the middle node enters.")
-        spokes = slider("Spokes' weight", "l4_spokes", 5, 1, 6, "When the edges to the hub enter.")
+        hub = example_slider("Hub's value", "l4_hub", "When the middle node enters.")
+        spokes = example_slider("Spokes' weight", "l4_spokes", "When the edges to the hub enter.")
     [view], [swapped] = views(graphs.wheel, hub, spokes), views(graphs.wheel, hub, spokes, swapped=True)
     peaks = [float(surface_values(each, "landscape", 1, 1).max()) for each in (view, swapped)]
     pick = tools.row(view.shape[0], row, lambda new: settings.put(l4_slice=new + 1))
@@ -43,12 +54,10 @@ def show(revealed: bool) -> Outcome:
         if any(peaks)
         else "Here the wheel is filled before its rim closes. For a hole, raise the hub or the spokes."
     )
-    return Outcome.of(
+    return Outcome(
         "A Betti number belongs to one cell, however you reach it. A tent measures how long a bar lasts "
         f"*along the sweep*, and the swap sweeps the other way. {found}",
-        view,
-        page="surfaces",
-        summary="landscape",
+        Opening({"hub": hub, "spokes": spokes}, "surfaces", summary="landscape", row=row),
     )
 
 

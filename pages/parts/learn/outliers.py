@@ -8,7 +8,18 @@ from emp_core import plots
 from emp_core.glossary import define
 from emp_core.lessons import clouds
 from emp_core.plots import lessons
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    computed,
+    controls,
+    draw,
+    draw_if,
+    example_slider,
+    height,
+    views,
+)
 from pages.session import settings
 from pages.widgets import tools
 
@@ -20,9 +31,7 @@ def _threshold(label: str, name: str, values: list[float], default: int, term: s
 
 def show(revealed: bool) -> Outcome:
     with controls():
-        outliers = slider(
-            "Outliers", "l6_outliers", clouds.OUTLIERS, 0, 20, "Stray points inside the circle."
-        )
+        outliers = example_slider("Outliers", "l6_outliers", "Stray points inside the circle.")
         row = _threshold(
             "Codensity up to", "l6_row", clouds.CODENSITIES.tolist(), clouds.DENSE_ROW, "codensity"
         )
@@ -61,11 +70,11 @@ def show(revealed: bool) -> Outcome:
         if outliers
         else f"With none added, the bar is **{lengths[0]:.2f}**."
     )
-    return Outcome.of(
+    return Outcome(
         f"A barcode is stable when points move a little, but not when new ones appear. {change}\n\n"
         "**Codensity**, the distance to a point's neighbors, is a second function that lets lonely points in "
         f"last. At this cut the bar is **{lengths[2]:.2f}**, and the heatmap shows every cut at once.",
-        view,
+        Opening({"outliers": outliers}, cell=(row, column)),
         as_asked=outliers >= clouds.OUTLIERS,
     )
 

@@ -10,11 +10,11 @@ from emp_core.lessons import ranks
 from emp_core.plots import lessons
 from emp_core.plots.blackboard import blackboard
 from emp_core.topology.gril.worms import outline
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, height, slider, views
+from pages.parts.learn.lesson import Lesson, Opening, Outcome, computed, controls, draw, height, slider, views
 from pages.session import settings
 from pages.widgets import tools
 
-_EXPLORER_SIDE = 8  # the GRIL page puts the two values, 0 and 4, at 0 and 1/2
+_UNITS = f"Here the grid's side is 1, so the lesson's centers and widths are divided by {ranks.SIDE}."
 _LABELED_CELLS = ((1, 12), (12, 1), (11, 12))  # one in each region where the complex is not empty
 
 
@@ -31,7 +31,8 @@ def show(revealed: bool) -> Outcome:
     x, y = settings.point("l5_center", ranks.CENTER, (ranks.SIDE, ranks.SIDE))
     pair, measured = views(ranks.lookalikes), computed(ranks.measure_worm, (x, y), width, ell)
     mark = {"points": outline((0, 0), width / ranks.SIDE, ell).tolist(), "closed": True, "filled": True}
-    worm = tools.worm((x / ranks.SIDE, y / ranks.SIDE), [mark], _move)
+    center = (x / ranks.SIDE, y / ranks.SIDE)
+    worm = tools.worm(center, [mark], _move)
     for column, view, (rank, _) in zip(st.columns(2), pair, measured, strict=True):
         name = view.graph.name
         with column, st.container(gap="xsmall"):
@@ -46,17 +47,13 @@ def show(revealed: bool) -> Outcome:
             )
 
     (agreeing, checked), widths = computed(ranks.rank_agreement), [text.number(each) for _, each in measured]
-    overhang = " This worm reaches below 0, where nothing is in." * (min(x, y) < ell * width)
-    return Outcome.of(
+    overhang = " This worm reaches below 0, where nothing is in." if min(x, y) < ell * width else ""
+    return Outcome(
         f"Of {checked} ranks checked, {agreeing} agree. But a **worm** asks for one component that lives "
         "across all of it. A wide one has u at one end and v at the other, and only the edge makes them one."
         f"\n\n**GRIL** is the largest width that has such a component: at ({x:g}, {y:g}), **{widths[0]}** "
         f"against **{widths[1]}**. Try ℓ = 1, which sees only ranks.{overhang}",
-        *pair,
-        page="gril",
-        degree=0,
-        center=(x / _EXPLORER_SIDE, y / _EXPLORER_SIDE),
-        ell=ell,
+        Opening({}, "gril", _UNITS, graph=1, degree=0, center=center, ell=ell, width=width / ranks.SIDE),
     )
 
 

@@ -9,14 +9,25 @@ from emp_core.functions.distances import coordinates
 from emp_core.glossary import define
 from emp_core.lessons import clouds
 from emp_core.plots import lessons
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    computed,
+    controls,
+    draw,
+    draw_if,
+    example_slider,
+    height,
+    views,
+)
 
 _LITTLE_NOISE = 0.1
 
 
 def show(revealed: bool) -> Outcome:
     with controls():
-        noise = slider("Noise", "l6b_noise", 0.03, 0.0, 0.3, "How far each point is shaken.", step=0.01)
+        noise = round(example_slider("Noise", "l6b_noise", "How far each point is shaken.", step=0.01), 2)
     shapes = views(clouds.three_shapes, noise)
     peaks = [computed(landscape_peaks, view) for view in shapes]
     highest, tall = max(map(max, peaks)), height(0.4, 3)
@@ -31,13 +42,12 @@ def show(revealed: bool) -> Outcome:
                 )
                 draw_if(revealed or k == 1, plot, f"k{k}-{index}", name, tall, result, help=define("gril"))
     one, two, with_disk = (f"{peak[1]:.2f}" for peak in peaks)
-    return Outcome.of(
+    return Outcome(
         f"λ₂ peaks at **{two}** for two circles, against {one} for one circle and {with_disk} for the "
         "circle and disk, with the plane's side as 1. It needs two holes that last together, and a disk has "
         "only brief ones.\n\n"
         "This is Figure 4 of the GRIL paper (Xin et al. 2023). How much noise does the difference survive?",
-        *shapes,
-        page="gril",
+        Opening({"noise": noise}, "gril", graph=1, k=2, center=computed(clouds.peak_center, shapes[1], 2)),
         as_asked=noise <= _LITTLE_NOISE,
     )
 

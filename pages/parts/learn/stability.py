@@ -11,13 +11,14 @@ from emp_core.lessons import stability
 from emp_core.plots import lessons
 from pages.parts.learn.lesson import (
     Lesson,
+    Opening,
     Outcome,
     computed,
     controls,
     draw_if,
+    example_slider,
     height,
     redraw,
-    slider,
     views,
 )
 
@@ -25,7 +26,7 @@ from pages.parts.learn.lesson import (
 def show(revealed: bool) -> Outcome:
     with controls():
         help = "No node's value moves by more than this."
-        noise = round(slider("Noise ε", "l7_noise", 0.05, 0.0, stability.MOST_NOISE, help, step=0.01), 2)
+        noise = round(example_slider("Noise ε", "l7_noise", help, step=0.01), 2)
         draw = redraw("l7_draw", "Other random noise of the same size.")
     [clean], [noisy] = views(stability.noisy_ring, 0), views(stability.noisy_ring, noise, draw)
     change = computed(stability.change, noise, draw)
@@ -41,11 +42,11 @@ def show(revealed: bool) -> Outcome:
             draw_if(shown, partial(plots.subcomplex, view, cell), f"graph-{name}", title, tall, help=help)
         with middle:
             holes = partial(lessons.holes_on_scale, view, int(noisy.betti(1).max()) if revealed else 1)
-            result = f"off by up to {change.betti}" * is_noisy
+            result = f"off by up to {change.betti}" if is_noisy else ""
             draw_if(shown, holes, f"betti-{name}", "Holes", tall, result, help=define("betti"))
         with right:
             plot = partial(lessons.landscape_on_scale, view, 1, highest)
-            result = f"off by up to {change.gril:.3g}" * is_noisy
+            result = f"off by up to {change.gril:.3g}" if is_noisy else ""
             draw_if(shown, plot, f"gril-{name}", "GRIL", tall, result, help=define("stability"))
     cause = (
         "The late nodes no longer enter together, so brief holes can open among them. A Betti number counts "
@@ -53,13 +54,10 @@ def show(revealed: bool) -> Outcome:
         if noise
         else "The late nodes all enter together, and fill the square at once."
     )
-    return Outcome.of(
+    return Outcome(
         f"With ε = {noise:g}, a Betti number is off by **{change.betti}**, and no GRIL value by more than "
         f"**{change.gril:.3g}**.\n\n{cause} Try ε\u00a0=\u00a00.01.",
-        noisy,
-        clean,
-        page="compare",
-        compare="noise",
+        Opening({"noise": noise, "draw": draw}, "compare", compare="graphs", cell=cell, v_slice=cell[0]),
     )
 
 

@@ -9,13 +9,24 @@ from emp_core.glossary import define
 from emp_core.lessons import graphs
 from emp_core.plots import lessons
 from emp_core.plots.blackboard import blackboard
-from pages.parts.learn.lesson import Lesson, Outcome, computed, controls, draw, draw_if, height, slider, views
+from pages.parts.learn.lesson import (
+    Lesson,
+    Opening,
+    Outcome,
+    computed,
+    controls,
+    draw,
+    draw_if,
+    example_slider,
+    height,
+    views,
+)
 
 
 def show(revealed: bool) -> Outcome:
     with controls():
-        late = slider("Late value", "l3_late", 3, 2, graphs.LEVELS, "The value of the right square's nodes.")
-        heavy = slider("Heavy weight", "l3_heavy", 3, 2, graphs.LEVELS, "The weight of one square's edges.")
+        late = example_slider("Late value", "l3_late", "The value of the right square's nodes.")
+        heavy = example_slider("Heavy weight", "l3_heavy", "The weight of one square's edges.")
     twins, swapped = views(graphs.twins, late, heavy), views(graphs.twins, late, heavy, swapped=True)
     everything, tall = plots.Row(graphs.LEVELS - 1), height(0.5, 2)
     for by_weight, by_value in zip(twins, swapped, strict=True):
@@ -31,12 +42,12 @@ def show(revealed: bool) -> Outcome:
             draw_if(revealed, holes, f"both-{name}", "Both", tall, "holes", help=define("betti"))
 
     same, cells = computed(graphs.compare_twins, late, heavy)
-    return Outcome.of(
+    return Outcome(
         f"Here the barcodes {'agree' if same else 'differ'}, and the grids differ in "
         f"{text.count(cells, 'cell')}.\n\n"
         "Each function alone sees one early hole and one late hole. Only the pair sees whether the *same* "
         "hole is early in both. The single filtrations are just the grid's top row and right column.",
-        *twins,
+        Opening({"late": late, "heavy": heavy}, "compare", compare="graphs"),
     )
 
 
