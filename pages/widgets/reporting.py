@@ -12,7 +12,7 @@ from typing import Any
 from emp_core import text
 from emp_core.errors import InputError
 from emp_core.export.figures import view_script
-from emp_core.features.summaries import SUMMARY_TITLES
+from emp_core.features.families import FAMILIES
 from emp_core.functions.registry import parse
 from emp_core.plots.report import Panel, Section, html_report
 from emp_core.plots.theme import DEGREE_NAMES
@@ -35,6 +35,14 @@ class SeenPage:
     @property
     def subject(self) -> str:
         return self.choice.source.title if self.choice else self.title
+
+    @property
+    def file_title(self) -> str:
+        """What a download's name says: the data, the page and the pair."""
+        if self.choice is None:
+            return self.title
+        pair = " x ".join(parse(name).short_title for name in self.choice.functions)
+        return f"{self.subject} {self.title} {pair}"
 
     @property
     def calls(self) -> dict[str, partial[Any]]:
@@ -88,7 +96,7 @@ def _facts(choice: state.Choice) -> dict[str, str]:
 def _options(page: SeenPage) -> dict[str, str]:
     """The page's own settings, such as its summary: each argument that has one value in all its figures."""
     spellings: dict[str, Callable[[Any], str]] = {
-        "summary": SUMMARY_TITLES.__getitem__,
+        "summary": lambda name: FAMILIES[name].title,
         "level": lambda level: str(level) if level > 1 else "",
         "degree": DEGREE_NAMES.__getitem__,
         "noise": lambda noise: f"{100 * noise:g}% of the range",

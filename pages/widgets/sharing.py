@@ -33,7 +33,7 @@ def show(title: str, on_data: bool) -> None:
         st.download_button(
             "Report",
             partial(reporting.report, pages),
-            file_name(page.subject, "report.html"),
+            file_name(page.file_title, "report.html"),
             "text/html",
             help=about,
             icon=":material/download:",
@@ -62,7 +62,7 @@ def _script_dialog(page: SeenPage) -> None:
         script, files = reporting.script(page), page.choice.source.files if page.choice else ()
         st.code(script, height="content" if script.count("\n") < 20 else 420)
         with st.container(horizontal=True, vertical_alignment="center"):
-            name = file_name(page.subject, "view.py")
+            name = file_name(page.file_title, "view.py")
             st.download_button("Download", script, name, "text/x-python", type="primary", on_click="ignore")
             where = f"in the folder that holds {escape(files[0]) if len(files) == 1 else 'your files'}"
             st.caption(f"Run it {where if files else 'wherever emp-explorer is installed'}.")
