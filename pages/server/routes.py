@@ -5,9 +5,9 @@ import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib import import_module
-from importlib.resources import files
-from pathlib import Path
+from importlib.metadata import version
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
@@ -20,6 +20,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pages.server import head, origins, tokens
 from pages.server.web import COOKIE, STATIC, base_url, static_url
 
+_ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
+
 
 def routes(default_page: str) -> list[BaseRoute]:
     """The component's scripts, and the copy of plotly.js that comes with the plotly package."""
@@ -29,8 +31,8 @@ def routes(default_page: str) -> list[BaseRoute]:
 
     return [
         Route(f"{base_url()}/{default_page}", to_root),  # Streamlit serves it at the root only
-        Mount(f"{static_url()}/plotly", _scripts(str(files("plotly") / "package_data"))),
-        Mount(static_url(), _scripts(STATIC)),
+        Route(f"{static_url()}/plotly/plotly.min.js", _plotly_js),
+        Mount(static_url(), _own_scripts),
     ]
 
 
@@ -59,19 +61,27 @@ def _cookie(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-def _scripts(folder: str | Path) -> ASGIApp:
-    """The scripts' names do not change with an upgrade, so a browser must ask before it reuses its copy."""
-    served = StaticFiles(directory=folder)
+def _plotly_js(request: Request) -> Response:
+    headers = _ASK_BEFORE_REUSE | {"etag": f'"plotly-{version("plotly")}"'}
+    if headers["etag"] in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    return Response(_plotly_source(), headers=headers, media_type="text/javascript")
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_header(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["cache-control"] = "no-cache"
-            await send(message)
 
-        await served(scope, receive, send_with_header)
+@cache
+def _plotly_source() -> bytes:
+    from plotly.offline import get_plotlyjs
 
-    return serve
+    return get_plotlyjs().encode()
+
+
+async def _own_scripts(scope: Scope, receive: Receive, send: Send) -> None:
+    async def send_with_header(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message).update(_ASK_BEFORE_REUSE)
+        await send(message)
+
+    await StaticFiles(directory=STATIC)(scope, receive, send_with_header)
 
 
 def _uncompressed_scripts(app: ASGIApp) -> ASGIApp:
@@ -88,7 +98,8 @@ def _uncompressed_scripts(app: ASGIApp) -> ASGIApp:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Load the kernels while the first browser is still loading its scripts."""
-    # A click gives up the interpreter hundreds of times, and beside a busy job waits this long each time.
+    # While a job computes, a click's thread must wait for its turn hundreds of times. Python's usual turn
+    # of 5 ms would add up to seconds.
     sys.setswitchinterval(0.0005)
     # POT would import torch, which takes seconds and which the dashboard never uses.
     os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")

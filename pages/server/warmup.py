@@ -11,7 +11,7 @@ visited = threading.Event()
 
 
 def warm_up() -> None:
-    """The opening picture's kernels at once, and the other pages' when they no longer hold it up."""
+    """Load the first page's kernels now. The others follow after the first visit, so as not to delay it."""
     sample = samples()[DEFAULT_SAMPLE]
     view = plots.View.of(sample.load()[0], *sample.functions or ("degree", "forman_ricci"))
     plots.subcomplex_grid(view).to_json()
