@@ -29,11 +29,11 @@ $(VENV)/bin/python $(PEERS)/bin/python:
 	$(PYTHON) -m venv $(@:/bin/python=)
 
 $(VENV)/run.installed: pyproject.toml requirements.txt | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --prefer-binary --editable ".[chem]"
+	$(VENV)/bin/python -m pip install --prefer-binary --editable ".[chem,formats]"
 	touch $@
 
 $(VENV)/test.installed: pyproject.toml requirements.txt | $(VENV)/bin/python
-	$(VENV)/bin/python -m pip install --prefer-binary --editable ".[chem,cluster,dev]"
+	$(VENV)/bin/python -m pip install --prefer-binary --editable ".[chem,cluster,dev,formats]"
 	touch $@ $(VENV)/run.installed
 
 $(PEERS)/installed: benchmarks/peer-requirements.txt | $(PEERS)/bin/python
