@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pages.server import head, origins, tokens
-from pages.server.web import COOKIE, STATIC, base_url, static_url
+from pages.server.web import STATIC, base_url, static_url
 
 _ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
 
@@ -38,27 +38,8 @@ def routes(default_page: str) -> list[BaseRoute]:
 
 def middleware() -> list[Middleware]:
     """Outermost first."""
-    layers = (
-        origins.own_pages_only,
-        tokens.read_from_socket,
-        head.extend_pages,
-        _uncompressed_scripts,
-        _cookie,
-    )
+    layers = (origins.own_pages_only, tokens.read_from_socket, head.extend_pages, _uncompressed_scripts)
     return [Middleware(layer) for layer in layers]
-
-
-def _cookie(app: ASGIApp) -> ASGIApp:
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket":
-            headers = MutableHeaders(scope=scope)
-            others = [each for each in headers.get("cookie", "").split("; ") if not each.startswith(COOKIE)]
-            if headers["x-emp-token"]:
-                others.append(f"{COOKIE}={headers['x-emp-token']}")
-            headers["cookie"] = "; ".join(others)
-        await app(scope, receive, send)
-
-    return serve
 
 
 def _plotly_js(request: Request) -> Response:

@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 STATIC = Path(__file__).parent.parent / "widgets" / "static"
-COOKIE = "emp_visitor"
 
 
 def base_url() -> str:
