@@ -2,7 +2,7 @@
 
 import os
 import re
-from http.client import HTTPException
+from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -32,8 +32,11 @@ def fetch_collection(name: str) -> Path:
     for known in (path, *folder.glob("*.zip")):
         if known.stem.lower() == name.lower() and known.is_file():
             return known
+    mirror = os.environ.get("EMP_TU_URL") or TU_URL
+    if "://" not in mirror:
+        raise InputError(f"EMP_TU_URL must be a whole address, starting with https://, not {mirror!r}.")
     with stage(0, 0.9):
-        content = _download(f"{os.environ.get('EMP_TU_URL', TU_URL).rstrip('/')}/{name}.zip", name, folder)
+        content = _download(f"{mirror.rstrip('/')}/{name}.zip", name, folder)
     with stage(0.9, 1, "Checking"):
         load((path.name, content))
     try:
@@ -56,12 +59,14 @@ def _download(url: str, name: str, folder: Path) -> bytes:
             while max(size, len(content)) <= limits.FILE_BYTES and (chunk := response.read1(2**18)):
                 content += chunk
                 report(min(1, len(content) / size) if size else 0, f"{len(content) / 2**20:.1f} MB")
+    except IncompleteRead:
+        raise InputError(f"The download of {name} was cut off. Try again.") from None
     except (OSError, HTTPException) as error:
         if isinstance(error, HTTPError) and error.code == 404:
             raise InputError(
                 f"There is no TU collection called {name}. Check its spelling and capitals."
             ) from None
-        cause = getattr(error, "reason", error)
+        cause = " ".join(str(getattr(error, "reason", error)).split())
         raise InputError(
             f"{name} could not be downloaded ({cause}). Try again, or put {name}.zip in {folder}."
         ) from None
