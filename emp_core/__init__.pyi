@@ -2,6 +2,7 @@ from .data.dataset import Dataset as Dataset
 from .data.graph import Graph as Graph
 from .data.loading import load as load
 from .errors import InputError as InputError
+from .export.models import load_model as load_model
 from .features.emp import EMP as EMP
 from .features.grid import Grid as Grid
 from .features.gril import GRIL as GRIL

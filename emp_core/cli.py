@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from emp_core.data.readers.options import KINDS, ROLES
 from emp_core.errors import InputError
@@ -18,7 +19,8 @@ examples:
   emp info edges.csv nodes.csv
   emp features MUTAG.zip -f katz forman_ricci -o features.csv
   emp classify MUTAG.zip -f hks forman_ricci --summary betti gril
-  emp evaluate esol.csv --target logSolubility --split scaffold
+  emp evaluate esol.csv --target logSolubility --split scaffold --save model.emp
+  emp predict model.emp new.csv -o predictions.csv
   emp pairs MUTAG.zip --script best_pairs.py
 
 exit codes: 0 done, 1 failed, 2 unusable input or option, 130 interrupted"""
@@ -60,7 +62,13 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_features(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("features").add_argument
+    group, usual = parser.add_argument_group("features"), {}
+
+    def add(*flags: str, **settings: Any) -> None:
+        option = group.add_argument(*flags, **settings)
+        usual[option.dest] = option.default
+
+    parser.set_defaults(feature_defaults=usual)
     functions = "one to three, which `emp info` lists; add :desc to sweep downward; repeat for several pairs"
     add("-f", "--functions", nargs="+", action="append", metavar="NAME", help=functions)
     summaries = "betti (default), landscape, silhouette, entropy, image or gril; several go side by side"
@@ -99,6 +107,7 @@ def _add_validation(parser: argparse.ArgumentParser, trees: int) -> None:
     add("--folds", type=int, metavar="N", help=f"(default: {defaults.FOLDS}, or as many as fit)")
     add("--trees", type=int, default=trees, metavar="N", help="in a forest (default: %(default)s)")
     add("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
+    add("--save", metavar="FILE.emp", help="fit on all the graphs, and save the model for `emp predict`")
     add("--script", metavar="FILE.py", help="write a scikit-learn script that repeats the run")
 
 
@@ -137,10 +146,17 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = command("evaluate", "score features on held-out graphs, and say if topology adds anything")
     classify = command("classify", "the same for classes, with only the quick baselines")
     pairs = command("pairs", "rank every pair of functions")
-    for each in (info, features, evaluate, classify, pairs):
+    predict = command("predict", "predict new graphs with a saved model")
+    predict.add_argument("model", metavar="MODEL", help="a file that --save or the dashboard wrote")
+    predict.add_argument("-o", "--output", metavar="FILE.csv", help="(default: standard output)")
+    for each in (info, features, evaluate, classify, pairs, predict):
         _add_reading(each)
 
     features.add_argument("-o", "--output", metavar="FILE", help=".csv or .npz (default: standard output)")
+    features.add_argument("--save-grid", metavar="FILE", help="also save the fitted thresholds and settings")
+    features.add_argument(
+        "--grid", metavar="FILE", help="use a saved grid, so that the columns mean the same"
+    )
     _add_features(features)
 
     _add_evaluation(evaluate, baselines=True)
@@ -154,7 +170,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--top", type=int, default=10, metavar="N", help="rows to print (default: 10)")
     add("-o", "--output", metavar="FILE.csv", help="write the whole leaderboard")
     _add_validation(pairs, defaults.NESTED_TREES)
-    for each in (features, evaluate, classify, pairs):
+    for each in (features, evaluate, classify, pairs, predict):
         _add_workers(each)
     return parser
 

@@ -56,7 +56,7 @@ def _say_details(result: Validation, names: list[str]) -> None:
 
 
 def run(options: Namespace, as_classes: bool | None = None) -> None:
-    check_outputs([options.script], options.files)
+    check_outputs([options.script, options.save], options.files)
     data = inputs.read(options)
 
     from emp_core.learn import evaluation
@@ -74,6 +74,9 @@ def run(options: Namespace, as_classes: bool | None = None) -> None:
         result = evaluation.run(
             data, experiment, features, **settings, baselines=options.baselines, n_jobs=options.jobs
         )
+        model = result.fit(options.jobs) if options.save else None
+    if model is not None:
+        model.save(options.save)
     if options.script:
         write_text(options.script, inputs.script_of(result, options))
     if options.json:

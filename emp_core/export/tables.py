@@ -9,8 +9,9 @@ import numpy as np
 
 from emp_core import progress, text
 from emp_core.data.dataset import Dataset
+from emp_core.export.grids import SavedGrid
 from emp_core.features.transformer import GridTransformer
-from emp_core.learn.models import union_of
+from emp_core.learn.models import name_functions, names_in_union, union_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class FeatureTable:
     columns: list[str]
     graphs: list[str]
     labels: np.ndarray | None
+    grid: SavedGrid
 
     def write_csv(self, file: BinaryIO) -> None:
         """UTF-8, with every number exact. No cell is a formula to a spreadsheet."""
@@ -45,16 +47,27 @@ class FeatureTable:
         return file.getvalue()
 
 
-def feature_table(data: Dataset, features: Any, n_jobs: int | None = -1) -> FeatureTable:
-    """One transformer's features, or those of a list side by side, with thresholds fitted on all graphs."""
-    parts = union_of(features).transformer_list
+def _table(data: Dataset, transformers: list[Any], fit: bool, n_jobs: int | None) -> FeatureTable:
     blocks, columns = [], []
-    for done, (name, transformer) in enumerate(parts):
+    for done, (name, transformer) in enumerate(zip(names_in_union(transformers), transformers, strict=True)):
         if isinstance(transformer, GridTransformer):
             transformer.set_params(n_jobs=n_jobs)
-        with progress.stage(done / len(parts), (done + 1) / len(parts)):
-            blocks.append(np.asarray(transformer.fit_transform(data)))
-        prefix = f"{name}__" * (len(parts) > 1)  # as the pipeline's FeatureUnion names them
+        with progress.stage(done / len(transformers), (done + 1) / len(transformers)):
+            blocks.append(np.asarray(transformer.fit_transform(data) if fit else transformer.transform(data)))
+        prefix = f"{name}__" if len(transformers) > 1 else ""  # as the pipeline's FeatureUnion names them
         columns += [prefix + column for column in transformer.get_feature_names_out()]
-    graphs = [graph.name or str(position) for position, graph in enumerate(data)]
-    return FeatureTable(blocks[0] if len(blocks) == 1 else np.hstack(blocks), columns, graphs, data.labels)
+    graphs = [graph.name or str(position) for position, graph in zip(data.positions, data, strict=True)]
+    values = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+    return FeatureTable(values, columns, graphs, data.labels, SavedGrid(transformers, data.options))
+
+
+def feature_table(data: Dataset, features: Any, n_jobs: int | None = -1) -> FeatureTable:
+    """One transformer's features, or those of a list side by side, with thresholds fitted on all graphs."""
+    transformers = [transformer for _, transformer in union_of(features).transformer_list]
+    name_functions(transformers, data)
+    return _table(data, transformers, True, n_jobs)
+
+
+def table_on_grid(data: Dataset, grid: SavedGrid, n_jobs: int | None = -1) -> FeatureTable:
+    """The same columns as the table that the grid was fitted for."""
+    return _table(data, grid.transformers, False, n_jobs)

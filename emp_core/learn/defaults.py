@@ -6,7 +6,7 @@ METRIC_NAMES = ("accuracy", "balanced_accuracy", "roc_auc", "average_precision",
 FOLDS = 10
 TREES = 100
 NESTED_TREES = 200  # several pairs together have more features to choose from
-BUDGET = 60.0  # estimated seconds for costly functions and their pairs
+BUDGET = 6.0  # estimated seconds for costly functions and their pairs
 
 MOST_FOLDS = 100
 MOST_REPEATS = 100

@@ -15,10 +15,12 @@ from emp_core.features.emp import EMP
 from emp_core.learn.baselines import lesser, simple, usual
 from emp_core.learn.defaults import TREES
 from emp_core.learn.experiment import Experiment, plan
-from emp_core.learn.fitting import held_out
-from emp_core.learn.models import build_pipeline, grid_transformers, name_functions
+from emp_core.learn.fitting import fit_pipeline, held_out
+from emp_core.learn.model import Model
+from emp_core.learn.models import build_pipeline, functions_of, grid_transformers, name_functions
 from emp_core.learn.task import Targets
 from emp_core.learn.validation import Validation, with_combined
+from emp_core.learn.workers import run_tasks
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,6 +56,17 @@ class Evaluation(Validation):
             outputs |= usual(*run)
         seconds = self.seconds + time.perf_counter() - started
         return replace(self, outputs=with_combined(outputs), seconds=seconds, has_baselines=True)
+
+    def fit(self, n_jobs: int | None = -1) -> Model:
+        """The same model, fitted on all the graphs that have a target."""
+        task = (self.pipeline, self.task, self.task.labeled)
+        functions = functions_of(grid_transformers(self.pipeline))
+        with progress.stage(0.0, 0.9):
+            [fitted] = run_tasks(
+                fit_pipeline, self.data, [(functions, task)], n_jobs, "Fitting on all graphs"
+            )
+        with progress.stage(0.9, 1.0):
+            return Model.of(self.data, self.task, fitted, self)
 
     def script(self, *files: Any, sample: str | None = None, **options: Any) -> str:
         """Python source that repeats this run on `load(*files, **options)`, or on a sample."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
@@ -11,12 +11,17 @@ from sklearn.pipeline import Pipeline
 from emp_core import progress
 from emp_core.data.dataset import Dataset
 from emp_core.functions.values import compute_ahead, missing
+from emp_core.learn import saved_features
 from emp_core.learn.columns import dense
 from emp_core.learn.folds import Split
-from emp_core.learn.heads import Head, fit_heads, predict
+from emp_core.learn.heads import HEADS, Head, fit_heads, predict
 from emp_core.learn.models import functions_of, grid_transformers, transformers_of
+from emp_core.learn.plain import Arrays, Settings, positions, require, under, within
 from emp_core.learn.task import Task
 from emp_core.learn.workers import run_tasks
+
+_PART_VALUES = 2**24  # features that are held at once while predicting
+_MOST_HEADS = 2_000
 
 
 def _side_by_side(blocks: list[Any]) -> np.ndarray:
@@ -35,8 +40,35 @@ class FittedPipeline:
         return [function.base for function in functions_of(self.transformers)]
 
     def outputs(self, data: Dataset) -> np.ndarray:
-        features = _side_by_side([transformer.transform(data) for transformer in self.transformers])
-        return predict(self.heads, features[:, self.kept])
+        parts = [np.empty((0, sum(head.width for head in self.heads)))]
+        step = max(1, _PART_VALUES // self.n_columns)
+        for start in range(0, len(data), step):
+            part = data if len(data) <= step else data[start : start + step]
+            with progress.stage(start / len(data), (start + len(part)) / len(data)):
+                features = _side_by_side([transformer.transform(part) for transformer in self.transformers])
+            parts.append(predict(self.heads, features[:, self.kept]))
+        return np.concatenate(parts)
+
+    def to_plain(self) -> tuple[Settings, Arrays]:
+        arrays = {"kept": self.kept}
+        for number, head in enumerate(self.heads):
+            arrays |= under(number, head.to_plain())
+        kinds = {kind: name for name, kind in HEADS.items()}
+        heads = [{"kind": kinds[type(head)], "width": head.width} for head in self.heads]
+        return {"features": list(map(saved_features.to_plain, self.transformers)), "heads": heads}, arrays
+
+    @classmethod
+    def from_plain(cls, settings: Settings, arrays: Arrays) -> Self:
+        transformers = saved_features.all_from_plain(settings["features"])
+        n_columns = sum(map(saved_features.width_of, transformers))
+        kept = positions(arrays, "kept", n_columns)
+        require(0 < len(kept) <= n_columns, "It keeps no column, or too many.")
+        require(len(settings["heads"]) <= _MOST_HEADS, "It has too many targets.")
+        heads = [
+            HEADS[head["kind"]].from_plain(within(arrays, number), len(kept), head["width"])
+            for number, head in enumerate(settings["heads"])
+        ]
+        return cls(transformers, n_columns, kept, heads)
 
 
 def fit_pipeline(data: Dataset, pipeline: Pipeline, task: Task, rows: np.ndarray) -> FittedPipeline:

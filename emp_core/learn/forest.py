@@ -54,9 +54,13 @@ class Trees:
     thresholds: np.ndarray  # a value at or below it goes left
     values: np.ndarray  # (leaves, width)
 
+    @property
+    def width(self) -> int:
+        return self.values.shape[1]
+
     def predict(self, features: np.ndarray) -> np.ndarray:
         """The mean over the trees."""
-        out = np.zeros((len(features), self.values.shape[1]))
+        out = np.zeros((len(features), self.width))
         arrays = (self.roots, self.children, self.columns, self.thresholds, self.values)
         _add_leaves(_single(features, "C"), *arrays, out)
         return out / len(self.roots)

@@ -24,6 +24,10 @@ class Linear:
     weights: np.ndarray  # (columns, width)
     offsets: np.ndarray
 
+    @property
+    def width(self) -> int:
+        return len(self.offsets)
+
     def predict(self, features: np.ndarray) -> np.ndarray:
         return features @ self.weights + self.offsets
 
@@ -36,6 +40,7 @@ class Linear:
 
 
 Head = forest.Trees | Linear
+HEADS: dict[str, type[Head]] = {"forest": forest.Trees, "linear": Linear}
 
 
 def _ridge(features: np.ndarray, outputs: np.ndarray, penalties: tuple[float, ...]) -> Linear:

@@ -21,8 +21,18 @@ PENALTIES = (0.1, 1.0, 10.0, 100.0, 1e3, 1e4, 1e5)
 LINEAR_SIDE = 1_000  # ridge regression decomposes a square matrix in one call, which nothing can interrupt
 
 
+def names_in_union(transformers: Iterable[Any]) -> list[str]:
+    """Such as emp, emp_2 and gril."""
+    names, seen = [], Counter[str]()
+    for transformer in transformers:
+        kind = type(transformer).__name__.lower()
+        seen[kind] += 1
+        names.append(kind if seen[kind] == 1 else f"{kind}_{seen[kind]}")
+    return names
+
+
 def union_of(features: Any) -> FeatureUnion:
-    """Unfitted copies of one transformer or of several, side by side, named emp, emp_2, gril and so on."""
+    """Unfitted copies of one transformer or of several, side by side."""
     if type(features) is FeatureUnion and features.transformer_weights is None:
         features = [transformer for _, transformer in features.transformer_list if transformer != "drop"]
     given = list(features) if isinstance(features, Sequence) else [features]
@@ -33,14 +43,11 @@ def union_of(features: Any) -> FeatureUnion:
         raise InputError(
             f"features must be a transformer such as EMP(), or a list of them, not {features!r}."
         )
-    named, seen = [], Counter[str]()
-    for transformer in map(clone, given):
+    copies = list(map(clone, given))
+    for transformer in copies:
         if isinstance(transformer, GridTransformer):
             transformer.set_params(flatten=True, n_jobs=None)
-        kind = type(transformer).__name__.lower()
-        seen[kind] += 1
-        named.append((kind if seen[kind] == 1 else f"{kind}_{seen[kind]}", transformer))
-    return FeatureUnion(named)
+    return FeatureUnion(list(zip(names_in_union(copies), copies, strict=True)))
 
 
 def build_pipeline(

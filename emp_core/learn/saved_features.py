@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from emp_core import limits
 from emp_core.errors import InputError
 from emp_core.features import families
 from emp_core.features.emp import EMP
@@ -12,7 +13,9 @@ from emp_core.features.gril import GRIL
 from emp_core.functions.registry import FUNCTIONS, Named, parse
 from emp_core.learn.columns import GraphSizes
 from emp_core.learn.counts import Counts
-from emp_core.learn.plain import Settings
+from emp_core.learn.plain import Settings, require
+
+_MOST_TRANSFORMERS = 1_000
 
 
 def check_portable(functions: Iterable[Named]) -> None:
@@ -44,6 +47,15 @@ def from_plain(saved: Settings) -> Any:
         grid = Grid.from_dict(saved["grid"])
         return Counts(grid.functions, scale=grid.scale, cumulative=bool(saved["cumulative"])).use_grid(grid)
     return families.from_dict(saved)
+
+
+def all_from_plain(saved: list[Settings]) -> list[Any]:
+    require(0 < len(saved) <= _MOST_TRANSFORMERS, "It has no features, or too many kinds.")
+    transformers = list(map(from_plain, saved))
+    require(
+        8 * sum(map(width_of, transformers)) <= limits.FEATURE_BYTES, "One graph's features are too large."
+    )
+    return transformers
 
 
 def width_of(fitted: Any) -> int:

@@ -32,8 +32,9 @@ from emp_core.learn.task import Task, make_task
 if TYPE_CHECKING:
     import pandas as pd
 
-_FEWEST_TREES = 40
-_TREES_TIMES_GRAPHS = 300_000  # the pair finder's baselines must not take longer than its search
+# The pair finder's baselines must not take longer than its search.
+_SIZE_TREES, _FEWEST_TREES = 20, 40
+_TREES_TIMES_GRAPHS = 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,19 +204,29 @@ def with_combined(outputs: Outputs) -> Outputs:
     return outputs
 
 
+def beside_baselines(
+    data: Dataset, experiment: Experiment, outputs: Outputs, n_jobs: int | None
+) -> Validation:
+    """Set held-out `outputs` beside the trivial guess, and forests on size and on the usual features."""
+    task, splits = experiment.task, experiment.splits
+
+    def forest(trees: int) -> Pipeline:
+        return build_pipeline(
+            GraphSizes(), len(data), "forest", trees, splits.seed, is_classes=task.is_classes
+        )
+
+    trees = int(np.clip(_TREES_TIMES_GRAPHS // len(task.labeled), _FEWEST_TREES, TREES))
+    with progress.stage(0.0, 0.2):
+        outputs = outputs | baselines.simple(data, forest(_SIZE_TREES), task, splits.folds, n_jobs)
+    with progress.stage(0.2, 1.0):
+        outputs |= baselines.usual(data, forest(trees), task, splits.folds, n_jobs)
+    return Validation(experiment, with_combined(outputs))
+
+
 def compare(
     data: Dataset, task: Task, splits: Splits, outputs: Outputs, seed: int = 0, n_jobs: int | None = -1
 ) -> Validation:
-    """Set held-out `outputs` beside the trivial guess, and forests on size and on the usual features."""
-    trees = int(np.clip(_TREES_TIMES_GRAPHS // len(task.labeled), _FEWEST_TREES, TREES))
-    forest = build_pipeline(GraphSizes(), len(data), "forest", trees, seed, is_classes=task.is_classes)
-    with progress.stage(0.0, 0.1):
-        experiment = Experiment.of(data, task, splits)
-    with progress.stage(0.1, 0.3):
-        outputs = outputs | baselines.simple(data, forest, task, splits.folds, n_jobs)
-    with progress.stage(0.3, 1.0):
-        outputs |= baselines.usual(data, forest, task, splits.folds, n_jobs)
-    return Validation(experiment, with_combined(outputs))
+    return beside_baselines(data, Experiment.of(data, task, splits), outputs, n_jobs)
 
 
 def validate(

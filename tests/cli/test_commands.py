@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", program], env=ENVIRONMENT, text=True) == "False\n"
 
 
-@pytest.mark.parametrize("command", ["serve", "info", "features", "classify", "pairs"])
+@pytest.mark.parametrize("command", ["serve", "info", "features", "evaluate", "classify", "pairs", "predict"])
 def test_every_command_has_help(run, command):
     assert command in run("--help").out
     text = run(command, "--help").out
@@ -105,6 +106,46 @@ def test_classify_equals_the_library_and_its_script(run):
     assert f"{expected.accuracy:.1%}" in run(*options, "--script", "run.py").out
     printed = subprocess.check_output([sys.executable, "run.py"], env=ENVIRONMENT, text=True)
     assert printed.startswith(f"accuracy {expected.accuracy:.4f}")
+
+
+def write_paths(name, lengths):
+    """A long table of weighted paths, with two for each subject, whose score is their length."""
+    rows = [
+        f"g{g},{node},{node + 1},{(g + node) % 5},s{g // 2},{length + 0.5}\n"
+        for g, length in enumerate(lengths)
+        for node in range(length)
+    ]
+    Path(name).write_text("graph,source,target,weight,subject,score\n" + "".join(rows))
+
+
+def test_evaluate_saves_a_model_that_predict_applies(run):
+    write_paths("old.csv", [3, 4, 5, 6, 7, 8] * 3)
+    write_paths("new.csv", [3, 8, 60])
+    options = ["evaluate", "old.csv", "-f", "degree", "edge:weight", *QUICK, "--target", "score"]
+    printed = run(*options, "--metric", "mae", "--save", "model.emp").out
+    assert "Predicts score (a number) on 3 folds that hold out each subject whole" in printed
+    assert "Does topology add anything? No: topology (MAE" in printed
+    found = json.loads(run(*options, "--split", "random", "--no-baselines", "--json").out)
+    assert (found["metric"], list(found["baselines"])) == ("rmse", ["mean", "size_only"])
+
+    table = pd.read_csv(io.StringIO(run("predict", "model.emp", "new.csv").out))
+    assert table["name"].tolist() == ["g0", "g1", "g2"]
+    assert table["prediction"][:2].tolist() == pytest.approx([3.5, 8.5], abs=1)
+    assert table["unlike_training"].tolist() == [False, False, True]
+    assert "3 rows" in run("predict", "model.emp", "new.csv", "-o", "out.csv").out
+    assert pd.read_csv("out.csv").equals(table)
+    assert "also an input" in run("predict", "model.emp", "new.csv", "-o", "model.emp", code=2).err
+    assert "not a model" in run("predict", "old.csv", "new.csv", code=2).err
+
+
+def test_a_saved_grid_gives_other_files_the_same_columns(run):
+    write_paths("old.csv", [3, 9, 5])
+    write_paths("new.csv", [3, 9])
+    options = ["-f", "katz", "edge:weight", "--summary", "betti", "gril", "--centers", 2, "--sizes"]
+    old = run("features", "old.csv", *options, "--save-grid", "grid.emp").out.splitlines()
+    assert run("features", "new.csv", "--grid", "grid.emp").out.splitlines() == old[:3]
+    assert run("features", "new.csv", *options).out.splitlines()[0] != old[0]
+    assert "--resolution" in run("features", "new.csv", "--grid", "grid.emp", "--resolution", 3, code=2).err
 
 
 def test_pairs(run):

@@ -1,0 +1,82 @@
+"""Reading new files with the options that the training files were read with."""
+
+import inspect
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from emp_core.data.dataset import Dataset
+from emp_core.data.loading import attempt, load, with_points
+from emp_core.learn.plain import Settings, require
+
+_OPTIONAL_ROLES = ("label", "ignore", "id", "attribute")  # a file to predict on may well lack such columns
+
+
+def to_plain(options: Mapping[str, Any]) -> Settings:
+    """Roles become pairs, since JSON would turn a column's number into a name."""
+    plain = {name: value for name, value in options.items() if value is not None}
+    if "roles" in plain:
+        plain["roles"] = list(plain["roles"].items())
+    if "per_file" in plain:
+        plain["per_file"] = {name: to_plain(each) for name, each in plain["per_file"].items()}
+    return plain
+
+
+def from_plain(plain: Settings) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for name, value in plain.items():
+        require(
+            name != "sources" and name in inspect.signature(load).parameters,
+            f"{name!r} is no reading option.",
+        )
+        if name == "roles":
+            options[name] = {
+                column if isinstance(column, int) else str(column): role for column, role in value
+            }
+        elif name == "per_file":
+            options[name] = {file: from_plain(each) for file, each in value.items()}
+        elif name == "points":
+            options[name] = list(map(str, value))
+        else:
+            require(isinstance(value, str | int | float), f"The reading option {name} is not a plain value.")
+            options[name] = value
+    return options
+
+
+def _file_name(source: Any) -> str:
+    if isinstance(source, tuple):
+        source = source[0]
+    return PurePath(source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")).name
+
+
+def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[str, Any]) -> Dataset:
+    """`load`, with the saved options wherever none is given."""
+    options = dict(saved)
+    per_file, names = options.pop("per_file", {}), set(map(_file_name, sources))
+    if len(per_file) == len(sources) == 1:  # one file takes the place of the other, whatever its name
+        options |= next(iter(per_file.values()))
+    elif same := {name: each for name, each in per_file.items() if name in names}:
+        options["per_file"] = same
+    options |= given
+    found = attempt(*sources, **options)
+    if found.data is not None:
+        return found.data
+    assert found.error is not None
+    roles = {} if "roles" in given else options.get("roles", {})
+    present = {column for reading in found.readings for column in reading.matched_columns}
+    needed = {
+        column: role for column, role in roles.items() if column in present or role not in _OPTIONAL_ROLES
+    }
+    if len(needed) == len(roles):
+        raise found.error
+    return load(*sources, **(options | {"roles": needed}))
+
+
+def prepared_alike(data: Dataset, saved: Mapping[str, Any]) -> Dataset:
+    """Data that is already loaded, with the saved options that can still be applied."""
+    if "merge" in saved and "merge" not in data.options:
+        data = data.merged(saved["merge"])
+    if "points" in saved and "points" not in data.options:
+        data = with_points(data, saved["points"])
+    return data
