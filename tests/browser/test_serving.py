@@ -118,3 +118,12 @@ def test_everything_works_behind_a_proxy_under_a_base_path(browser, server_under
         finally:
             app.close()
         assert [path for path in front.received if not path.startswith("/tools/emp")] == []
+
+
+def test_a_browser_asks_before_it_reuses_a_script(server):
+    for path in ("/emp-static/figure.js", "/emp-static/plotly/plotly.min.js"):
+        connection = http.client.HTTPConnection(urlsplit(server).netloc, timeout=60)
+        connection.request("GET", path)
+        with connection.getresponse() as first:
+            assert first.headers["Cache-Control"] == "no-cache"
+            assert answer(server, "GET", path, **{"If-None-Match": first.headers["ETag"]}) == (304, "")

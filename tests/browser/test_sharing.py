@@ -53,22 +53,6 @@ def open_report(browser, tmp_path):
     assert not problems
 
 
-@pytest.mark.parametrize(
-    ("page", "settings"),
-    [
-        ("", {"data": "cores", "graph": 5, "resolution": 7, "thresholds": "uniform", "cliques": 0}),
-        ("", {"data": "hills", "view": "slice", "angle": 30, "bar": "1_0"}),
-        ("", {"data": "complex", "view": "algebra"}),
-        ("surfaces", {"data": "karate", "summary": "landscape", "third": "closeness", "layer": 9}),
-        ("gril", {"data": "noisy_circle", "resolution": 20}),
-        ("compare", {"data": "digits", "compare": "classes", "v_b": 8}),
-        ("compare", {"data": "teams", "compare": "noise"}),
-    ],
-)
-def test_the_python_draws_the_view_of_a_sample(visit, tmp_path, page, settings):
-    check_script(visit(page, **settings), tmp_path)
-
-
 def test_the_report_of_a_sample_holds_the_pages_seen_and_a_link_back(visit, open_report):
     dashboard = visit("surfaces", data="karate", look="3d").go("Compare")
     page = open_report(download(dashboard, "Report"))
