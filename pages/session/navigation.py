@@ -22,8 +22,8 @@ DEFAULT = "bifiltration"
 SELECTIONS = ("cell", "from", "to", "line_bar", "row_bar", "step", "row", "order", "layer", "center", "width")
 
 
-def script(page: str) -> Path:
-    return Path(__file__).parent.parent / f"{page}.py"
+def script(page: str) -> str:
+    return str(Path(__file__).parent.parent / f"{page}.py")
 
 
 def open_afresh(page: str, kept: Iterable[str], **chosen: object) -> None:
