@@ -42,7 +42,7 @@ def tasks_run(cluster):
     "words",
     [
         ["features", CORES, "-f", "hks", "ollivier_ricci", "--summary", "image", "gril", "--resolution", "5"],
-        ["classify", CORES, "-f", "katz", "power", "--folds", "3", "--trees", "10", "--resolution", "5"],
+        ["evaluate", CORES, "-f", "katz", "power", "--folds", "3", "--trees", "10", "--resolution", "5"],
         ["pairs", CORES, "-f", *FUNCTIONS, "--folds", "3", "--trees", "10"],
     ],
     ids=lambda words: words[0],
@@ -56,6 +56,16 @@ def test_commands_give_identical_results(cluster, words, capsys):
     before = tasks_run(cluster)
     assert result("--scheduler", cluster.scheduler_address) == result()
     assert tasks_run(cluster) > before
+
+
+def test_a_model_is_fitted_and_predicts_alike_on_a_cluster(cluster):
+    data = emp.load(CORES)
+    result, many = emp.classify(data, emp.EMP(FUNCTIONS[::2], resolution=4), folds=2, trees=5), [*data] * 5
+    before = tasks_run(cluster)
+    with distributed.Client(cluster), parallel_config(backend="dask"):
+        remote = result.fit().predict(many)
+    assert tasks_run(cluster) > before
+    pd.testing.assert_frame_equal(remote, result.fit().predict(many), check_exact=True)
 
 
 @pytest.mark.parametrize("work", ["features", "pairs"])
