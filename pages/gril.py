@@ -70,9 +70,13 @@ def widths_in_words() -> str:
 
 
 center = settings.point("center", (0.5, 0.5), (1.0, 1.0))
+worm, held = plots.Worm(center, *options), k  # the solid worm is at first the widest of rank `held`
 if "center" not in settings.changed():
-    center = waited("gril", options, partial(worms.widest_center, view, *options), "Computing GRIL")
-(x, y), worm = center, plots.Worm(center, *options)
+    worm, lasting = waited(
+        "opening worm", options, partial(worms.opening_worm, view, *options), "Computing GRIL"
+    )
+    center, held = worm.center, k if "k" in settings.changed() else lasting
+x, y = center
 settings.reset_when((choice.key, choice.index, worm, k), "width")
 
 with controls:
@@ -91,12 +95,12 @@ with st.container(gap="xsmall"):
             st.slider,
             "Width",
             "width",
-            worms.step_inside(maximal),
+            worms.step_inside(worms.maximal_width(view, worm, held) or maximal),
             0.0,
             worms.widest_shown(view, worm),
             step=1 / worms.WIDTH_STEPS,
             format="%.3f",
-            help="The solid worm's width, with the grid's side as 1. It starts just short of worm k's limit.",
+            help="The solid worm's width, with the grid's side as 1. It starts just short of a limit.",
         )
         work = partial(worms.rank_at, view, worm, width)
         rank = jobs.compute("rank", (view.key, worm, width), work, "Computing the rank")

@@ -5,14 +5,15 @@ from functools import partial
 import streamlit as st
 
 from emp_core import plots, text
-from emp_core.analysis.slices import Bar, Row
+from emp_core.analysis.lasting import opening_cell
+from emp_core.analysis.slices import Bar, Row, opening_step
 from emp_core.analysis.view import View
 from emp_core.features.summaries import SUMMARIES
 from emp_core.functions.registry import parse
 from emp_core.glossary import define
 from pages.session import settings, state
 from pages.session.messages import escape
-from pages.widgets import bars, figures, tools
+from pages.widgets import bars, betti, figures, tools
 from pages.widgets.pickers import degree_picker, function_picker, level_picker, summary_picker
 
 choice = state.current()
@@ -59,9 +60,10 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         )
 
 views = [choice.view(functions=(*extra, *choice.functions[::step]), layer=layer) for step in (1, -1)]
-order = settings.chosen("order", (0, 1))
+# The surface whose rows run along the lasting structure is chosen at first, unless a link names a row.
+order = settings.chosen("order", (0, 1), 0 if "row" in settings.changed() else 1 - views[0].sweep)
 view = views[order]
-row = settings.bounded("row", view.shape[0] * 2 // 3, 0, view.shape[0] - 1)
+row = settings.bounded("row", betti.opening(view, opening_cell)[0], 0, view.shape[0] - 1)
 settings.reset_when((choice.key, choice.index, third, layer, order, row), "row_bar")
 
 
@@ -106,7 +108,7 @@ with st.container(gap="xsmall"):
             help = SUMMARIES[summary].help
             figures.show(call, "image", "Image", subtitle=view.bound(0, row), help=help, height=height)
     with right:
-        step = cut.last_alive(bar) if bar else cut.richest_step()
+        step = cut.last_alive(bar) if bar else opening_step(view, Row(row))
         drawn = bars.show_graph(view, Row(row), bar, step, height)
     with st.container(horizontal=True, wrap=False):
         with st.container():
@@ -115,5 +117,6 @@ with st.container(gap="xsmall"):
             else:
                 st.caption("Click a row to see its barcode, and a bar to see it on the graph.")
         help = "The chosen row of the surface, counted from 0 at the bottom."
-        settings.number(st.number_input, "Row", "row", row, 0, view.shape[0] - 1, help=help, width=125)
+        bound = settings.bind("row", row, lambda new: settings.put(order=order, row=new))
+        st.number_input("Row", 0, view.shape[0] - 1, help=help, width=125, **bound)
         bars.bar_picker(cut, bar, pick)

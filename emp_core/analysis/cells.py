@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from emp_core.analysis.lasting import main_structure, opening_cell
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import Cell, View
 from emp_core.topology.cycles import cycle_basis
@@ -26,24 +27,26 @@ def bigraded_counts(view: View, degree: int) -> np.ndarray:
     return counts
 
 
+def _spread(size: int, most: int, wanted: int) -> list[int]:
+    if size <= most + 1:
+        return list(range(size))
+    chosen = [(k + 1) * size // most - 1 for k in range(most)]
+    if wanted not in chosen and most > 1:
+        chosen[int(np.abs(np.subtract(chosen[:-1], wanted)).argmin())] = wanted
+    return chosen
+
+
 def tiles(view: View, most: int = 6) -> tuple[list[int], list[int]]:
-    """The thresholds that get a drawing on each axis: all, or `most` of them, evenly up to the last."""
-    xs, ys = (
-        list(range(size)) if size <= most + 1 else [(k + 1) * size // most - 1 for k in range(most)]
-        for size in view.shape
-    )
+    """The thresholds that get a drawing on each axis: all, or `most` with the opening cell's and the last."""
+    xs, ys = (_spread(size, most, index) for size, index in zip(view.shape, opening_cell(view), strict=True))
     return xs, ys
 
 
-def richest_tile(view: View) -> Cell:
-    """A good cell to start from: the latest of the drawn ones with the most cycles."""
-    xs, ys = tiles(view)
-    return max(((x, y) for x in xs for y in ys), key=lambda cell: (view.betti(1)[cell], sum(cell)))
-
-
-def earlier_cell(view: View, cell: Cell) -> Cell:
-    """A good cell to compare one with: the first below it that has half as many cycles."""
-    betti = view.betti(1)[: cell[0] + 1, : cell[1] + 1]
-    candidates = np.argwhere(2 * betti >= betti[cell])
-    i, j = candidates[((candidates / view.shape) ** 2).sum(axis=1).argmin()].tolist()
-    return i, j
+def opening_cells(view: View) -> tuple[Cell, Cell]:
+    """Two cells to compare: the most lasting classes are there at the first, and still at the second."""
+    found = main_structure(view)
+    if found is None:
+        return (0, 0), opening_cell(view)
+    earlier = found.cells[(found.cells <= found.cell).all(axis=1)]
+    later = found.cells[(found.cells >= found.cell).all(axis=1)]
+    return tuple(earlier[0].tolist()), tuple(later[-1].tolist())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -24,6 +25,10 @@ class Side:
     grid: Grid
     graph: int | None = None
     label: Any = None
+
+    @property
+    def key(self) -> Hashable:
+        return self.data.fingerprint, self.grid.digest, self.graph, self.label
 
     @property
     def members(self) -> Dataset:
@@ -54,8 +59,10 @@ class Comparison(Remembering):
         super().__init__()
         self.sides, self.cliques = (a, b), cliques
         self.members = [a.members, b.members]
-        self.same_axes = groups.same_axes(a.grid, b.grid)
-        shared = [groups.stretched(a.grid, b.grid), groups.stretched(b.grid, a.grid)]
+        self.key = ("comparison", a.key, b.key, cliques)
+        first, second = groups.on_shared_scales(a.grid, b.grid), groups.on_shared_scales(b.grid, a.grid)
+        self.same_axes = groups.same_axes(first, second)
+        shared = [groups.stretched(first, second), groups.stretched(second, first)]
         self.grids, self.axes = [grid for grid, _ in shared], [axes for _, axes in shared]
         self.shape = self.grids[0].shape
         self.nbytes = 2**22  # an allowance for the results that it will come to hold

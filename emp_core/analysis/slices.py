@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from emp_core.analysis.lasting import main_structure
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import Cell, View
 from emp_core.errors import InputError
@@ -99,11 +100,6 @@ class Slice:
         lengths = np.abs(np.diff(self.scale[spans], axis=1))[:, 0]
         return np.argsort(-lengths.round(12), kind="stable")[: np.count_nonzero(spans[:, 0] < spans[:, 1])]
 
-    def richest_step(self) -> int:
-        """A good step to start from: the last with the most cycles."""
-        births, deaths = (np.bincount(ends, minlength=len(self.scale)) for ends in self.spans(1).T)
-        return len(self.cells) - 1 - int(np.cumsum(births - deaths)[-2::-1].argmax())
-
     def last_alive(self, bar: Bar) -> int:
         return int(self.spans(bar[0])[bar[1], 1]) - 1
 
@@ -143,6 +139,32 @@ def slice_of(view: View, along: Line | Row) -> Slice:
     scale = times if values is None or is_lopsided(values) else values
     h0, h1 = (view.module.barcode(start, direction, degree) for degree in (0, 1))
     return Slice([view.cell_at(point) for point in points], times, values, scale, points, (h0, h1))
+
+
+def opening_line(view: View) -> Line:
+    """The diagonal if it runs far among the most lasting classes, and else the sweep through them."""
+    found = main_structure(view)
+    if found is None:
+        return Line()
+    lows, highs = found.cells / view.shape, (found.cells + 1) / view.shape
+    on_diagonal = np.maximum(highs.min(axis=1) - lows.max(axis=1), 0).sum()
+    extent = (np.subtract(found.last, found.first) + 1) / view.shape
+    if on_diagonal >= extent[view.sweep] / 4:
+        return Line()
+    x, y = view.point(found.cell)
+    return Line(90.0, round(0.5 - x, 3)) if view.sweep == 1 else Line(0.0, round(y - 0.5, 3))
+
+
+def opening_step(view: View, along: Line | Row) -> int:
+    """One at which just the most lasting classes are alive, or else the middle of the longest cycle."""
+    cut, found = slice_of(view, along), main_structure(view)
+    own = set(map(tuple, found.cells.tolist())) if found else set()
+    if found and (steps := [step for step, cell in enumerate(cut.cells) if cell in own]):
+        return min(steps, key=lambda step: abs(cut.cells[step][view.sweep] - found.cell[view.sweep]))
+    if len(cycles := cut.ranked(1)):
+        birth, death = cut.spans(1)[cycles[0]].tolist()
+        return (birth + death - 1) // 2
+    return len(cut.cells) - 1
 
 
 @remembered

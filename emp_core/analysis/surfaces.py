@@ -4,8 +4,8 @@ import numpy as np
 
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import View
-from emp_core.data.dataset import Dataset
 from emp_core.features.families import family
+from emp_core.features.summaries import SUMMARIES
 from emp_core.features.surfaces import Surfaces
 
 
@@ -17,7 +17,6 @@ def surface_features(view: View, summary: str, degree: int = 0, levels: int = 1)
 def surface_values(view: View, summary: str, degree: int, level: int) -> np.ndarray:
     """(slices, values): what `EMP` gives for this graph and layer. `level` picks one of the landscape's."""
     features = surface_features(view, summary, degree, level if family(summary).has_levels else 1)
-    values = np.empty((1, *features.shape))
-    batch, offsets = view.grid.leveled(Dataset([view.graph]), view.cliques, view.layer)
-    features.write(batch, offsets, values)
-    return features.heatmap(values[0]).values
+    barcodes = view.barcodes(1, degree)
+    values = SUMMARIES[summary].compute(barcodes, features.sampling)[barcodes.of_row[0]]
+    return features.heatmap(values).values

@@ -11,7 +11,9 @@ from emp_core.analysis.memory import Remembering, remembered
 from emp_core.data.building import as_graph
 from emp_core.errors import check_whole
 from emp_core.features.grid import Grid
-from emp_core.functions import registry
+from emp_core.functions.registry import Function, Named, parse
+from emp_core.topology.complexes import to_levels
+from emp_core.topology.slices import Barcodes, betti_curves, row_barcodes, single_offsets
 
 Cell = tuple[int, int]
 
@@ -25,13 +27,14 @@ class View(Remembering):
     def __init__(self, graph: Any, grid: Grid, cliques: bool = True, layer: int = 0) -> None:
         super().__init__()
         self.graph, self.grid, self.cliques, self.layer = as_graph(graph), grid, cliques, layer
+        self.key = ("view", self.graph.fingerprint, grid.digest, cliques, layer)
         self.module = grid.unit_bifiltration(self.graph, cliques, layer)
         self.axes = grid.axes[-2:]
         self.shape: Cell = (grid.shape[-2], grid.shape[-1])
-        self.functions = [registry.parse(name) for name in grid.functions[-2:]]
+        self.functions = [parse(name) for name in grid.functions[-2:]]
 
     @classmethod
-    def of(cls, graph: Any, first: str, second: str, resolution: int = 50, cliques: bool = True) -> View:
+    def of(cls, graph: Any, first: Named, second: Named, resolution: int = 50, cliques: bool = True) -> View:
         """A single graph, on a grid fitted to it alone."""
         graph = as_graph(graph)
         return cls(graph, Grid.fit([graph], (first, second), resolution), cliques)
@@ -44,10 +47,32 @@ class View(Remembering):
         """An allowance for the complex, and for the results that it will come to hold."""
         return 2**20 + 16 * sum(grades.nbytes for grades in self.module.cells.grades)
 
+    @property
+    def sweep(self) -> int:
+        """The axis along which lasting means most: a scale, an image's shade, or an edge function."""
+
+        def claim(function: Function) -> int:
+            if self.graph.kind == "image" and function.base not in ("node:x", "node:y"):
+                return 3 if function.domain == "pair" else 2
+            return {"pair": 3, "edge": 1}.get(function.domain, 0)
+
+        return 0 if claim(self.functions[0]) > claim(self.functions[1]) else 1
+
+    @remembered
+    def barcodes(self, sweep: int, degree: int) -> Barcodes:
+        """The bars along the axis `sweep`, at each threshold of the other."""
+        check_whole("degree", degree, 0, 1)
+        leveled, (rows, columns) = to_levels(self.module.cells, self.grid.unit_axes), self.shape
+        if sweep == 0:
+            leveled = leveled.regraded(*(levels[:, ::-1].copy() for levels in leveled.grades))
+            rows, columns = columns, rows
+        return row_barcodes(leveled, single_offsets(leveled), (rows, columns), (degree,))
+
     @remembered
     def betti(self, degree: int) -> np.ndarray:
-        xs, ys = self.grid.unit_axes
-        return self.module.betti(xs, ys, degree)
+        barcodes = self.barcodes(self.sweep, degree)
+        curves = betti_curves(barcodes, self.shape[self.sweep])[barcodes.of_row[0, 0]].astype(np.int64)
+        return curves if self.sweep == 1 else np.ascontiguousarray(curves.T)
 
     def point(self, cell: Cell) -> tuple[float, float]:
         """The middle of a cell in the unit square."""

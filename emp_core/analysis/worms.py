@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from emp_core import limits
+from emp_core.analysis.lasting import structure
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.survivors import Survivor, survivors
 from emp_core.analysis.view import View
@@ -39,7 +40,9 @@ class Worm:
 def centers_for(view: View, degree: int) -> int:
     """Centers along each axis: fewer where each must follow thousands of cycles that triangles fill."""
     relations = len(view.module.bigraded_betti(1).relations) if degree else 0
-    return CENTERS if relations < 3_000 else CENTERS // 2 if relations < 10_000 else CENTERS // 5
+    if relations < 3_000:
+        return CENTERS
+    return CENTERS // 2 if relations < 10_000 else CENTERS // 5
 
 
 @remembered
@@ -49,15 +52,20 @@ def landscape_values(view: View, degree: int, ell: int, shape: str, ranks: int) 
     return view.module.gril(lattice(side), degree, ranks, ell, shape).reshape(side, side, ranks)
 
 
-def widest_center(view: View, degree: int, ell: int, shape: str) -> tuple[float, float]:
-    """A good center to start from: one with wide worms of several ranks, and then near the middle."""
-    values = landscape_values(view, degree, ell, shape, RANKS).reshape(-1, RANKS)
-    centers = lattice(centers_for(view, degree))
-    score = np.sqrt(values[:, 1 - degree :]).sum(axis=1).round(9)  # one component is nearly always there
+@remembered
+def opening_worm(view: View, degree: int, ell: int, shape: str) -> tuple[Worm, int]:
+    """The widest worm that holds the most lasting classes, and their number."""
+    found = structure(view, degree)
+    if found is None:
+        return Worm((0.5, 0.5), degree, ell, shape), 1
+    most = 4 * centers_for(view, degree)
+    tried = found.cells[np.unique(np.linspace(0, len(found.cells) - 1, most).astype(int))]
+    centers = ((tried + 0.5) / view.shape).round(2 if max(view.shape) <= 50 else 3)
+    count = min(found.count, limits.RANKS)
+    score = view.module.gril(centers, degree, count, ell, shape)[:, -1].round(9)
     score[(centers > 0.9).any(axis=1)] /= 2  # worms are often widest at the rim, where most of them overhang
-    best = np.lexsort((((centers - 0.5) ** 2).sum(axis=1), -score))[0]
-    x, y = centers[best].round(2).tolist()
-    return x, y
+    x, y = centers[np.lexsort((((centers - 0.5) ** 2).sum(axis=1), -score))[0]].tolist()
+    return Worm((x, y), degree, ell, shape), count
 
 
 @remembered

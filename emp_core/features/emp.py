@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from emp_core.features.grid import Grid, Thresholds
 from emp_core.features.surfaces import Surfaces
 from emp_core.features.transformer import GridTransformer
+from emp_core.functions.registry import Named
 
 
 class EMP(GridTransformer):
@@ -21,7 +22,7 @@ class EMP(GridTransformer):
 
     def __init__(
         self,
-        functions: Sequence[str] = ("degree", "forman_ricci"),
+        functions: Sequence[Named] = ("degree", "forman_ricci"),
         summary: str = "betti",
         degrees: Sequence[int] = (0, 1),
         resolution: int | Sequence[int] = 50,

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from emp_core.data.dataset import Dataset, as_dataset
 from emp_core.errors import InputError, as_numbers, check_choice, check_whole
 from emp_core.features.scales import last_scale
 from emp_core.functions import ties
-from emp_core.functions.registry import Function, check_combination, parse
+from emp_core.functions.registry import Function, Named, check_combination, parse
 from emp_core.topology.barcode import Barcode
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import NEVER, Complex, from_levels, to_levels
@@ -80,14 +82,15 @@ class Grid:
     def fit(
         cls,
         graphs: Iterable[Any],
-        functions: Sequence[str],
+        functions: Sequence[Named],
         resolution: int | Sequence[int] = 50,
         thresholds: Thresholds = "auto",
         scale: str = "dataset",
         n_jobs: int | None = None,
     ) -> Grid:
         """Fit thresholds to the graphs. `resolution` and `thresholds` may also be given per function."""
-        parsed, data = check_combination(functions), as_dataset(graphs)
+        data = as_dataset(graphs)
+        parsed = check_combination(functions, data)
         check_choice("scale", scale, SCALES)
         counts = _per_function("resolution", resolution, len(parsed))
         rules = _per_function("thresholds", thresholds, len(parsed))
@@ -102,6 +105,8 @@ class Grid:
         for index, (function, count, rule) in enumerate(zip(parsed, counts, rules, strict=True)):
             with progress.stage(index / len(parsed), (index + 1) / len(parsed)):
                 values = oriented_values(data, function, scale, n_jobs)
+            if scale == "dataset":
+                values = function.unreached_at_end(data, values, values)
             if function.domain == "pair":
                 values = np.append(values, 0.0)
             tolerance = _SCALING_ERROR if function.stored and scale == "graph" else function.tolerance(values)
@@ -155,6 +160,14 @@ class Grid:
         return cls(
             tuple(function.name for function in functions), saved["scale"], tuple(axes), tuple(reaches)
         )
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for equal grids, for the keys of caches."""
+        functions = [(function.name, function.digest) for function in map(parse, self.functions)]
+        digest = hashlib.sha256(repr((functions, self.scale, self.shape)).encode())
+        digest.update(np.concatenate([*self.oriented, *self.reaches]).tobytes())
+        return digest.digest()
 
     @property
     def shape(self) -> tuple[int, ...]:

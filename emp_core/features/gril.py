@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from emp_core.features.grid import Grid, Thresholds
 from emp_core.features.landscapes import Landscapes
 from emp_core.features.transformer import GridTransformer
+from emp_core.functions.registry import Named
 
 
 class GRIL(GridTransformer):
@@ -20,7 +21,7 @@ class GRIL(GridTransformer):
 
     def __init__(
         self,
-        functions: Sequence[str] = ("hks", "forman_ricci"),
+        functions: Sequence[Named] = ("hks", "forman_ricci"),
         degrees: Sequence[int] = (0, 1),
         ranks: int = 5,
         ell: int = 2,

@@ -10,6 +10,7 @@ from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.features.filling import Features, fill
 from emp_core.features.grid import Grid
+from emp_core.functions.registry import parse
 
 _PART = 256  # graphs
 
@@ -36,6 +37,16 @@ def same_axes(first: Grid, second: Grid) -> list[bool]:
     """For each axis, whether both grids have the same function and thresholds on it."""
     pairs = zip(first.functions, second.functions, first.oriented, second.oriented, strict=True)
     return [one == other and np.array_equal(ours, theirs) for one, other, ours, theirs in pairs]
+
+
+def on_shared_scales(grid: Grid, other: Grid) -> Grid:
+    """`grid`, but with the other's axis where both have the same distance and the other's runs further."""
+    oriented, reaches = list(grid.oriented), list(grid.reaches)
+    for axis, (ours, theirs) in enumerate(zip(grid.functions, other.functions, strict=True)):
+        is_shared = ours == theirs and grid.scale == other.scale and parse(ours).domain == "pair"
+        if is_shared and other.oriented[axis][-1] > oriented[axis][-1]:
+            oriented[axis], reaches[axis] = other.oriented[axis], other.reaches[axis]
+    return replace(grid, oriented=tuple(oriented), reaches=tuple(reaches))
 
 
 def stretched(grid: Grid, other: Grid) -> tuple[Grid, list[np.ndarray]]:

@@ -15,10 +15,11 @@ from emp_core import progress
 from emp_core.data.dataset import as_dataset
 from emp_core.features.filling import Features, fill
 from emp_core.features.grid import Grid, Thresholds
+from emp_core.functions.registry import Named
 
 
 class GridTransformer(TransformerMixin, BaseEstimator, ABC):
-    functions: Sequence[str]
+    functions: Sequence[Named]
     degrees: Sequence[int]
     resolution: int | Sequence[int]
     thresholds: Thresholds

@@ -66,7 +66,7 @@ def shading(degree: int, highest: float, whole: bool) -> Part:
     """Colors from 0 to `highest`, with a color bar. `whole` says that the values are counts."""
     highest = float(highest) or 1
     bar = theme.COLORBAR | ({"dtick": 1} if whole and highest <= 5 else {})
-    scale = theme.degree_scale(degree, zero=0.5 / highest if whole else 0.0)
+    scale = theme.count_scale(degree, highest) if whole else theme.degree_scale(degree)
     return {"colorscale": scale, "zmin": 0, "zmax": highest, "colorbar": bar}
 
 

@@ -4,6 +4,7 @@ Backgrounds are transparent and every color reads on white and on near-black, so
 both themes. The hues are taken from Okabe and Ito's palette for color-blind readers.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,6 +39,7 @@ SOLID_SCALES = (  # by degree, for 3-D surfaces, which cannot be translucent
     ((0, "#c3c7d1"), (0.15, "#93bde4"), (0.6, H0), (1, "#12599c")),
     ((0, "#c3c7d1"), (0.15, "#efb88d"), (0.6, H1), (1, "#a84300")),
 )
+_PLAIN_COUNTS = 12
 
 
 def fade(color: str, opacity: float) -> str:
@@ -49,6 +51,20 @@ def degree_scale(degree: int, zero: float = 0.0) -> list[tuple[float, str]]:
     """For an amount of H0 or H1. Gray, up to the share `zero`, tells none from a little."""
     color, gray = DEGREE_COLORS[degree], fade(NEUTRAL, 0.08)
     return [(0, gray), (zero, gray), (zero + 1e-9, fade(color, 0.16 + 0.84 * zero)), (1, fade(color, 1))]
+
+
+def count_scale(degree: int, highest: float) -> list[tuple[float, str]]:
+    """For whole numbers. Large ones are compressed, or a few rings would pale beside a burst of noise."""
+    scale = degree_scale(degree, zero=0.5 / highest)
+    if highest <= _PLAIN_COUNTS:
+        return scale
+    counts = [2**power for power in range(math.ceil(math.log2(highest)))]
+    strengths = [0.16 + 0.84 * math.log1p(count) / math.log1p(highest) for count in counts]
+    steps = [
+        (count / highest, fade(DEGREE_COLORS[degree], round(strength, 3)))
+        for count, strength in zip(counts, strengths, strict=True)
+    ]
+    return [*scale[:-1], *steps, scale[-1]]
 
 
 def ticks(positions: Sequence[float], values: Sequence[float], most: int = 7) -> dict[str, Any]:

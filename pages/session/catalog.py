@@ -8,7 +8,7 @@ import streamlit as st
 
 from emp_core.data.dataset import Dataset
 from emp_core.data.samples import DEFAULT_SAMPLE, samples
-from emp_core.functions.suitable import available, opening_pair
+from emp_core.functions.suitable import available, usual_pair
 from pages.session import jobs, lessons, settings, visitor
 from pages.session.source import Source
 
@@ -38,7 +38,7 @@ def current_source() -> Source:
     def read() -> Source:
         data = sample.load()
         usable = tuple(available(data))
-        pair = sample.functions or opening_pair(data, usable)
+        pair = sample.functions or usual_pair(data, usable)
         return Source(key, sample.title, data, usable, pair, sample, sample_key=key)
 
     return jobs.compute("sample", key, read, f"Reading {sample.title}")
@@ -56,7 +56,7 @@ def set_data(
     page, so call this in a callback, or follow it with `st.rerun()`.
     """
     usable = tuple(available(data))
-    pair = functions or opening_pair(data, usable)
+    pair = functions or usual_pair(data, usable)
     key = f"own-{secrets.token_hex(8)}"
     kept = visitor.current().sources
     source = kept[key] = Source(key, data.name or "My data", data, usable, pair, **origin)

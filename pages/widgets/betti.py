@@ -1,15 +1,18 @@
 """The Betti heatmaps that the viewing pages share, and the cell chosen on them."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from emp_core import plots
-from emp_core.analysis.cells import richest_tile
+from emp_core.analysis.lasting import opening_cell
 from emp_core.analysis.view import Cell, View
 from emp_core.glossary import define
 from emp_core.plots import theme
 from pages.session import jobs, settings
 from pages.widgets import figures
+
+Result = TypeVar("Result")
 
 TITLES = ("Components (H₀)", "Cycles (H₁)")
 
@@ -23,8 +26,10 @@ def show(view: View, degree: int, key: str, bigraded: bool = False, **options: A
     figures.show(call, key, TITLES[degree], help=help, **options)
 
 
-def richest_cell(view: View) -> Cell:
-    return jobs.compute("betti", view.key, partial(richest_tile, view), "Counting components and cycles")
+def opening(view: View, choose: Callable[[View], Result]) -> Result:
+    """What a page opens on: `choose` is one of the `opening_` functions of `emp_core.analysis`."""
+    jobs.compute("lasting", view.key, partial(opening_cell, view), "Counting components and cycles")
+    return choose(view)
 
 
 def chosen_cell(setting: str, view: View, default: Cell) -> Cell:

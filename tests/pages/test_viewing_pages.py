@@ -5,6 +5,7 @@ import threading
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import emp_core as emp
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
 from pages.session import catalog, jobs, uploads, visitor
@@ -196,3 +197,11 @@ def test_triangles_that_were_switched_off_are_back_for_the_next_data():
 @pytest.mark.parametrize(("page", "view"), [("bifiltration", "slice"), ("surfaces", "")])
 def test_a_links_bar_is_chosen_on_the_page_that_it_opens(page, view):
     assert opened(page, view=view, bar="1_0").selectbox(key="setting-bar").value == "H₁ bar 1"
+
+
+def test_the_page_has_the_librarys_default_grid_and_opens_on_the_circle():
+    figures = opened("bifiltration", data="noisy_circle").session_state["shown"].figures
+    shown = figures["betti1"].source.args[0]
+    features = emp.EMP(shown.grid.functions, flatten=False).fit_transform([shown.graph])
+    assert (shown.betti(1) == features[0, 1]).all()
+    assert figures["complex"].title.endswith(", 1 cycle")

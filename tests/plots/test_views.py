@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import weakref
 
 import gudhi
@@ -12,11 +13,11 @@ import pytest
 
 import emp_core as emp
 from emp_core import plots
-from emp_core.analysis import cells, slices, worms
+from emp_core.analysis import cells, lasting, slices, worms
 from emp_core.data.readers.images import image_graph
 from emp_core.data.samples import samples
 from emp_core.features.summaries import SUMMARIES
-from emp_core.plots import layout, theme
+from emp_core.plots import drawing, layout, theme
 
 KARATE = nx.karate_club_graph()
 PAIR = ("degree", "edge:weight:desc")
@@ -29,18 +30,18 @@ def view():
 
 
 def every_figure(view):
-    cell, line = cells.richest_tile(view), plots.Line()
+    cell, line = lasting.opening_cell(view), slices.opening_line(view)
     yield plots.subcomplex_grid(view, cell=cell)
     yield plots.subcomplex(view, cell)
     yield plots.graph_values(view.graph, view.grid.functions[-1])
     for degree in (0, 1):
-        yield plots.betti_heatmap(view, degree, True, (cell, cells.earlier_cell(view, cell)), line)
+        yield plots.betti_heatmap(view, degree, True, cells.opening_cells(view), line)
         for along in (line, plots.Row(view.shape[0] - 1)):
             bars = [(degree, int(index)) for index in slices.slice_of(view, along).ranked(degree)[-1:]]
             yield plots.barcode(view, along, *bars, step=0)
             yield plots.diagram(view, along, *bars)
             yield from (plots.bar_on_graph(view, along, bar) for bar in bars)
-        worm = plots.Worm(worms.widest_center(view, degree, 2, "band"), degree)
+        worm = worms.opening_worm(view, degree, 2, "band")[0]
         yield plots.worm_plane(view, degree, worms.reach(view, worm), worm, 0.01)
         yield plots.gril_landscape(view, degree)
         yield plots.rank_curve(view, worm, 0.01)
@@ -48,6 +49,46 @@ def every_figure(view):
     yield from (plots.surface(view, summary, row=0) for summary in SUMMARIES)
     yield plots.surface(view, relief=True, row=0)
     yield plots.persistence_image(view, 1, 0)
+
+
+def holes_in(figure):
+    """The traces' fields and the shapes that hold NaN or infinity. Only a raster may leave pixels empty."""
+    holes = [shape.path for shape in figure.layout.shapes if re.search("nan|inf", shape.path or "")]
+    for trace in figure.data:
+        fields = {name: trace[name] for name in ("x", "y", "z", "base") if name in trace}
+        if "marker" in trace and "size" in trace.marker:
+            fields["size"] = trace.marker.size
+        if trace.type == "heatmap" and trace.hoverinfo in ("skip", "z"):
+            del fields["z"]
+        numbers = {name: np.asarray(each, float) for name, each in fields.items() if each is not None}
+        holes += [name for name, each in numbers.items() if not np.isfinite(each).all()]
+    return holes
+
+
+def test_the_check_for_holes_sees_them():
+    assert holes_in(theme.figure([{"type": "scatter", "x": np.array([0, np.nan]), "y": [1, 2]}])) == ["x"]
+    assert holes_in(theme.figure([{"type": "heatmap", "z": [[1.0, np.inf]]}])) == ["z"]
+    assert holes_in(theme.figure(shapes=drawing.lines(np.full((1, 2, 2), np.nan), "red", 1)))
+
+
+def test_plotly_still_skips_its_validation_on_request():
+    """`theme.figure` asks for that through the undocumented `_validate`."""
+    figure = theme.figure([{"type": "scatter", "mode": "no such mode"}])
+    assert figure.to_dict()["data"][0]["mode"] == "no such mode"
+    with pytest.raises(ValueError, match="Invalid value"):
+        figure.update_traces(mode="no such mode")
+
+
+def test_views_of_equal_content_have_one_key_and_no_others_do():
+    key = plots.View.of(KARATE, *PAIR).key
+    assert plots.View.of(KARATE.copy(), *PAIR).key == key
+    others = [
+        plots.View.of(nx.relabel_nodes(KARATE, {0: "Mr Hi"}), *PAIR),
+        plots.View.of(KARATE, *PAIR[::-1]),
+        plots.View.of(KARATE, *PAIR, resolution=3),
+        plots.View.of(KARATE, *PAIR, cliques=False),
+    ]
+    assert len({key, *(other.key for other in others)}) == 5
 
 
 def test_plotly_accepts_every_figure():
@@ -69,7 +110,7 @@ def test_plotly_accepts_every_figure():
 )
 def test_unusual_graphs_give_finite_figures_and_tables(graph, pair):
     for figure in every_figure(plots.View.of(graph, *pair)):
-        assert "nan," not in figure.to_json()
+        assert not holes_in(figure)
         plots.figure_table(figure)
 
 
@@ -107,7 +148,7 @@ def test_a_rows_table_is_gudhis_barcode_in_the_functions_units(view):
 
 
 def test_the_listed_cycles_are_closed_walks_in_the_graph(view):
-    cell = cells.richest_tile(view)
+    cell = lasting.opening_cell(view)
     cycles = cells.cycles_at(view, cell)
     assert len(cycles) == view.betti(1)[cell] > 0
     for cycle in cycles:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from emp_core import plots, text
-from emp_core.analysis.cells import earlier_cell
+from emp_core.analysis.cells import opening_cells
 from emp_core.analysis.view import Cell, View
 from emp_core.glossary import define
 from emp_core.plots import theme
@@ -27,9 +27,8 @@ _DIFFERENCE = (
 
 
 def show(view: View) -> None:
-    start = betti.richest_cell(view)
-    p = betti.chosen_cell("from", view, earlier_cell(view, start))
-    q = betti.chosen_cell("to", view, start)
+    early, late = betti.opening(view, opening_cells)
+    p, q = betti.chosen_cell("from", view, early), betti.chosen_cell("to", view, late)
 
     def move(p: Cell, q: Cell) -> None:
         settings.put(**{"from": p, "to": q})

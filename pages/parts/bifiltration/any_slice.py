@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from emp_core import plots
-from emp_core.analysis.slices import Bar, Line
+from emp_core.analysis.slices import Bar, Line, opening_line, opening_step
 from emp_core.analysis.view import View
 from emp_core.glossary import define
 from pages.session import settings
@@ -19,17 +19,22 @@ HELP = f"{define('slice')} On the heatmap, the left and right keys turn the line
 
 
 def show(choice: Choice, view: View) -> None:
+    is_placed = {"angle", "offset"} & settings.changed().keys()
+    usual = Line() if is_placed else betti.opening(view, opening_line)
     left, middle, right = st.columns([1.08, 1, 1.08])
     with left:
         plane, controls = st.container(), st.container(gap="xsmall")
     with controls:
-        line, degree = _line_controls()
+        line, degree = _line_controls(usual)
     settings.reset_when((choice.key, choice.index, line), "line_bar", "step")
     position = on_tick = None
     with middle, calm():
         cut = bars.slice_of(view, line)
         last = len(cut.cells) - 1
-        bar, step = bars.chosen_bar(cut, "line_bar"), settings.bounded("step", cut.richest_step(), 0, last)
+        bar, step = (
+            bars.chosen_bar(cut, "line_bar"),
+            settings.bounded("step", betti.opening(view, partial(opening_step, along=line)), 0, last),
+        )
         playing = st.session_state.get("playing") == (view.key, line) and step < last
         position, on_tick = (
             cut.points[step].tolist(),
@@ -90,30 +95,28 @@ def _move(angle: float, offset: float) -> None:
     settings.put(angle=angle, offset=offset)
 
 
-def _line_controls() -> tuple[Line, int]:
+def _line_controls(usual: Line) -> tuple[Line, int]:
+    angle = settings.bounded("angle", float(usual.angle), 0.0, 90.0)
+    reach = Line(angle).reach
+    offset = settings.bounded("offset", usual.offset, -reach, reach)
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         degree = degree_picker()
-        angle = settings.number(
-            st.number_input,
+        st.number_input(
             "Angle",
-            "angle",
-            45.0,
             0.0,
             90.0,
             step=5.0,
             format="%g",
             help="In degrees. At 90 the first function is held, as in a row of EMP; at 0, the second.",
+            **settings.bind("angle", angle, lambda new: _move(new, offset)),
         )
-        reach = Line(angle).reach
-        offset = settings.number(
-            st.number_input,
+        st.number_input(
             "Offset",
-            "offset",
-            0.0,
             -reach,
             reach,
             step=0.02,
             format="%g",
             help="How far the line passes to the upper left of the grid's middle, with the grid's side as 1.",
+            **settings.bind("offset", offset, lambda new: _move(angle, new)),
         )
     return Line(angle, offset), degree

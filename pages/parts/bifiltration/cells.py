@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from emp_core import plots, text
 from emp_core.analysis import slices
 from emp_core.analysis.cells import cycles_at, tiles
+from emp_core.analysis.lasting import opening_cell
 from emp_core.analysis.view import Cell, View
 from emp_core.glossary import define
 from emp_core.plots import theme
@@ -25,7 +26,7 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
         settings.put(cell=cell)
 
     left, right = st.columns([1.04, 1])
-    cell = betti.chosen_cell("cell", view, betti.richest_cell(view))
+    cell = betti.chosen_cell("cell", view, betti.opening(view, opening_cell))
     with left:
         xs, ys = tiles(view)
         tile = (xs.index(cell[0]), ys.index(cell[1])) if cell[0] in xs and cell[1] in ys else None

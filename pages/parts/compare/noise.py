@@ -86,7 +86,7 @@ def _verdict(probe: str, found: probing.Outcome) -> str:
 def _is_wanted(view: View, title: str) -> bool:
     """GRIL on a large complex's raw grades is too slow to start unasked."""
     edges = len(view.module.edges)
-    if edges <= _QUICK_EDGES or st.session_state.get("slow-noise") is view.key:
+    if edges <= _QUICK_EDGES or st.session_state.get("slow-noise") == view.key:
         return True
     st.markdown(f"**{title}**")
     st.caption(
