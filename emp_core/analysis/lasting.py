@@ -20,9 +20,9 @@ _ENDLESS = 0.1  # is added to a range of the sweep that runs to its end
 # A box's size is its length times this power of its breadth. A ring among outliers is there in few slices.
 _BREADTH_POWER = 0.15
 # A fall in size is measured against the size that is left, plus a share of the largest, plus a least size.
-_SHARE_OF_LARGEST, _LEAST_SIZE = 0.15, 0.05
-_STEEP_FALL, _SHARE_OF_STEEPEST = 0.35, 0.45
-_FAINT = 0.15  # cycles in a box that is smaller give way to components that last
+_SHARE_OF_LARGEST, _LEAST_SIZE = 0.05, 0.05
+_STEEP_FALL, _SHARE_OF_STEEPEST = 0.55, 0.45
+_FAINT = 0.1  # cycles in a box that is smaller give way to components that last
 _HEIGHT_IN_BOX = 0.35  # early in the sweep, cycles still run close to the data
 
 
@@ -32,7 +32,7 @@ class Structure:
 
     degree: int
     count: int
-    size: float
+    size: float  # of the largest box that holds any class
     first: Cell
     last: Cell
     cells: np.ndarray  # (cells, 2): those of the box that have the fewest other classes
@@ -62,7 +62,11 @@ def _lengths(view: View, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     places = np.arange(steps) / steps
     if steps > 1 and _is_measured(view):
         places = (thresholds - thresholds[0]) / np.ptp(thresholds) * places[-1]
-    return places[ends] - places[starts] + 0.25 / steps + np.where(ends == steps - 1, _ENDLESS, 0.0)
+    early, late = places[starts], places[ends] + 0.25 / steps + np.where(ends == steps - 1, _ENDLESS, 0.0)
+    if view.functions[view.sweep].domain == "pair":
+        # Holes among outliers are large too, but they die soon after their birth, for their size.
+        return (late - early) * (1 - early / late)
+    return late - early
 
 
 def _largest_boxes(view: View, degree: int) -> tuple[np.ndarray, np.ndarray]:
@@ -114,7 +118,7 @@ def structure(view: View, degree: int) -> Structure | None:
     wanted[view.sweep] = first[view.sweep] + _HEIGHT_IN_BOX * (last - first)[view.sweep]
     i, j = cells[(((cells - wanted) / view.shape) ** 2).sum(axis=1).argmin()].tolist()
     return Structure(
-        degree, count, float(sizes[count]), tuple(first.tolist()), tuple(last.tolist()), cells, (i, j)
+        degree, count, float(sizes[1:].max()), tuple(first.tolist()), tuple(last.tolist()), cells, (i, j)
     )
 
 

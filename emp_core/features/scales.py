@@ -23,10 +23,9 @@ _MOST_GRAPHS = 12
 _MOST_JOINED_POINTS = 300  # where all pairs are joined, a sample of this many shows the large scales
 _SCALES = 2 ** (-np.arange(240, -1, -1) / 12)  # that are tried, as shares of the largest distance
 _LASTING = 1.3  # a hole's death over its birth. Four points in a square reach 1.41.
-_NEARLY_ALL = 0.95
+_NEARLY_ALL = 0.9
 _ROOM = 2  # lesser events are waited for, up to this many times the last one that matters
 _WORTH_CUTTING = 0.7  # an axis that would keep more than this share of its length stays whole
-_MOST_SQUEEZE = 10  # the axis is at most this many times as long as the holes need
 
 
 class _Events(NamedTuple):
@@ -77,7 +76,7 @@ def _slices(cells: Complex, scales: np.ndarray) -> Iterator[_Events]:
             barcodes.bars[barcodes.starts[k] : barcodes.starts[k + 1]] for k in barcodes.of_row[0, :, row]
         )
         ends = np.concatenate([components[:, DEATH], holes[:, DEATH]])
-        births, deaths = (scales.take(holes[:, end], mode="clip") for end in (BIRTH, DEATH))
+        births, deaths = scales[holes[holes[:, DEATH] < len(scales)][:, [BIRTH, DEATH]]].T
         last_hole = deaths[deaths >= _LASTING * births].max(initial=0.0)
         yield _Events(scales[ends[ends < len(scales)]], last_hole, scales[_joining_level(leveled, row)])
 
@@ -103,10 +102,7 @@ def last_scale(
         if other is None:
             cells = cells.regraded(*(np.pad(grades, ((0, 0), (1, 0))) for grades in cells.grades))
         events += _slices(_sampled(cells, _MOST_JOINED_POINTS), scales)
-    last_hole = max(each.last_hole for each in events)
-    limit = _ROOM * max(last_hole, *(each.joined for each in events))
-    if last_hole:
-        limit = min(limit, _MOST_SQUEEZE * last_hole)
+    limit = _ROOM * max(max(each.last_hole, each.joined) for each in events)
     deaths = np.concatenate([each.deaths for each in events])
     last = deaths[deaths <= limit].max(initial=0.0)
     return float(last) if scales[0] < last < _WORTH_CUTTING * largest else largest

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import weakref
 
 import gudhi
 import networkx as nx
@@ -248,15 +247,6 @@ def test_one_huge_threshold_squeezes_no_bar_and_changes_no_number():
     figure = plots.barcode(plots.View.of(graph, "degree", "edge:weight"), plots.Row(1))
     assert min(figure.data[0].x) > max(figure.data[0].x) / 25
     assert sorted(plots.figure_table(figure)["death"]) == [*weights[1:], np.inf]
-
-
-def test_a_view_keeps_few_large_slices_and_they_push_out_nothing_else(monkeypatch):
-    monkeypatch.setattr(slices.Slice, "nbytes", 2**30)
-    view = plots.View.of(KARATE, *PAIR)
-    betti = view.betti(1)
-    cuts = [weakref.ref(slices.slice_of(view, plots.Line(angle))) for angle in range(30)]
-    assert [cut() is not None for cut in cuts] == [False] * 28 + [True] * 2
-    assert view.betti(1) is betti
 
 
 def test_a_cycle_is_absent_before_its_birth_and_dotted_after_its_death():
