@@ -3,7 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
-from emp_core.commands.inputs import reading_options
+from emp_core.commands.inputs import in_flags
+from emp_core.commands.reading_flags import reading_options
 from emp_core.commands.terminal import progress_bar, say, say_json, say_table, warn
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt
@@ -23,6 +24,7 @@ def _facts(data: Dataset, readings: list[Reading]) -> dict[str, Any]:
         "nodes": nodes,
         "edges": edges,
         "classes": class_counts(data) or None,
+        "columns": list(data.columns),
         "node_attributes": data.attribute_names("node"),
         "edge_attributes": data.attribute_names("edge"),
         "functions": available(data),
@@ -49,7 +51,7 @@ def run(options: Namespace) -> None:
     if found.data is None:
         warn(*(_describe(reading) for reading in found.readings[-1:] if reading.roles))
         assert found.error is not None
-        raise found.error
+        raise in_flags(found.error)
     data, facts = found.data, _facts(found.data, found.readings)
     if options.json:
         return say_json(facts)
@@ -57,10 +59,11 @@ def run(options: Namespace) -> None:
     rows = [("Graphs", f"{len(data):,}")]
     for title, sizes in zip(("Nodes", "Edges"), data.sizes.T, strict=True):
         spread = f" ({sizes.min():,} to {sizes.max():,} a graph, mean {sizes.mean():,.1f})"
-        rows.append((title, f"{sizes.sum():,}" + spread * (len(data) > 1)))
+        rows.append((title, f"{sizes.sum():,}{spread if len(data) > 1 else ''}"))
     classes = [f"{label} ({size:,})" for label, size in (facts["classes"] or {}).items()]
     rows += [
         ("Classes", ", ".join(_first_few(classes)) or "none"),
+        ("Columns", ", ".join(_first_few(facts["columns"])) or "none"),
         ("Node attributes", ", ".join(facts["node_attributes"]) or "none"),
         ("Edge attributes", ", ".join(facts["edge_attributes"]) or "none"),
         ("Functions", ", ".join(facts["functions"])),

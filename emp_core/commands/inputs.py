@@ -6,25 +6,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from emp_core.commands.reading_flags import as_flags, reading_options
 from emp_core.commands.terminal import progress_bar, warn
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import load
+from emp_core.data.readers.reading import Ambiguous
 from emp_core.errors import InputError
 
 CONNECT_SECONDS = 10
 
 
-def reading_options(options: Namespace) -> dict[str, Any]:
-    """The keyword arguments of `load` that were given."""
-    roles = {int(column) if column.isdecimal() else column: role for column, role in options.role or ()}
-    given = {name: getattr(options, name) for name in ("kind", "header", "decimal", "encoding")}
-    given |= {"roles": roles or None, "points": options.points.split(",") if options.points else None}
-    return {name: value for name, value in given.items() if value is not None}
+def in_flags(error: InputError) -> InputError:
+    """The error, with the readings that it offers as they are typed here."""
+    return InputError(error.worded(as_flags)) if isinstance(error, Ambiguous) else error
 
 
 def read(options: Namespace) -> Dataset:
-    with progress_bar(options.quiet):
-        data = load(*options.files, **reading_options(options))
+    try:
+        with progress_bar(options.quiet):
+            data = load(*options.files, **reading_options(options))
+    except InputError as error:
+        raise in_flags(error) from None
     if not options.quiet:
         warn(*(f"note: {note}" for note in data.notes))
     return data

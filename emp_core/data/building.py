@@ -13,6 +13,7 @@ import numpy as np
 
 from emp_core.data.graph import Attributes, EdgeRecords, Graph, role_name
 from emp_core.data.merging import RULES, merged_edges
+from emp_core.data.numbers import as_floats
 from emp_core.errors import InputError, check_choice
 
 if TYPE_CHECKING:
@@ -91,18 +92,12 @@ def _pair_keys(ends: np.ndarray) -> np.ndarray:
     return ends.min(axis=1).astype(np.int64) << 32 | ends.max(axis=1)
 
 
-def _number(value: Any) -> float:
-    if isinstance(value, str) and "_" in value:  # Python would read the name 1_2 as twelve
-        raise ValueError(value)
-    return np.nan if value is None or value == "" else float(value)
-
-
 def column(values: Sequence[Any]) -> np.ndarray:
     """An attribute array: numbers if every value present is one, even stored as text, and else text."""
-    try:
-        return np.array([_number(value) for value in values])
-    except (TypeError, ValueError, OverflowError):
-        return np.array([None if value is None else str(value) for value in values], dtype=object)
+    floats = as_floats(values)
+    if floats is not None:
+        return floats
+    return np.array([None if value is None else str(value) for value in values], dtype=object)
 
 
 def columns(records: Sequence[Mapping[Any, Any]]) -> dict[str, np.ndarray]:

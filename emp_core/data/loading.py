@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from emp_core.data.dataset import Dataset
-from emp_core.data.graph import is_numeric
+from emp_core.data.preparing import MissingRule, Preparation
 from emp_core.data.readers import registry
 from emp_core.data.readers.collection import Collection
 from emp_core.data.readers.formats import tu
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.options import Options
 from emp_core.data.readers.reading import Reading, blaming, quote, some
+from emp_core.data.readers.tables.file_names import LABEL_WORDS, NODE_WORDS, says
 from emp_core.data.readers.tables.opening import open_table
 from emp_core.data.readers.tables.side_tables import SideTables
 from emp_core.data.readers.unpacking import Unpacker
@@ -32,6 +33,7 @@ class Attempt:
     data: Dataset | None
     error: InputError | None
     readings: list[Reading]
+    unread: tuple[str, ...] = ()  # the files after the one that failed, but for node and labels tables
 
 
 def load(
@@ -41,50 +43,108 @@ def load(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-    points: Sequence[str] | None = None,
+    day_first: bool | None = None,
+    weights: str | None = None,
+    pixels: int | None = None,
+    variable: str | None = None,
     per_file: Mapping[str, Mapping[str, Any]] | None = None,
+    merge: str | None = None,
+    missing: MissingRule | Mapping[str, MissingRule] | None = None,
+    strongest: float | None = None,
+    density: float | None = None,
+    per_node: int | None = None,
+    absolute: bool = False,
+    largest_component: bool = False,
+    points: Sequence[str] | None = None,
 ) -> Dataset:
     """Read graphs, molecules, point clouds, images or complexes. docs/formats.md shows each format.
 
-    A source is the path of a file or a folder, an open file, or a `(name, bytes)` pair. What is left
-    at `None` is worked out from the file, and `Dataset.notes` says what was assumed.
+    A source is the path of a file or a folder, an open file, or a `(name, bytes)` pair. How to read it is
+    worked out from the file unless given, and `Dataset.notes` says what was assumed.
 
-    kind: what a table or an array holds: edges, matrix, points, smiles, image, nodes or labels.
+    kind: what a table or an array holds: edges, neighbors, matrix, points, series, row_series, smiles,
+        image, nodes or labels. Time series become their correlation matrix.
     roles: a role for some columns, by name or by number from 1, such as `{"who": "source"}`.
     header: whether a table's first row names its columns.
     decimal: a table's decimal mark, "." or ",".
     encoding: the encoding of text, such as "cp1250".
+    day_first: whether 03/04/2024 is in April.
+    weights: what the edge weights are, "distances" or "similarities".
+    pixels: scale each picture down to at most this many.
+    variable: the array to read from a .mat or .npz file.
+    per_file: any of those for single files, such as `{"people.csv": {"kind": "nodes"}}`.
+
+    The graphs are then prepared, in this order:
+
+    merge: what repeated edges take of their values: "min", "mean", "sum" or "max".
+    missing: "drop" for the node or edge that lacks a value, "drop_graph", or the number to take; or one
+        of those by attribute, such as `{"node:age": "drop"}`.
+    strongest, density, per_node: keep the strongest edges: a share of them, as many as that share of all
+        pairs of nodes, or that many at each node. With `absolute`, a negative weight counts by its size.
+    largest_component: keep only that of each graph.
     points: the node attributes that are the coordinates for codensity, rips and alpha.
-    per_file: any of the first five for single files, such as `{"people.csv": {"kind": "nodes"}}`.
     """
-    options = Options(kind, roles or {}, header, decimal, encoding)
-    return _Loader(options, per_file or {}).load(sources, points)
+    options = {name: value for name, value in locals().items() if name != "sources"}
+    outcome = attempt(*sources, **options)
+    if outcome.error:
+        raise outcome.error
+    assert outcome.data is not None
+    return outcome.data
 
 
 def attempt(
-    *sources: Any,
-    points: Sequence[str] | None = None,
-    per_file: Mapping[str, Mapping[str, Any]] | None = None,
-    **options: Any,
+    *sources: Any, per_file: Mapping[str, Mapping[str, Any]] | None = None, **options: Any
 ) -> Attempt:
     """`load`, with a record of how each file was read, and with the error returned and not raised."""
-    loader = None
+    loader = _Loader()
+    steps = {field.name: options.pop(field.name) for field in fields(Preparation) if field.name in options}
     try:
-        loader = _Loader(_override(Options(), options), per_file or {})
-        return Attempt(loader.load(sources, points), None, loader.readings)
+        Preparation(**steps)  # refuse a wrong option before a long read
+        data = loader.load(sources, _override(Options(), options), per_file or {})
+        data.options = _given(options | {"per_file": per_file})
+        return Attempt(prepare(data, **steps), None, loader.readings)
     except InputError as error:
-        return Attempt(None, error, loader.readings if loader else [])
+        error.__context__ = error.__traceback__ = None  # their frames would keep every table alive
+        return Attempt(None, error, loader.readings, loader.unread)
+
+
+def prepare(data: Dataset, **steps: Any) -> Dataset:
+    """Data from any origin, with the steps of `load` from `merge` to `points`."""
+    prepared = Preparation(**steps).apply(data.with_graphs(data))
+    prepared.options = data.options | _given(
+        {name: step for name, step in steps.items() if step is not False}
+    )
+    return prepared
+
+
+def with_points(data: Dataset, names: Sequence[str]) -> Dataset:
+    """The same data, with these node attributes as the coordinates for codensity, rips and alpha."""
+    return prepare(data, points=names)
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 class _Loader:
-    def __init__(self, options: Options, per_file: Mapping[str, Mapping[str, Any]]) -> None:
-        self.options = options
-        self.per_file = {name: _override(options, given) for name, given in per_file.items()}
+    def __init__(self) -> None:
+        self.options = Options()
+        self.per_file: dict[str, Options] = {}
+        self.sources: list[InputFile] = []
         self.readings: list[Reading] = []
         self.collection = Collection()
         self.skipped: list[str] = []
 
-    def load(self, given: Sequence[Any], points: Sequence[str] | None) -> Dataset:
+    @property
+    def unread(self) -> tuple[str, ...]:
+        rest = self.sources[len(self.readings) :]
+        return tuple(source.name for source in rest if not says(source, NODE_WORDS, LABEL_WORDS))
+
+    def load(
+        self, given: Sequence[Any], options: Options, per_file: Mapping[str, Mapping[str, Any]]
+    ) -> Dataset:
+        self.options = options
+        self.per_file = {name: _override(options, own) for name, own in per_file.items()}
         given = [part for entry in given for part in (entry if isinstance(entry, list) else [entry])]
         if not given:
             raise InputError("Give at least one file to load.")
@@ -96,12 +156,22 @@ class _Loader:
         if collections := tu.find_collections(sources):
             name = self._read_tu(collections, sources)
         else:
-            self._read_files([source for source in sources if self._is_data(source)])
+            self.sources = [source for source in sources if self._is_data(source)]
+            self._read_files(self.sources)
             name = self._name(given)
         self._check_roles(name)
         notes = [f"Files that were not read: {some(self.skipped)}."] if self.skipped else []
-        data = self.collection.dataset(name, self.readings, notes)
-        return data if points is None else with_points(data, points)
+        self._state_weights()
+        return self.collection.dataset(name, self.readings, notes)
+
+    def _options_of(self, source: InputFile) -> Options:
+        return self.per_file.get(source.name) or self.per_file.get(source.path.name) or self.options
+
+    def _state_weights(self) -> None:
+        """The option holds for a file of any format."""
+        for member in self.collection.members:
+            if weights := self._options_of(member.source).weights:
+                member.graph = replace(member.graph, weight_kind=weights)
 
     def _name(self, given: list[Any]) -> str:
         """After the one thing that was given, or else after the first file with graphs."""
@@ -139,14 +209,13 @@ class _Loader:
         side_tables = SideTables(self.collection, sources)
         for done, source in enumerate(sources):
             report(done / len(sources), "Reading files")
-            options = self.per_file.get(source.name) or self.per_file.get(source.path.name) or self.options
-            reading = Reading(source.name, options)
+            reading = Reading(source.name, self._options_of(source))
             self.readings.append(reading)
             with blaming(source.name):
                 entry = registry.format_of(source)
                 reading.format = entry.title
                 if entry is registry.TABLE and len(sources) > 1:
-                    side_tables.read_or_hold(open_table(source, reading))
+                    side_tables.read_or_hold(open_table(source, reading), reading.options is self.options)
                 else:
                     self.collection.add(entry.read(source, reading), source)
         side_tables.settle()
@@ -166,20 +235,6 @@ def _override(options: Options, given: Mapping[str, Any]) -> Options:
     if unknown := [name for name in given if name not in names]:
         raise InputError(f"{quote(unknown[0])} is not an option for a file. Those are {', '.join(names)}.")
     return replace(options, **{name: value for name, value in given.items() if value is not None})
-
-
-def with_points(data: Dataset, names: Sequence[str]) -> Dataset:
-    """The same data, with these node attributes as the coordinates for codensity, rips and alpha."""
-    names = (names,) if isinstance(names, str) else tuple(names)
-    for graph in data:
-        usable = [name for name, values in graph.node_attributes.items() if is_numeric(values)]
-        if missing := [name for name in names if name not in usable]:
-            raise InputError(
-                f"{data.name}: {quote(missing[0])} cannot be a coordinate. "
-                f"The node attributes that hold numbers are: {some(usable, 10) or 'none'}."
-            )
-    graphs = [replace(graph, point_columns=names) for graph in data]
-    return data.with_graphs(graphs)
 
 
 def _file_name(given: Any) -> str:

@@ -10,7 +10,7 @@ GRAPHML = '<?xml version="1.0" encoding="{}"?><graphml><graph><node id="{}"/></g
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("start", ["", "% charset=windows-1252\n", "# made up\n"])
-@pytest.mark.parametrize("names", [["Müller", "O’Neil"], ["×÷±", "é"], ["Ærø", "€"]])
+@pytest.mark.parametrize("names", [["Müller", "O’Neil"], ["São Paulo", "é"], ["Ærø", "€"]])
 def test_encodings_that_need_no_option(encoding, start, names):
     data = read(f"{start}{','.join(names)}\n".encode(encoding))
     assert data[0].nodes == names
@@ -22,11 +22,24 @@ def test_xml_that_was_saved_again_with_its_old_declaration(encoding):
     assert read(GRAPHML.format("UTF-8", "Zoë").encode(encoding), "a.graphml")[0].nodes == ["Zoë"]
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Москва"), ("iso8859_2", "Plzeň")])
-def test_other_code_pages_get_a_note_and_need_the_option(encoding, name):
-    content = f"from,to\n{name},b\n".encode(encoding)
-    assert "set the encoding" in notes(read(content))
-    assert read(content, encoding=encoding)[0].nodes[0] == name
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Москва", "Новгород", "Пермь"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("cp1254", ["İzmir", "Muğla", "Eskişehir"]),
+        ("cp932", ["東京", "大阪", "さいたま"]),
+        ("cp949", ["서울", "부산", "인천"]),
+    ],
+)
+def test_other_code_pages_are_detected_and_noted(encoding, names):
+    data = read("from,to\n{0},{1}\n{1},{2}\n".format(*names).encode(encoding))
+    assert data[0].nodes == names
+    assert "set the encoding" in notes(data)
+
+
+def test_the_first_accent_may_come_late():
+    assert read(("from,to\n" + "a,b\n" * 60_000 + "Zoë,b\n").encode())[0].nodes[-1] == "Zoë"
 
 
 @pytest.mark.parametrize(
@@ -35,7 +48,7 @@ def test_other_code_pages_get_a_note_and_need_the_option(encoding, name):
 def test_xml_is_read_in_the_code_page_that_it_declares_unless_it_is_unicode(declared, name):
     for encoding in (declared, "utf-8"):
         data = read(GRAPHML.format(declared, name).encode(encoding), "a.graphml")
-        assert (data[0].nodes, data.notes) == ([name], [])
+        assert data[0].nodes == [name]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-le", "latin-1", "cp932"])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from emp_core.data.readers.numbers import is_missing, is_number, is_whole_float, numbers
+from emp_core.data.numbers import is_missing, is_number, is_whole_float, numbers
 from emp_core.data.readers.reading import quote
 
 MOST_CLASSES = 10  # among numbers

@@ -5,14 +5,16 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from charset_normalizer import from_bytes
+import chardet
 
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
 
-UNICODE = ["utf_8", "utf_16", "utf_32"]
-XML_CODE_PAGE = re.compile(rb"<\?xml[^>]{0,99}encoding=.(?!utf|(?:us-)?ascii)([\w-]+)", re.IGNORECASE)
-WESTERN = "The text is not Unicode, and was read as Western European. If names look wrong, set the encoding."
+# With a hundred code pages to choose from, a few accented names too often fit a rare one.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "iso8859-2", "cp1251", "cp1254", "cp932", "shift_jis", "gb18030", "cp949"),
+)
 
 
 @dataclass(frozen=True)
@@ -45,33 +47,24 @@ class InputFile:
         """The content as text, with every line ended by a line feed."""
         if not self.is_sheet:
             reading.settings.add("encoding")
-        encoding = "utf-8" if self.is_sheet else reading.options.encoding
-        text = self._decoded_as(encoding) if encoding else self._decoded(reading)
+        encoding = "utf-8" if self.is_sheet else reading.options.encoding or self._encoding(reading)
+        try:
+            text = self.content.decode(encoding)
+        except UnicodeError:
+            raise InputError(f"this is not {encoding} text. Set its encoding.") from None
         text = unicodedata.normalize("NFC", text)  # macOS writes an accent as a second character
         return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
-    def _decoded_as(self, encoding: str) -> str:
-        try:
-            return self.content.decode(encoding)
-        except UnicodeError:
-            raise InputError(f"this is not {encoding} text.") from None
-
-    def _decoded(self, reading: Reading) -> str:
-        # Given a choice of code pages, statistics take Western names for others: Müller for Russian.
-        declared = XML_CODE_PAGE.match(self.content)
-        # With one byte to judge, the first encoding that fits wins. Statistics take some UTF-8 for cp1252.
-        match = from_bytes(
-            self.content,
-            steps=1,
-            chunk_size=1,
-            threshold=100,
-            cp_isolation=[*UNICODE, declared[1].decode() if declared else "cp1252"],
-            preemptive_behaviour=False,
-        ).best()
-        if match is None or "\0" in str(match):
+    def _encoding(self, reading: Reading) -> str:
+        size = len(self.content) + 1  # the first accent may be on the last line
+        found = chardet.detect(self.content, max_bytes=size, include_encodings=ENCODINGS, compat_names=False)
+        encoding = found["encoding"]
+        if encoding is None:
             raise InputError(
                 "this is not text, nor a supported binary format. If it is text, set its encoding."
             )
-        if match.encoding == "cp1252" and not declared:
-            reading.notes.append(WESTERN)
-        return str(match)
+        if not encoding.startswith(("ascii", "utf")):
+            reading.notes.append(
+                f"The text is not Unicode, and was read as {encoding}. If names look wrong, set the encoding."
+            )
+        return encoding

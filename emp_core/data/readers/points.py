@@ -8,6 +8,10 @@ from emp_core.data.dataset import check_size
 from emp_core.data.graph import Attributes, Graph
 
 
+def axis_names(dimension: int) -> list[str]:
+    return list("xyz"[:dimension]) if dimension <= 3 else [f"x{i + 1}" for i in range(dimension)]
+
+
 def point_cloud(
     coordinates: np.ndarray,
     names: Sequence[str] | None = None,
@@ -15,10 +19,9 @@ def point_cloud(
     ids: Sequence[str] | None = None,
     name: str = "",
 ) -> Graph:
-    """Coordinates without names are called x, y and z, or x1, x2 and so on if there are more."""
     count, dimension = coordinates.shape
     check_size(nodes=count)
-    names = tuple(names or ("xyz"[:dimension] if dimension <= 3 else [f"x{i + 1}" for i in range(dimension)]))
+    names = tuple(names or axis_names(dimension))
     found = dict(zip(names, np.ascontiguousarray(coordinates.T, float), strict=True))
     found |= {key: values for key, values in (attributes or {}).items() if key not in found}
     return Graph(ids or range(count), np.empty((0, 2), np.int32), found, {}, name, "points", names)

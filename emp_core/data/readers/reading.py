@@ -33,12 +33,14 @@ class Reading:
     options: Options = field(default_factory=Options)
     format: str = ""
     details: list[str] = field(default_factory=list)  # such as the separator
-    settings: set[str] = field(default_factory=set)  # which of header, decimal and encoding apply
+    settings: set[str] = field(default_factory=set)  # which options apply, besides kind and roles
     kind: str | None = None
     kinds: tuple[str, ...] = ()  # what else the file could be read as
+    variables: tuple[str, ...] = ()  # the arrays to choose from, in a file of several
     header: bool | None = None
     roles: dict[str, str] = field(default_factory=dict)
     preview: list[list[str]] = field(default_factory=list)  # the first rows, in the order of `roles`
+    first_lines: list[str] = field(default_factory=list)  # as they are written
     matched_columns: set[str | int] = field(default_factory=set)  # the keys of options.roles that it has
     notes: list[str] = field(default_factory=list)
     changes: Changes = field(default_factory=Changes)

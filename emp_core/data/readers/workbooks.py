@@ -1,14 +1,17 @@
 """Excel workbooks. Each sheet becomes a tab-separated table, so that one reader serves both."""
 
 import csv
-import warnings
+import re
 from io import BytesIO, StringIO
+from itertools import chain
 from typing import Any
+from zipfile import ZipFile
 
 from defusedxml import DefusedXmlException
 from openpyxl import load_workbook
 
 from emp_core.data.readers.input_file import InputFile
+from emp_core.data.readers.reading import quote
 from emp_core.data.readers.size_checks import check_cells
 from emp_core.errors import InputError
 
@@ -16,9 +19,10 @@ from emp_core.errors import InputError
 def sheets(workbook: InputFile) -> list[InputFile]:
     """The visible sheets that hold something. Formulas give their saved results."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            book = load_workbook(BytesIO(workbook.content), read_only=True, data_only=True)
-            texts = {sheet.title: _text(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+        book = load_workbook(BytesIO(workbook.content), read_only=True, data_only=True)
+        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        texts = {sheet.title: _text(sheet) for sheet in visible}
+        _check_formulas(workbook.content, visible)
     except InputError as error:
         raise InputError(f"{workbook.name}: {error}") from None
     except Exception as error:  # openpyxl lets every kind of error through
@@ -40,6 +44,29 @@ def sheets(workbook: InputFile) -> list[InputFile]:
         InputFile(f"{workbook.name}/{title}", folder / f"{title}.tsv", text, bundled=True, is_sheet=True)
         for title, text in tables.items()
     ]
+
+
+def _check_formulas(content: bytes, visible: list[Any]) -> None:
+    """Libraries that write formulas do not work them out: they save no result, or 0 for every one."""
+    with ZipFile(BytesIO(content)) as archive:
+        parts = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
+        if not any(re.search(rb"<(\w+:)?f[ >]", archive.read(name)) for name in parts):
+            return
+        is_stale = re.search(rb"fullCalcOnLoad=.(1|true)", archive.read("xl/workbook.xml")) is not None
+    book = load_workbook(BytesIO(content), read_only=True)
+    for sheet in visible:
+        written = book[sheet.title]
+        written.reset_dimensions()
+        cells = zip(chain.from_iterable(written.rows), chain.from_iterable(sheet.rows), strict=True)
+        results = [saved for formula, saved in cells if formula.data_type == "f"]
+        unsaved = [cell for cell in results if cell.value is None and cell.data_type == "n"]
+        if is_stale and all(cell.value == 0 for cell in results):
+            unsaved = results
+        if unsaved:
+            raise InputError(
+                f"the formula in cell {unsaved[0].coordinate} of sheet {quote(sheet.title)} has no saved "
+                "result. Open the workbook in a spreadsheet program, and save it again."
+            )
 
 
 def _text(sheet: Any) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from emp_core.data.readers.numbers import is_number
+from emp_core.data.numbers import is_number
 
 _END = r"(node|vertex|gene|protein|user)?(id|name|label|index|idx)?"
 _ENDS = [
@@ -24,10 +24,15 @@ NAMES = {
     "label": r"(graph|class)?labels?|(graph)?class",
     "id": r"(node|vertex|point)?ids?|nodes?|vertex|(node|vertex)(name|index)|key",
 }
+TIME_LIKE = r"t|time(stamp|point|s|sec)?|date(time)?|frame"
 GRAPH_LIKE = r"(subject|sample|patient|molecule|mol|instance)(id)?"
 ID_LIKE = r"names?|index|idx|num|no|unnamed0|file(name)?|path|image|.*id|"
 CLASS_LIKE = r"y|target|activity|active|outcome|category|group|type|condition|diagnosis"
-AXES = r"(pos|coord)?[xyz](pos|coord)?|(x|dim|pc|coord|pos|v|umap|tsne)\d+|lat|lon|lng|latitude|longitude"
+AXES = (
+    r"(pos|coord)?[xyz](pos|coord)?",
+    r"(decimal|geo)?(lat|lon|lng|long|latitude|longitude)(deg)?",
+    *(rf"{stem}\d+" for stem in ("x", "dim", "coord", "pos", "pc", "umap", "tsne", "v")),
+)
 
 
 def plain(name: str) -> str:

@@ -5,10 +5,8 @@ import numpy as np
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.attributes import with_weight
-from emp_core.data.readers.numbers import is_number
-from emp_core.data.readers.reading import Batch, quote
+from emp_core.data.readers.reading import Batch
 from emp_core.data.readers.tables.groups import batch_of, groups, numbered
-from emp_core.data.readers.tables.headers import first_row_recurs, first_row_stands_out
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
@@ -17,11 +15,10 @@ TWO_SIDED = "The file is bipartite, so its two columns name different nodes: lef
 
 def read_edge_list(table: Table) -> Batch:
     reading, ends = table.reading, table.having("source") + table.having("target")
-    if len(ends) < 2:
-        raise InputError("an edge list needs a source column and a target column.")
+    for role in ("source", "target"):
+        if not table.having(role):
+            raise InputError(f"the {role} column is missing: an edge list needs a source and a target.")
     check_size(edges=len(table))
-    if not table.header and reading.options.header is None:
-        _check_first_row(table)
     sources, targets = (table.cells[:, end] for end in ends)
     is_endless = (sources == "") | (targets == "") | ((sources == "-") & (targets == "-"))
     table = table.without(is_endless, "without a source or a target")
@@ -30,21 +27,31 @@ def read_edge_list(table: Table) -> Batch:
     if table.source.is_konect and b"bip" in table.source.head[:8]:
         reading.notes.append(TWO_SIDED)
         table.cells[:, ends] = np.array(["left ", "right "], object) + table.cells[:, ends]
-    graphs, found = [], groups(table)
+    graphs, found, is_directed = [], groups(table), not _says_undirected(table)
     for group in found:
         positions, nodes = numbered(table.cells[group.rows][:, ends].ravel())
         attributes = with_weight(group.attributes, reading)
-        graphs.append(simple_graph(nodes, positions, {}, attributes, reading.changes, group.name))
+        graphs.append(
+            simple_graph(
+                nodes, positions, {}, attributes, reading.changes, group.name, is_directed=is_directed
+            )
+        )
     return batch_of(graphs, found, table)
 
 
-def _check_first_row(table: Table) -> None:
-    """Words that never come again may be a header that was not recognized."""
-    first, body = table.cells[0], table.cells[1:]
-    if not len(body) or any(map(is_number, first)) or first_row_recurs(table):
-        return
-    shown = quote(", ".join(first))
-    are_words = max(map(len, table.cells[:, :2].flat)) > 2
-    if are_words and first_row_stands_out(table) and set(body[:, 0]) & set(body[:, 1]):
-        raise InputError(f"the first row, {shown}, may be a header or an edge. Set header to say which.")
-    table.reading.notes.append(f"The first row, {shown}, was taken as data. Say so if it is a header.")
+def read_neighbor_table(table: Table) -> Batch:
+    """A node and its neighbors in each row."""
+    table = table.without(table.cells[:, 0] == "", "without a node")
+    is_filled = table.cells != ""
+    positions, nodes = numbered(table.cells[is_filled])
+    check_size(edges=len(positions) - len(table))
+    rows, columns = np.nonzero(is_filled)
+    ends = np.column_stack([positions[columns == 0][rows], positions])[columns > 0]
+    return Batch([simple_graph(nodes, ends, {}, {}, table.reading.changes)])
+
+
+def _says_undirected(table: Table) -> bool:
+    """In KONECT's first line, or in Gephi's column."""
+    if table.source.is_konect:
+        return b"asym" not in table.source.head[:8]
+    return any(set(table.columns[i].sample) == {"Undirected"} for i in table.headed("type"))

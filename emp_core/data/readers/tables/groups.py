@@ -80,6 +80,10 @@ def _is_of_graphs(table: Table, column: int, first_rows: np.ndarray, graph_of_ro
 
 def _attributes(table: Table, with_label: bool) -> dict[str, np.ndarray]:
     found = {table.names[i]: table.attribute(i) for i in table.having("attribute")}
+    for i in table.having("coordinate") if table.reading.kind == "nodes" else ():
+        found[table.names[i]] = table.measurements(i)
+    for i in table.having("time"):
+        found["time"] = table.attribute(i)
     for i in table.having("weight"):
         found["weight"] = table.measurements(i)
     for i in table.having("label") if with_label else ():

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from emp_core.data.readers.numbers import is_number, is_word, number
+from emp_core.data.numbers import is_number, is_word, number
+from emp_core.data.readers.points import axis_names
 from emp_core.data.readers.reading import quote
 from emp_core.data.readers.tables.column_names import NAMES, find, is_known_header, named_ends, plain
 from emp_core.data.readers.tables.table import SAMPLED_ROWS, Column, Table
@@ -18,6 +19,11 @@ LONG_LIST = 20  # rows, from which two words that never come again are a header
 def with_header(table: Table, last_comment: list[str]) -> Table:
     """The table with its header apart from its rows, if it has one."""
     given = table.reading.options.header
+    if given is None and _is_function_line(table):
+        table.reading.notes.append(f"Line {table.lines[0]} has a value for each point: it is node:function.")
+        cells = np.column_stack([table.cells[1:, : table.widths[1]], table.cells[0]])
+        table = replace(_without_first_row(table), cells=cells, widths=table.widths[1:] + 1)
+        return replace(table, header=[*axis_names(table.widths[0] - 1), "function"])
     if given is None and _is_size_line(table.cells):
         table.reading.notes.append(f"Line {table.lines[0]} gives the size of the graph, and was skipped.")
         table = _without_first_row(table)
@@ -39,6 +45,13 @@ def with_header(table: Table, last_comment: list[str]) -> Table:
 
 def _without_first_row(table: Table) -> Table:
     return replace(table, cells=table.cells[1:], lines=table.lines[1:], widths=table.widths[1:])
+
+
+def _is_function_line(table: Table) -> bool:
+    """RIVET writes a function's values in one line above the points."""
+    first, *others = table.widths[: table.cells.shape[1] + 2].tolist()
+    fits = first == len(others) > 3 and len(set(others)) == 1 and 1 < others[0] < first - 1
+    return fits and all(map(is_number, table.cells[0])) and Column(table.cells[1:, 0]).holds_fractions
 
 
 def _is_size_line(cells: np.ndarray) -> bool:
@@ -67,7 +80,7 @@ def _starts_with_header(table: Table) -> bool:
         if find(first[:1], "id|name|") and _counts_up(first[1:]):
             return True
         if not first[0]:
-            return not is_number(first[-1])
+            return is_word(first[-1])
     if first_row_recurs(table) and not find(first[2:], NAMES["weight"]):
         return False
     return _heads_numbers(first, body) or (not any(map(is_number, first)) and _are_headings(first, table))
@@ -85,7 +98,11 @@ def _names_the_rows(first: list[str], body: np.ndarray) -> bool:
     """As a matrix's header does."""
     if len(first) < 3 or any(map(is_word, body[:20, 1])):
         return False
-    if not is_number(first[0]) and len(first) == len(body) + 1 and sorted(first[1:]) == sorted(body[:, 0]):
+    # A symmetric matrix also repeats its first row in its first column.
+    names = Column(np.array(first[1:], object))
+    if (names.holds_numbers and not names.could_be_ids) or not names.sample:
+        return False
+    if (is_word(first[0]) or not first[0]) and sorted(first[1:]) == sorted(body[:, 0]):
         return True
     if len(first) == len(body) + 1 and first == [*body[:, 0], ""]:  # between spaces, the corner is lost
         return True

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from emp_core.data.readers.numbers import is_whole_float
-from emp_core.data.readers.tables import file_names, roles
+from emp_core.data.numbers import is_whole_float
+from emp_core.data.readers.tables import roles
 from emp_core.data.readers.tables.column_names import NAMES, find, named_ends, plain
+from emp_core.data.readers.tables.file_names import EDGE_WORDS, NODE_WORDS, POINT_WORDS, says
+from emp_core.data.readers.tables.headers import first_row_recurs
 from emp_core.data.readers.tables.layout import SMILES_SUFFIXES
 from emp_core.data.readers.tables.matrix_tables import looks_like_matrix, names_both_sides
 from emp_core.data.readers.tables.table import Table
@@ -31,7 +33,8 @@ def _named_kind(table: Table) -> str | None:
     given = [KIND_OF_ROLE[role] for role in roles.given_roles(table).values() if role in KIND_OF_ROLE]
     if kind := table.reading.options.kind or next(iter(given), None):
         return kind
-    if named_ends(table.header, strict=True):  # or a flow network's matrix, with nodes of those names
+    if named_ends(table.header, strict=True) and not _may_list_nodes(table):
+        # A flow network's matrix has nodes called source and target.
         is_matrix = len(table.names) > 3 and table.columns[2].holds_numbers and names_both_sides(table)
         return "matrix" if is_matrix else "edges"
     if table.headed(NAMES["smiles"]) or table.source.suffix in SMILES_SUFFIXES:
@@ -41,12 +44,17 @@ def _named_kind(table: Table) -> str | None:
     return "matrix" if names_both_sides(table) else None
 
 
+def _may_list_nodes(table: Table) -> bool:
+    """People with an id may have an origin and a destination."""
+    return bool(find(table.header[:1], f"{NAMES['id']}|name")) and not table.headed("source")
+
+
 def _kind_by_cells(table: Table) -> Guess:
     header, columns = table.header, table.columns
     starts_with_ids = bool(find(header[:1], NAMES["id"]))
     if (ends := named_ends(header)) and not any(columns[end].holds_fractions for end in ends):
         return Guess("edges")
-    if table.headed("source|target") and table.headed(NAMES["weight"]):
+    if table.headed("source|target") and table.headed(NAMES["weight"]) and not starts_with_ids:
         return Guess("edges")
     if _is_prose(table):
         return Guess(None)
@@ -54,13 +62,18 @@ def _kind_by_cells(table: Table) -> Guess:
         return Guess("smiles")
     if roles.columns_sharing_names(table) and not starts_with_ids:
         return Guess("edges")
+    if roles.starts_with_times(table):
+        return Guess("edges")
     if len(named := roles.axes(table)) >= 2:
         are_all_axes = len(named) == len(columns) and plain(header[0]) == "x"
         return Guess("points", is_certain=are_all_axes and any(column.holds_fractions for column in columns))
     free = roles.data_columns(table)
     if len(free) >= 2 and not starts_with_ids and (guess := _guess_at_edges(table, free)):
         return guess
-    if any(columns[i].holds_numbers for i in set(free) - set(table.headed(NAMES["id"]))):
+    measured = [i for i in free if columns[i].holds_numbers and i not in table.headed(NAMES["id"])]
+    # A single number beside a name is a node's attribute, and no place.
+    describes_nodes = header and (len(measured) == 1 < len(free) or says(table.source, NODE_WORDS))
+    if measured and not describes_nodes:
         return Guess("points")
     return Guess("nodes" if len(columns) > 1 and header else None)
 
@@ -79,9 +92,9 @@ def _guess_at_edges(table: Table, free: list[int]) -> Guess | None:
         are_ends = True
     else:
         could_join = len(free) == 2 or not set(first.cells).isdisjoint(second.cells)
-        if are_numbers and file_names.says(table.source, file_names.EDGE_WORDS):
+        if are_numbers and says(table.source, EDGE_WORDS):
             return Guess("edges")
-        if are_numbers and could_join and not file_names.says(table.source, file_names.POINT_WORDS):
+        if are_numbers and could_join and not says(table.source, POINT_WORDS):
             return Guess("edges", rival="points")
         are_words = not first.holds_numbers and not second.holds_numbers
         repeats = len(set(first.cells)) < len(table)
@@ -92,6 +105,8 @@ def _guess_at_edges(table: Table, free: list[int]) -> Guess | None:
 def _is_prose(table: Table) -> bool:
     """Words between spaces, or one row of words: an edge list has few words after its two ends."""
     if (table.separator != " " and len(table) > 1) or table.header or len(table.names) < 3:
+        return False
+    if first_row_recurs(table):
         return False
     worded = sum(not column.holds_numbers for column in table.columns[2:])
     return not table.columns[0].holds_numbers and (worded > 1 or (worded == 1 and len(table) == 1))

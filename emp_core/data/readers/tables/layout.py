@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from emp_core import limits
+from emp_core.data.numbers import is_number, is_word
+from emp_core.data.readers.class_labels import SPREADSHEET_ERROR
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.numbers import is_missing, is_number
 from emp_core.data.readers.reading import Reading, quote
 from emp_core.data.readers.tables.cells import read_cells, split_line
-from emp_core.data.readers.tables.column_names import find, is_known_header, named_ends
+from emp_core.data.readers.tables.column_names import is_known_header, named_ends
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
@@ -19,7 +20,7 @@ SMILES_SUFFIXES = (".smi", ".smiles")
 SAMPLED_LINES = 200
 TITLE_LINES = 25
 COMMENT_MARKS = ("#", "%", "//", "```")
-LIKE_COMMENT = re.compile(rf"[ \t]*({'|'.join(COMMENT_MARKS)})")
+LIKE_COMMENT = re.compile(rf"[ \t]*(?!{SPREADSHEET_ERROR.pattern}|#N/A)({'|'.join(COMMENT_MARKS)})")
 PLAIN_COMMENT = re.compile(r"[ \t]*((#|%|//)([ #%!]|$)|```)")
 
 Lines = dict[int, str]  # by their place in the text
@@ -30,6 +31,10 @@ def split_table(source: InputFile, reading: Reading) -> tuple[Table, Row]:
     """All rows, with no header yet, and the cells of the last comment above them."""
     text = source.text(reading)
     limits.check_limit("rows", text.count("\n"), limits.EDGES + TITLE_LINES, "Use a sample of the data.")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"line {line}: there is a zero byte, so this is not text, or it is damaged.")
+    reading.first_lines = [line[:200] for line in text[:100_000].split("\n")[:6]]
     if source.suffix in SMILES_SUFFIXES:
         text = _with_whole_names(text)
     if declared := re.match(r"sep=([\t;,|])[;,]*$", text, re.MULTILINE):
@@ -137,58 +142,53 @@ def _comments(text: str, separator: str) -> Iterator[tuple[int, str]]:
 
 
 def _title_count(text: str, sample: Lines, separator: str) -> int:
-    """How many lines are above the table: those before its header, or else first lines that do not fit it."""
+    """How many lines are above the table. A title is in words, and stands apart from what follows."""
     rows = _rows(sample.values(), separator)
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
-    gaps = (text[place + len(sample[place]) : following] for place, following in pairwise(sample))
-    follows_blank = [False, *(re.match(r"\n[ \t,;]*\n", gap) is not None for gap in gaps)]
-    header = _header_place(rows, width, follows_blank, separator)
-    if header is not None:
-        return header
-    count = 0
-    for i, row in enumerate(rows[:TITLE_LINES][:-1], 1):
-        filled = [cell for cell in row if cell]
-        is_alone = len(filled) == 1 < width
-        is_prose = separator == " " and len(filled) not in (width, width - 1)
-        if all(map(is_number, filled)) or not (is_alone or is_prose or len(row) < width):
+    gaps = [text[place + len(sample[place]) : following] for place, following in pairwise(sample)]
+    count, follows_full_row = 0, False
+    for i, (row, gap) in enumerate(zip(rows[:TITLE_LINES], gaps, strict=False), 1):
+        filled, below = [cell for cell in row if cell], rows[i:]
+        is_sentence = separator == " " and len(filled) not in (width, width - 1)
+        is_header = is_known_header(row) and not (is_sentence and len(row) > width)
+        if is_header or not _is_in_words(filled, below):
             break
-        if is_alone or (is_prose and not all(map(is_number, filled[1:]))) or follows_blank[i]:
+        is_short, ends_block = len(filled) < width, re.match(r"\n[ \t,;]*\n", gap) is not None
+        follows_full_row |= not (is_short or is_sentence)
+        is_apart = len(filled) == 1 < width or (is_sentence and not all(map(is_number, filled[1:])))
+        is_apart |= is_short and ends_block and not _starts_with_header([row, *below], width)
+        may_head = ends_block or not follows_full_row or _names_its_columns(below)
+        if (is_apart and not follows_full_row) or (may_head and _starts_with_header(below, width)):
             count = i
     return count
 
 
-def _header_place(rows: list[Row], width: int, follows_blank: list[bool], separator: str) -> int | None:
-    """Nodes may be called x or name, so a header below other rows has to stand apart from them."""
-    for i, (row, below) in enumerate(pairwise([*rows[:TITLE_LINES], []])):
-        is_known = is_known_header(row) and (separator != " " or len(row) <= width + 1)  # and no sentence
-        is_unique = sum(not set(filter(None, row[:2])).isdisjoint(other) for other in rows) == 1
-        if i == 0:
-            is_header = is_known
-        elif follows_blank[i] or all(_is_unfilled(above, width) for above in rows[:i]):
-            is_named = is_unique and bool(named_ends(row) or find(row[:1], "id"))
-            is_likely = is_named or _heads_numbers(row, below) or _has_corner(rows[i - 1], row, below)
-            is_header = (is_known and is_unique) or (is_likely and len(row) == width)
-        else:
-            is_plain = named_ends(row, strict=True) is not None or _heads_numbers(row, below)
-            is_header = is_known and is_unique and is_plain
-        if is_header:
-            return i
-        if i and len(row) == len(rows[i - 1]) == width and (width > 2 or any(map(is_number, row))):
-            break  # the table has begun
-    return None
+def _is_in_words(cells: Row, below: list[Row]) -> bool:
+    """Whether a line starts with a word, and is not made of the names that the rows below use."""
+    if not cells or not is_word(cells[0]):
+        return False
+    names = set(chain.from_iterable(row[:20] for row in below))
+    return sum(cell in names for cell in cells if is_word(cell)) <= sum(map(is_word, cells)) // 3
 
 
-def _has_corner(above: Row, row: Row, below: Row) -> bool:
-    """Whether a row is full but for an empty cell over row names."""
-    return row[:1] == [""] and all(row[1:]) and any(below[:1]) and not any(map(is_number, above))
+def _names_its_columns(rows: list[Row]) -> bool:
+    """Whether the first row is a header by its words. Nodes may be called x and name, or user1 and user2."""
+    first, second, *_ = [*rows, [""]]
+    is_over_numbers = is_known_header(first) and any(map(is_number, second))
+    names_ends = named_ends(first) is not None and first[0][:3] != "".join(second)[:3]
+    return (is_over_numbers or names_ends) and not _recurs(rows)
 
 
-def _is_unfilled(row: Row, width: int) -> bool:
-    """As titles are, and the names of groups of columns."""
-    return len(row) < width or ("" in row[1:] and not any(map(is_number, row)))
+def _recurs(rows: list[Row]) -> bool:
+    """Whether one of the first row's first two cells comes again."""
+    return any(set(filter(None, rows[0][:2])).intersection(row) for row in rows[1:])
 
 
-def _heads_numbers(row: Row, below: Row) -> bool:
-    """Whether a row is all words, and one of them is over a number."""
-    over_numbers = [word for word, cell in zip(row, below, strict=False) if is_number(cell)]
-    return not any(map(is_number, row)) and not all(map(is_missing, over_numbers))
+def _starts_with_header(rows: list[Row], width: int) -> bool:
+    first, second, *_ = [*rows, []]
+    if not _recurs(rows) and (is_known_header(first) or (len(first) == width and named_ends(first))):
+        return True
+    has_corner = first[:1] == [""] and all(first[1:]) and any(second[:1])
+    over_numbers = [word for word, cell in zip(first, second, strict=False) if is_number(cell)]
+    heads_numbers = not any(map(is_number, first)) and any(map(is_word, over_numbers))
+    return len(first) == width and (has_corner or heads_numbers)

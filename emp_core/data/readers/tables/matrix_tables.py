@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from emp_core.data.graph import Graph
+from emp_core.data.numbers import is_number, is_word, numbers
 from emp_core.data.readers.images import image_graph
 from emp_core.data.readers.matrices import bipartite_graph, is_plain_relation, is_relation, matrix_graph
-from emp_core.data.readers.numbers import is_number, is_word, numbers
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.size_checks import COLUMNS
 from emp_core.data.readers.tables.column_names import is_known_header, named_ends
@@ -57,21 +57,43 @@ def looks_like_matrix(table: Table) -> bool:
         return rows == columns > 2 and is_relation(corner)
     if rows == columns:
         is_likely = is_plain_relation(corner) if rows <= 2 else is_relation(corner)
-        return is_likely or rows > SMALL or len(_shared_names(table, 0)) == rows > 1 or _is_staircase(entries)
+        return is_likely or rows > SMALL or len(_shared_names(table, 0)) == rows > 1 or _is_triangle(entries)
     if table.header:  # people by events, with an empty corner
         has_corner = not table.header[0] and not table.columns[0].holds_numbers
         return has_corner and set(entries[:100].flat) <= {"0", "1"}
     is_cut_off = 2 < rows < columns and columns > SMALL and is_relation(corner[:, : len(corner)])
-    return is_cut_off or _is_staircase(entries)
+    return is_cut_off or _is_triangle(entries)
 
 
-def _is_staircase(entries: np.ndarray) -> bool:
-    """A triangle of entries, whose blank diagonal leaves a row or a column out of the file."""
-    if not 2 < len(entries) <= entries.shape[1] <= len(entries) + 1:
-        return False
+def _is_triangle(entries: np.ndarray) -> bool:
+    """Whether each row has one entry more, or one fewer, than the row above, all at its left or its right."""
     is_filled = entries.astype(bool)
-    triangle = np.tri(entries.shape[0], entries.shape[1], dtype=np.bool_)
-    return np.array_equal(is_filled, triangle) or np.array_equal(is_filled, ~triangle)
+    is_filled = is_filled[is_filled.any(axis=1)][:, is_filled.any(axis=0)]
+    if not 2 < len(is_filled) == is_filled.shape[1]:
+        return False
+    lower = np.tri(len(is_filled), dtype=np.bool_)
+    return any(np.array_equal(is_filled, shape) for shape in (lower, lower.T, lower[::-1]))
+
+
+def _from_triangle(matrix: np.ndarray, is_filled: np.ndarray, named: int, reading: Reading) -> np.ndarray:
+    """The symmetric matrix. Without names, a triangle has its diagonal if that is one value throughout."""
+    lengths = is_filled.sum(axis=1)
+    lengths, values = lengths[lengths > 0], matrix[is_filled]
+    is_lower, ends = lengths[0] == 1, np.cumsum(lengths)
+    inner = values[ends - 1 if is_lower else ends - lengths]
+    has_diagonal = len(lengths) == matrix.shape[1] and not np.ptp(inner) > 1e-6
+    size = named or len(lengths) + (0 if has_diagonal else 1)
+    gap = size - len(lengths)
+    if gap not in (0, 1):
+        raise InputError(f"the triangle has {len(lengths):,} rows, and there are {named:,} names.")
+    if gap and not named:
+        reading.notes.append(
+            f"Read as {'a lower' if is_lower else 'an upper'} triangle without its diagonal."
+        )
+    rows, columns = np.tril_indices(size, -gap) if is_lower else np.triu_indices(size, gap)
+    square = np.full((size, size), np.nan)
+    square[rows, columns] = square[columns, rows] = values
+    return square
 
 
 def _has_row_names(table: Table) -> bool:
@@ -106,14 +128,10 @@ def read_matrix_table(table: Table) -> Batch:
     are_different = bool(row_names and column_names) and set(row_names).isdisjoint(column_names)
     if are_different and len(row_names) != len(column_names):
         return Batch([_two_sided(matrix, row_names, column_names, reading)])
-    if not _is_staircase(cells):
+    if _is_triangle(cells):
+        matrix = _from_triangle(matrix, cells.astype(bool), len(column_names or row_names), reading)
+    else:
         _check_row_lengths(table, matrix)
-    elif not table.header:
-        if matrix.shape[0] < matrix.shape[1]:
-            matrix = np.pad(matrix, ((0, 1), (0, 0)), constant_values=np.nan)
-        elif np.ptp(np.diag(matrix)) > 1e-6 and not row_names:
-            matrix = np.pad(matrix, ((1, 0), (0, 1)), constant_values=np.nan)
-            reading.notes.append("Read as a lower triangle without its diagonal.")
     if len(row_names) == len(column_names) and row_names != column_names:
         matrix = _align(matrix, row_names, column_names, reading)
     graph = _named(matrix, row_names or column_names, reading)
@@ -132,12 +150,12 @@ def _named(matrix: np.ndarray, names: list[str], reading: Reading) -> Graph:
 
 
 def _check_row_lengths(table: Table, matrix: np.ndarray) -> None:
-    """A few short rows are damage. Many are a triangle, or a sheet that leaves out its last blanks."""
+    """Many short rows may just lack their last blanks, if the two triangles agree where both are filled."""
     lacking = table.cells.shape[1] - table.widths
     if np.isnan(np.diag(matrix)).all():
         lacking[-1] -= 1
-    short = np.flatnonzero(lacking > 0)
-    if 0 < len(short) <= max(1, len(table) // 10):
+    short, square = np.flatnonzero(lacking > 0), matrix[: min(matrix.shape), : min(matrix.shape)]
+    if len(short) and (len(short) <= max(1, len(table) // 10) or (square > square.T).any()):
         raise InputError(
             f"line {table.lines[short[0]]}: this row of the matrix is cut off. "
             f"It has {table.widths[short[0]]:,} cells, and the others have {table.cells.shape[1]:,}."

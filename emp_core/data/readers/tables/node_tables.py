@@ -21,13 +21,17 @@ REPEATED = "Repeated rows of the node table, dropped: {:,}."
 def attach_nodes(table: Table, owners: list[Member]) -> list[Member]:
     """Gives back the graphs that only this table names, which have no edges."""
     _name_by_position(table, owners)
+    by_name = {member.graph.name: member for member in owners}
+    for i in table.having("graph"):
+        if by_name.keys().isdisjoint(table.cells[:, i]):  # a node's network may be no graph of these files
+            table.reading.roles[table.names[i]] = "attribute"
+    coordinates = tuple(table.names[i] for i in table.having("coordinate"))
     nodes = {str(node) for member in owners for node in member.graph.nodes}
     if nodes.isdisjoint(table.cells[:, table.having("id")[0]]):
         table.restore_whole_ids(table.having("id")[0])
     key = id_column(table, nodes)
     table = table.without(table.cells[:, key] == "", "without an id")
     row_numbers = np.arange(len(table))
-    by_name = {member.graph.name: member for member in owners}
     edgeless, isolated, unlisted, replaced = [], [], [], set()
     for group in groups(table):
         if group.name and group.name not in by_name:
@@ -44,6 +48,8 @@ def attach_nodes(table: Table, owners: list[Member]) -> list[Member]:
             unlisted += [node for node in present if node not in positions]
             replaced |= member.graph.node_attributes.keys() & group.attributes.keys()
             member.graph = _joined(member.graph, added, positions, group.attributes)
+            if coordinates:
+                member.graph = replace(member.graph, point_columns=coordinates)
             member.label = group.label or member.label
             member.values |= group.values
     table.reading.affected = {ISOLATED: isolated, UNLISTED: unlisted, REPLACED: sorted(replaced)}

@@ -7,12 +7,13 @@ from itertools import islice
 
 import numpy as np
 
+from emp_core.data.numbers import is_missing, is_number, number, numbers
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.numbers import is_missing, is_number, number, numbers
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.reading import Reading, quote
 from emp_core.data.readers.tables.headers import with_header
 from emp_core.data.readers.tables.layout import split_table
+from emp_core.data.readers.tables.parquet import is_parquet, parquet_table
 from emp_core.data.readers.tables.table import SAMPLED_ROWS, Table
 
 WITH_MARK = re.compile(r"[-+−]?[\d\s'’.,]*[.,]\d+([eE][-+]?\d+)?")
@@ -22,6 +23,13 @@ UNITS = "%$€£¥"
 
 def open_table(source: InputFile, reading: Reading) -> Table:
     reading.format, reading.kinds = "table", tuple(KINDS)
+    table = parquet_table(source, reading) if is_parquet(source) else _text_table(source, reading)
+    reading.roles = dict.fromkeys(table.names, "attribute")
+    reading.preview = table.cells[:3].tolist()
+    return table
+
+
+def _text_table(source: InputFile, reading: Reading) -> Table:
     reading.settings |= {"header", "decimal"}
     table, last_comment = split_table(source, reading)
     table = with_header(_without_margin(table), last_comment)
@@ -31,10 +39,7 @@ def open_table(source: InputFile, reading: Reading) -> Table:
     table.decimal = reading.options.decimal or _decimal_mark(table)
     if table.decimal == ",":
         reading.details.append("decimal commas")
-    table = _without_totals(table)
-    reading.roles = dict.fromkeys(table.names, "attribute")
-    reading.preview = table.cells[:3].tolist()
-    return table
+    return _without_totals(table)
 
 
 def _without_margin(table: Table) -> Table:

@@ -7,8 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
-from emp_core.data.readers.numbers import is_number
-from emp_core.data.readers.options import SINGLE_ROLES
+from emp_core.data.numbers import is_number
+from emp_core.data.readers.class_labels import MOST_CLASSES
+from emp_core.data.readers.options import SERIES_KINDS, SINGLE_ROLES
 from emp_core.data.readers.reading import quote, some
 from emp_core.data.readers.tables.column_names import (
     AXES,
@@ -16,6 +17,7 @@ from emp_core.data.readers.tables.column_names import (
     GRAPH_LIKE,
     ID_LIKE,
     NAMES,
+    TIME_LIKE,
     named_ends,
     plain,
 )
@@ -57,7 +59,7 @@ def assign_roles(table: Table, kind: str) -> None:
     is_row_per_graph = kind in ("smiles", "fields", "labels")
     if kind == "edges":
         _offer_edge_roles(table, roles)
-    elif kind in ("nodes", "points"):
+    elif kind in ("nodes", "points", *SERIES_KINDS):
         _offer_node_roles(table, roles, needs_id=kind == "nodes")
     elif kind == "smiles":
         roles.offer("smiles", table.headed("smiles") + table.headed(NAMES["smiles"]))
@@ -73,10 +75,10 @@ def assign_roles(table: Table, kind: str) -> None:
         roles.offer("label", _only_class_column(table, roles, kind))
     if kind == "smiles" and not table.header:
         roles.offer("id", range(len(table.names)))
-    if kind == "points" and "coordinate" not in roles.values():
-        roles.update(dict.fromkeys(_coordinates(table, roles), "coordinate"))
     if table.has_row_numbers:
         roles.setdefault(0, "ignore")
+    if kind in ("points", *SERIES_KINDS) and "coordinate" not in roles.values():
+        roles.update(dict.fromkeys(_coordinates(table, roles, kind), "coordinate"))
     table.reading.roles = {name: roles.get(i, "attribute") for i, name in enumerate(table.names)}
 
 
@@ -89,11 +91,15 @@ def _offer_edge_roles(table: Table, roles: Roles) -> None:
         roles.offer("graph", table.headed(GRAPH_LIKE))
     if not table.header and has_third and set(table.cells[:SAMPLED_ROWS, 1]) <= BETWEEN_ENDS:
         roles.setdefault(1, "ignore")
-    roles.offer("source", data_columns(table))
-    roles.offer("target", data_columns(table))
     roles.offer("weight", table.headed(NAMES["weight"]))
-    if not table.header and has_third and table.columns[2].holds_numbers:
-        roles.offer("weight", [2])
+    free = [i for i in data_columns(table) if not table.header or table.columns[i].could_be_ends]
+    for role in ("source", "target"):
+        roles.offer(role, table.headed(role))
+    for role in ("source", "target"):
+        roles.offer(role, free)
+    if not table.header:
+        roles.offer("time", [i for i in range(2, len(table.names)) if table.columns[i].holds_times])
+        roles.offer("weight", [2] if has_third and table.columns[2].holds_numbers else [])
 
 
 def _offer_node_roles(table: Table, roles: Roles, needs_id: bool) -> None:
@@ -106,16 +112,21 @@ def _offer_node_roles(table: Table, roles: Roles, needs_id: bool) -> None:
         roles.offer("id", range(len(table.names)))
 
 
-def _coordinates(table: Table, roles: Roles) -> list[int]:
+def _coordinates(table: Table, roles: Roles, kind: str) -> list[int]:
+    """The named axes, or else all numbers but times and classes."""
     named = [i for i in axes(table) if i not in roles]
-    if len(named) > 1:
+    if len(named) > 1 and kind == "points":
         return named
-    classes = [i for i in table.headed(CLASS_LIKE) if not table.columns[i].holds_fractions]
-    return [
-        i
-        for i, column in enumerate(table.columns)
-        if i not in roles and i not in classes and column.holds_numbers
-    ]
+    columns = {i: column for i, column in enumerate(table.columns) if i not in roles}
+    others = [i for i in table.headed(CLASS_LIKE) if not table.columns[i].holds_fractions]
+    if kind != "points" or len(columns) > 2:
+        others += table.headed(TIME_LIKE)
+    found = [i for i, column in columns.items() if column.holds_numbers and i not in others]
+    # A few whole numbers after columns of fractions say which cluster each point is in.
+    ends_in_classes = len(found) > 2 and len(table) > 2 * MOST_CLASSES and columns[found[-1]].could_be_classes
+    if ends_in_classes and kind == "points" and not any(columns[i].could_be_classes for i in found[:-1]):
+        return found[:-1]
+    return found
 
 
 def _holds_classes(table: Table, column: int, roles: Roles) -> bool:
@@ -161,8 +172,25 @@ def data_columns(table: Table) -> list[int]:
 
 
 def axes(table: Table) -> list[int]:
-    """Columns named like coordinates. One with a stray word stays among them, and is refused by line."""
-    return [i for i in table.headed(AXES) if any(map(is_number, table.columns[i].sample))]
+    """The columns of one system of coordinates. One with a stray word stays, and is refused by line."""
+    systems = (
+        [i for i in table.headed(names) if any(map(is_number, table.columns[i].sample))] for names in AXES
+    )
+    return next((system for system in systems if len(system) > 1), [])
+
+
+def starts_with_times(table: Table) -> bool:
+    """As lists of contacts do: rising whole numbers, and then two columns of the same nodes."""
+    rows = table.cells[:SAMPLED_ROWS, :3]
+    if table.header or rows.shape[1] < 3 or not all(map(str.isdecimal, rows.flat)):
+        return False
+    first, second, third = map(set, rows.T)
+    is_rising = len(first) > 2 and bool((np.diff(rows[:, 0].astype(float)) >= 0).all())
+    return is_rising and _overlap(second, third) > 4 * _overlap(first, second) + 0.1
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / len(one | other)
 
 
 def columns_sharing_names(table: Table) -> tuple[int, ...]:
@@ -170,8 +198,8 @@ def columns_sharing_names(table: Table) -> tuple[int, ...]:
     candidates = enumerate(table.columns[: 12 if table.header else 3])
     samples = {i: column.sample for i, column in candidates if not column.holds_numbers}
     for (i, first), (j, second) in combinations(samples.items(), 2):
-        shared, either = set(first) & set(second), set(first) | set(second)
-        if len(either) >= np.clip(len(table), 3, 6) and len(shared) >= len(either) / 5 and first != second:
+        are_many = len({*first, *second}) >= np.clip(len(table), 3, 6)
+        if are_many and _overlap(set(first), set(second)) >= 0.2 and first != second:
             return i, j
     return ()
 

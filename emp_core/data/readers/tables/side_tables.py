@@ -4,15 +4,17 @@ from collections import defaultdict
 
 from emp_core.data.readers.collection import Collection, Member
 from emp_core.data.readers.input_file import InputFile
+from emp_core.data.readers.options import Options
 from emp_core.data.readers.reading import blaming
 from emp_core.data.readers.tables import file_names
+from emp_core.data.readers.tables.column_names import named_ends
 from emp_core.data.readers.tables.delimited import graphs_of
 from emp_core.data.readers.tables.file_names import EDGE_WORDS, LABEL_WORDS, NODE_WORDS, says
 from emp_core.data.readers.tables.kinds import Guess, guess_kind
 from emp_core.data.readers.tables.label_tables import attach_labels
 from emp_core.data.readers.tables.node_tables import attach_nodes
 from emp_core.data.readers.tables.roles import assign_roles, data_columns
-from emp_core.data.readers.tables.table import Table
+from emp_core.data.readers.tables.table import SAMPLED_ROWS, Table
 from emp_core.errors import InputError
 
 SIDE_KINDS = ("nodes", "labels")
@@ -25,16 +27,35 @@ class SideTables:
         self.collection = collection
         self.sources = sources
         self.waiting: list[tuple[Table, Guess]] = []
-        self.graph_names: set[str] = set()
+        self.graph_names = {name for source in sources for name in file_names.spellings(source)}
         self.with_edges: list[Member] = []
         self.families: dict[tuple[str, ...], list[Member]] = {}
 
-    def read_or_hold(self, table: Table) -> None:
+    def read_or_hold(self, table: Table, shares_options: bool) -> None:
         guess = guess_kind(table)
+        # A kind that is given for all the files is not meant for the one table that lists them.
+        if shares_options and table.reading.options.kind and self._names_graphs(table):
+            table.reading.options, guess = Options(), Guess("labels", is_certain=True)
         if _may_describe_others(table, guess):
             self.waiting.append((table, guess))
         else:
             self.collection.add(graphs_of(table, guess), table.source)
+
+    def _names_graphs(self, table: Table) -> bool:
+        """Whether a column mostly holds different names, each of a graph or of another file."""
+        says_labels = says(table.source, LABEL_WORDS) and not says(table.source, NODE_WORDS)
+        may_be_numbers = says_labels or "class" in table.names or "label" in table.names
+        for cells in (set(column.sample) for column in table.columns[:6]):
+            names = set(map(file_names.normal, cells))
+            matches = 0 if table.source.stem.lower() in names else len(self.graph_names & names)
+            are_distinct = len(cells) > min(len(table), SAMPLED_ROWS) / 2
+            if (
+                are_distinct
+                and matches >= max(2, len(cells) / 2)
+                and (may_be_numbers or not all(map(str.isdigit, cells)))
+            ):
+                return True
+        return False
 
     def settle(self) -> None:
         if not self.waiting:
@@ -76,7 +97,6 @@ class SideTables:
 
     def _survey(self) -> None:
         members = self.collection.members
-        self.graph_names = {name for source in self.sources for name in file_names.spellings(source)}
         self.graph_names |= {member.graph.name.lower() for member in members} - {""}
         self.with_edges = [member for member in members if member.graph.kind in ("graph", "complex")]
         self.families = defaultdict(list)
@@ -90,12 +110,8 @@ class SideTables:
         says_nodes = says(table.source, NODE_WORDS)
         says_labels = says(table.source, LABEL_WORDS) and not says_nodes
         columns = [set(column.cells) for column in table.columns[:6]]
-        may_number_graphs = says_labels or "class" in table.names or "label" in table.names
-        for cells in columns:
-            could_name_graphs = may_number_graphs or not all(map(str.isdigit, cells))
-            matches = len(self.graph_names.intersection(map(file_names.normal, cells)))
-            if could_name_graphs and len(cells) > len(table) / 2 and matches >= max(2, len(cells) / 2):
-                return "labels"
+        if self._names_graphs(table):
+            return "labels"
         if says_labels and len(self.collection.members) > 1:
             return "labels"
         if not self.with_edges or (guess.kind == "matrix" and not says_nodes and not says_labels):
@@ -107,7 +123,9 @@ class SideTables:
         if guess.kind != "edges":
             return "nodes" if any(names_nodes) or table.header else None
         has_values = table.header or table.columns[0].holds_numbers != table.columns[1].holds_numbers
-        return "nodes" if has_values and names_nodes[0] and not names_nodes[1] else None
+        second_end = (named_ends(table.header) or (0, 1))[1]
+        joins_nodes = not nodes.isdisjoint(table.cells[:, second_end]) if second_end > 1 else names_nodes[1]
+        return "nodes" if has_values and names_nodes[0] and not joins_nodes else None
 
     def _attach(self, table: Table, kind: str) -> None:
         table.reading.kind = kind

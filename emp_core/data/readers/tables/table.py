@@ -8,10 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
+from emp_core.data.merging import is_unix_time
+from emp_core.data.numbers import is_missing, is_number, is_whole_float, number, numbers
 from emp_core.data.readers.class_labels import MOST_CLASSES
+from emp_core.data.readers.dates import are_dates, unix_times
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.numbers import is_missing, is_number, is_whole_float, number, numbers
-from emp_core.data.readers.reading import Reading, quote
+from emp_core.data.readers.options import KINDS
+from emp_core.data.readers.reading import Ambiguous, Reading, quote
 from emp_core.data.readers.tables.column_names import find
 from emp_core.errors import InputError
 
@@ -45,6 +48,17 @@ class Column:
             return True
         are_whole = all(re.fullmatch(r"-?\d+(\.0)?", cell) for cell in self.sample)
         return are_whole and len(set(self.sample)) <= MOST_CLASSES
+
+    @property
+    def holds_times(self) -> bool:
+        """Dates, or numbers that can only be Unix times."""
+        values = numbers(np.array(self.sample, object))
+        return are_dates(self.sample) if values is None else is_unix_time(values)
+
+    @property
+    def could_be_ends(self) -> bool:
+        is_measured = self.holds_fractions and not all(map(is_whole_float, self.sample))
+        return not is_measured and not are_dates(self.sample)
 
     @property
     def could_be_ids(self) -> bool:
@@ -93,12 +107,18 @@ class Table:
         return [i for i, name in enumerate(self.names) if self.reading.roles.get(name) in roles]
 
     def without(self, dropped: np.ndarray, reason: str) -> Table:
-        """The table without some rows, which a note counts."""
+        """The table without some rows, which a note counts. Dropping most of them is the user's decision."""
         if not dropped.any():
             return self
         if dropped.all():
             raise InputError(f"no row is left after dropping the rows {reason}.")
-        line = self.lines[np.argmax(dropped)]
+        line, kind = self.lines[np.argmax(dropped)], self.reading.kind
+        if kind and dropped.sum() > len(self) / 2 and not self.reading.options.kind:
+            raise Ambiguous(
+                f"line {line}: this row would be dropped, and with it most others: "
+                f"there are {dropped.sum():,} of {len(self):,} {reason}",
+                {f"{KINDS[kind]}, from the other rows": {"kind": kind}},
+            )
         self.reading.notes.append(f"Rows {reason}, dropped: {dropped.sum():,}. The first is on line {line}.")
         kept = ~dropped
         return replace(self, cells=self.cells[kept], lines=self.lines[kept], widths=self.widths[kept])
@@ -119,9 +139,10 @@ class Table:
             for place, cell in enumerate(cells.flat):
                 if mark := re.search(r"\d([.,])\d", cell):
                     name = "comma" if mark[1] == "," else "point"
-                    raise InputError(
+                    raise Ambiguous(
                         f"line {self._line_of(place, cells)}: {quote(cell)} may have a decimal {name} or a "
-                        f"{name} between thousands. Set the decimal mark to ',' or to '.'."
+                        f"{name} between thousands",
+                        {f"It is {number(cell, sign):.10g}": {"decimal": sign} for sign in ".,"},
                     )
         return values
 
@@ -145,8 +166,11 @@ class Table:
         return values
 
     def attribute(self, column: int) -> np.ndarray:
-        """A column as numbers if it can be, and else as text."""
+        """A column as numbers if it can be, with dates as Unix times, and else as text."""
         name, cells, sample = quote(self.names[column]), self.cells[:, column], self.columns[column].sample
+        if are_dates(sample):
+            times = unix_times(cells, self.names[column], self.reading)
+            return self.text(column) if times is None else times
         values = self.to_numbers(cells)
         if values is not None:
             return values

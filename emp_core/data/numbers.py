@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -70,3 +72,16 @@ def numbers(cells: np.ndarray, decimal: str = ".") -> np.ndarray | None:
         if values[cell] is None:
             return None
     return np.array([values[cell] for cell in flat], float).reshape(cells.shape)
+
+
+def as_floats(values: Sequence[Any]) -> np.ndarray | None:
+    """Python's numbers and numbers stored as text, with `None` for a gap. `None` if one is neither.
+
+    Text with a comma is no number here, since nothing says whether 1,200 is a fraction or a list.
+    """
+    if not any(isinstance(value, str) for value in values):
+        with suppress(TypeError, ValueError, OverflowError):
+            return np.array([np.nan if value is None else float(value) for value in values])
+        return None
+    cells = np.array(["" if value is None else str(value) for value in values], object)
+    return None if any("," in cell for cell in cells) else numbers(cells)
