@@ -13,8 +13,8 @@ if failed := uploads.failed():
     reading_controls.show_failure(failed)
 
 choice = state.current()
-if not failed and (upload := uploads.behind(choice.source)):
-    reading_controls.show(upload)
+if not failed and choice.source.files:
+    reading_controls.show(uploads.behind(choice.source))
 drawing, facts = st.columns([6, 5], gap="medium")
 with facts, calm():
     contents.show_facts(choice.source)

@@ -3,60 +3,47 @@
 from __future__ import annotations
 
 import secrets
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from emp_core.data.loading import attempt, with_points
-from emp_core.data.readers.reading import Reading
-from emp_core.errors import InputError
-from pages.session import catalog, jobs, state, visitor
+from emp_core.data.dataset import Dataset
+from pages.session import catalog, jobs, settings, state, visitor
 from pages.session.background import Job
+from pages.session.loading_plan import SIDE_KINDS, Files, LoadingPlan, PerFile
 from pages.session.source import Source
 
-Files = tuple[tuple[str, bytes], ...]
-
-_SIDE_KINDS = ("nodes", "labels", "points", None)  # what a node or labels table is taken for on its own
-
-
-@dataclass(frozen=True)
-class Upload:
-    files: Files
-    per_file: dict[str, dict[str, Any]] = field(default_factory=dict)
-    replaces: str | None = None  # the key of the data that these files gave before
-    follows: str | None = None  # the key of the upload that was shown when this one came
-    readings: tuple[Reading, ...] = ()
-    error: InputError | None = None
-    token: str = ""
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(name for name, _ in self.files)
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """The arguments of `load` that read the files this way."""
-        if len(self.readings) == 1:
-            return dict(self.per_file.get(self.readings[0].file, {}))
-        return {"per_file": self.per_file} if self.per_file else {}
+UNDONE = 30  # earlier plans that the back button can return to
+_READ_ALONE_AS = (*SIDE_KINDS, "points", None)  # what a node or labels table is taken for on its own
 
 
-def _loaded() -> dict[str, Upload]:
-    """The uploads behind the visitor's data, by its key."""
+def _plans() -> dict[str, LoadingPlan]:
+    """By the key of the data that each gave, oldest first. Those whose data was replaced stay for Back."""
     own = visitor.current()
-    loaded = own.kept.setdefault("uploads", {})
-    for key in loaded.keys() - own.sources.keys():
-        del loaded[key]
-    return loaded
+    plans = own.kept.setdefault("plans", {})
+    families = {plan.family for key, plan in plans.items() if key in own.sources}
+    earlier = [key for key in plans if key not in own.sources]
+    for key in earlier:
+        if plans[key].family in families and key in earlier[-UNDONE:]:
+            plans[key] = replace(plans[key], as_read=None)
+        else:
+            del plans[key]
+    return plans
 
 
-def behind(source: Source) -> Upload | None:
-    return _loaded().get(source.key)
+def _latest(family: str) -> str | None:
+    """The key of the data that a family of plans gives now."""
+    sources = visitor.current().sources
+    return next((key for key, plan in _plans().items() if plan.family == family and key in sources), None)
 
 
-def failed() -> Upload | None:
+def behind(source: Source) -> LoadingPlan:
+    """The plan that gave this data. For a sample, it is one that changes nothing."""
+    return _plans().get(source.key) or LoadingPlan(sample_key=source.sample_key, as_read=source.data)
+
+
+def failed() -> LoadingPlan | None:
     pending = visitor.current().kept.get("pending-upload")
     return pending if pending and pending.error else None
 
@@ -66,38 +53,59 @@ def dismiss() -> None:
 
 
 def receive(files: Files) -> None:
-    _start(Upload(files, follows=catalog.source_key()))
+    _start(LoadingPlan(files, follows=catalog.source_key()))
 
 
-def read_again(upload: Upload, per_file: dict[str, dict[str, Any]]) -> None:
-    _start(replace(upload, per_file=per_file))
+def read_again(plan: LoadingPlan, per_file: PerFile) -> None:
+    _start(replace(plan, per_file=per_file, as_read=None))
 
 
-def earlier(upload: Upload) -> Upload | None:
+def prepare(source: Source, **steps: Any) -> None:
+    """Change some steps; `None` takes one away. A sample becomes the visitor's own copy."""
+    plan = behind(source)
+    _start(
+        replace(plan, steps={name: step for name, step in (plan.steps | steps).items() if step is not None})
+    )
+
+
+def earlier(plan: LoadingPlan) -> LoadingPlan | None:
     """The upload before this one, if this one may be its node table or its labels."""
-    before = _loaded().get(upload.follows or "")
-    is_side_table = len(upload.readings) == 1 and upload.readings[0].kind in _SIDE_KINDS
-    has_graphs = before is not None and all(reading.kind != "points" for reading in before.readings)
-    return before if is_side_table and has_graphs and upload.readings[0].format == "table" else None
+    follows = _plans().get(plan.follows or "")
+    before = _plans().get(_latest(follows.family) or "") if follows else None
+    if before is None or not before.files or len(plan.readings) != 1 or plan.readings[0].format != "table":
+        return None
+    [reading] = plan.readings
+    lists_ids = next(iter(reading.roles), "").lower() in ("id", "name")
+    has_owners = len(before.readings) > 1 or before.readings[0].kind != "points"
+    return before if has_owners and (reading.kind in _READ_ALONE_AS or lists_ids) else None
 
 
-def join(before: Upload, upload: Upload) -> None:
-    _start(Upload(before.files + upload.files, before.per_file | upload.per_file, replaces=before.replaces))
+def join(before: LoadingPlan, table: LoadingPlan) -> None:
+    alone = _latest(table.family)
+    _start(before.joined(table))
+    if not failed():
+        visitor.current().sources.pop(alone or "", None)
 
 
-def _start(upload: Upload) -> None:
-    upload = replace(upload, error=None, token=secrets.token_hex(8))
-    visitor.current().kept["pending-upload"] = upload
-    label = f"Reading {upload.names[0]}" if len(upload.files) == 1 else f"Reading {len(upload.files):,} files"
-    job = jobs.start("upload", upload.token, partial(attempt, *upload.files, per_file=upload.per_file), label)
-    job.ended.wait(jobs.PATIENCE)
+def _start(plan: LoadingPlan) -> None:
+    token = secrets.token_hex(8)
+    plan = visitor.current().kept["pending-upload"] = replace(
+        plan, error=None, token=token, family=plan.family or token
+    )
+    jobs.start("upload", token, plan.run, _label(plan)).ended.wait(jobs.PATIENCE)
     _finish()
 
 
-def _pending() -> tuple[Upload | None, Job[Any] | None]:
-    """The upload that is not loaded yet, and the job that reads it."""
-    upload = visitor.current().kept.get("pending-upload")
-    return upload, jobs.find("upload", upload.token) if upload else None
+def _label(plan: LoadingPlan) -> str:
+    if plan.as_read is not None:
+        return "Preparing graphs"
+    return f"Reading {plan.names[0]}" if len(plan.files) == 1 else f"Reading {len(plan.files):,} files"
+
+
+def _pending() -> tuple[LoadingPlan | None, Job[Any] | None]:
+    """The plan that has given no data yet, and the job that runs it."""
+    plan = visitor.current().kept.get("pending-upload")
+    return plan, jobs.find("upload", plan.token) if plan else None
 
 
 def is_reading() -> bool:
@@ -118,40 +126,70 @@ def follow() -> None:
 
 
 def arrive() -> None:
-    """Before the sidebar of any page, since a slow reading may end after the visitor has left Data."""
-    if _finish() and (upload := failed()):
-        st.session_state["notice"] = f"{upload.names[0]} could not be read. The Data page says why."
+    """Before the sidebar of any page: a slow reading may have ended, or the visitor may have gone back."""
+    if _finish() and failed():
+        st.session_state["notice"] = "The data could not be loaded. The Data page says why."
+    key = settings.get("data", "")
+    if key not in visitor.current().sources and key in _plans():
+        _return_to(key)
+
+
+def _return_to(key: str) -> None:
+    """Load an upload as it was before, under the key that the browser's history has."""
+    plan, latest = _plans()[key], _plans()[str(_latest(_plans()[key].family))]
+    if plan.files is latest.files and plan.per_file == latest.per_file:
+        plan = replace(plan, as_read=latest.as_read)
+    plan, data = jobs.compute("earlier reading", key, plan.run, _label(plan))
+    if data is None:
+        return
+    chosen, sources = settings.changed(), visitor.current().sources
+    source, plans = _keep(plan, data), _plans()
+    sources[key], plans[key] = replace(sources.pop(source.key), key=key), plans.pop(source.key)
+    settings.put(**chosen)
 
 
 def _finish() -> bool:
-    """Choose the data of a reading that has ended, or keep its error. False if there is none."""
+    """Choose the data of a run that has ended, or keep its error. False if there is none."""
     pending, job = _pending()
     if pending is None or job is None or job.state != "done" or job.result is None:
         return False
     jobs.forget("upload", pending.token)
-    upload = replace(pending, readings=tuple(job.result.readings), error=job.result.error)
-    if upload.error:
-        visitor.current().kept["pending-upload"] = upload
-    else:
-        dismiss()
-        source = catalog.set_data(
-            job.result.data,
-            replaces=upload.replaces,
-            files=upload.names,
-            options=upload.options,
-            file_bytes=sum(len(content) for _, content in upload.files),
-        )
-        _loaded()[source.key] = replace(upload, replaces=source.key)
+    plan, data = job.result
+    if data is None:
+        # The bytes are of use only if some option could give another result.
+        is_hopeless = plan.as_read is None and not any(each.kinds or each.settings for each in plan.readings)
+        visitor.current().kept["pending-upload"] = replace(plan, files=()) if is_hopeless else plan
+        return True
+    dismiss()
+    shown, chosen = settings.get("data", ""), settings.changed()
+    was_shown = shown in (_latest(plan.family), plan.sample_key)
+    kind = catalog.current_source().data[0].kind if was_shown else None
+    source = _keep(plan, data)
+    if kind == data[0].kind:
+        _keep_valid(chosen | {"data": source.key})
     return True
 
 
-def choose_points(source: Source, names: list[str]) -> None:
-    """Make other node attributes the coordinates. A sample becomes the visitor's own copy."""
-    upload, options = behind(source), source.options | {"points": names}
-    data = with_points(source.data, names)
-    if source.sample:
-        data.name = f"{source.title}, other coordinates"
-    origin = {name: getattr(source, name) for name in ("files", "file_bytes", "sample_key")}
-    chosen = catalog.set_data(data, state.current().functions, source.key, options=options, **origin)
-    if upload:
-        _loaded()[chosen.key] = replace(upload, replaces=chosen.key)
+def _keep(plan: LoadingPlan, data: Dataset) -> Source:
+    """Make it the visitor's data, in the place of what the same upload gave before."""
+    if plan.sample_key and plan.as_read is not None:
+        data.name = f"{catalog.source_titles().get(plan.sample_key, plan.as_read.name)}, changed"
+    plans = _plans().copy()
+    source = catalog.set_data(
+        data,
+        replaces=_latest(plan.family),
+        files=plan.names,
+        options=plan.options,
+        file_bytes=plan.nbytes,
+        sample_key=plan.sample_key,
+    )
+    visitor.current().kept["plans"] = plans | {source.key: plan}
+    return source
+
+
+def _keep_valid(chosen: dict[str, str]) -> None:
+    """The settings from before a change. The pair stays only if the data still has both functions."""
+    settings.put(**chosen)
+    pair = dict(zip(("first", "second"), state.current().functions, strict=True))
+    if any(chosen.get(setting, name) != name for setting, name in pair.items()):
+        settings.put(first=None, second=None)

@@ -1,11 +1,16 @@
+import re
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 import emp_core as emp
 from tests.browser.driver import Dashboard, serve
-from tests.data.files import TU, zipped
+from tests.data.files import TU, written, zipped
 from tests.data.mirror import mirror
 
 TIES = "source,target,weight\nAnn,Bo,2\nBo,Cy,1\nCy,Ann,3\nCy,Di,1\nDi,Di,5\n"
+FRIENDS = "Alice,Bob\nCarol,Dave\nDave,Erin\nErin,Carol\nErin,Frank\n"
 
 
 def upload(dashboard, files, expected):
@@ -54,9 +59,82 @@ def test_the_kind_and_the_roles_can_be_changed(visit):
     assert "3 points" in choose(page, "header", "Names the columns").text
 
 
-def test_a_doubtful_first_row_is_settled_on_the_page(visit):
-    page = upload(visit("data"), {"pals.csv": "person,friend\nAnn,Bo\nBo,Cy\n"}, "may be a header or an edge")
-    assert "3 nodes · 2 edges" in choose(page, "header", "Names the columns").text
+def test_a_doubtful_first_row_is_settled_by_a_click_or_by_its_control(visit):
+    page = upload(visit("data"), {"friends.csv": FRIENDS}, "may be a header or an edge")
+    assert "Carol,Dave" in page.text
+    assert "6 nodes · 5 edges" in page.press("It is data").text
+    for option, sizes in (("Is data", "6 nodes · 5 edges"), ("Names the columns", "4 nodes · 4 edges")):
+        upload(page, {"friends.csv": FRIENDS}, "may be a header or an edge")
+        assert sizes in choose(page, "header", option).text
+
+
+def test_one_answer_serves_all_the_files_that_raise_the_question(visit):
+    files = {f"day{i}.txt": "100 1 2\n120 1 3\n140 2 3\n" for i in range(4)}
+    page = upload(visit("data"), files, "The answer holds for 4 files")
+    assert "Each has 3 nodes and 3 edges" in page.press("Time, source, target").text
+
+
+def test_a_corrected_node_table_replaces_the_old_one(visit):
+    page = upload(visit("data"), {"ties.csv": TIES}, "4 nodes · 4 edges")
+    for name, table, sizes in (
+        ("people.csv", "id,agee\nAnn,31\nBo,28\nCy,45\nDi,50\nEdd,19\nFay,2\n", "6 nodes"),
+        ("people.csv", "id,age\nAnn,31\nBo,28\nCy,45\nDi,50\nEd,19\n", "5 nodes"),
+        ("fixed.csv", "id,age\nAnn,1\nBo,2\nCy,3\nDi,4\n", "4 nodes"),
+    ):
+        upload(page, {name: table}, "Load it together with")
+        assert sizes in page.press("Load it together with ties.csv").text
+    assert "agee" not in page.text
+    assert "1 × Edge list, 1 × Node table" in page.text
+
+
+def test_another_reading_keeps_valid_choices_and_back_undoes_it(visit):
+    people = "id,a,b,c\nAnn,1,2,3\nBo,2,1,0\nCy,0,5,1\nDi,4,4,4\n"
+    page = upload(visit("data"), {"ties.csv": TIES, "people.csv": people}, "4 nodes · 4 edges")
+    page.page.locator("[class*=st-key-coordinates-]").get_by_role("button", name="c").last.click()
+    page.wait().press("Swap")
+    before, coordinates = page.settings, page.page.locator("[class*=st-key-coordinates-]").inner_text()
+    page.page.get_by_text("How it was read").click()
+    choose(page.wait(), "decimal", "Point: 1,234.5")
+    assert page.settings | {"data": ""} == before | {"data": ""}
+    assert page.page.locator("[class*=st-key-coordinates-]").inner_text() == coordinates
+    assert "edge:weight" not in choose(page, "role-2", "ignore").text
+    for _ in range(2):
+        page.page.go_back()
+        assert "edge:weight" in page.wait().text
+        assert "not here" not in page.text
+    assert page.settings == before
+    assert sum("ties" in option for option in page.options("data")) == 1
+
+
+def test_streamlit_keeps_no_upload(visit):
+    def held():
+        metrics = page.page.request.get(f"{page.url}/_stcore/metrics").text()
+        return sum(map(int, re.findall(r'cache_type="UploadedFileManager".*?(\d+)$', metrics, re.MULTILINE)))
+
+    page = upload(visit("data"), {"ties.csv": TIES}, "4 nodes · 4 edges")
+    upload(page, {"paper.pdf": "%PDF-" + "x" * 100_000}, "this is a PDF")
+    assert "st_session_state" in page.page.request.get(f"{page.url}/_stcore/metrics").text()
+    assert held() == 0
+
+
+def test_time_series_are_correlated_and_thinned_in_the_panel(visit):
+    values = np.random.default_rng(0).normal(size=(3, 20, 5))
+    files = {f"s{i}.txt": written(partial(np.savetxt, X=each)) for i, each in enumerate(values)}
+    page = upload(visit("data"), files, "3 point clouds").press("Prepare graphs")
+    assert "5 nodes and 10 edges" in choose(page, "rows", "Time points: correlate the series").text
+    assert "5 nodes and 2 edges" in choose(page, "keep", "The strongest share").text
+    page.page.get_by_label("% of the edges").fill("50")
+    page.page.keyboard.press("Enter")
+    assert "5 nodes and 5 edges" in page.wait().text
+
+
+def test_a_step_that_fails_leaves_the_data(visit):
+    page = upload(visit("data"), {"gaps.csv": "from,to,weight\na,b,1\nb,c,\nx,y,2\n"}, "5 nodes · 3 edges")
+    assert (
+        "edges without a weight" in choose(page.press("Prepare graphs"), "keep", "The strongest share").text
+    )
+    assert "5 nodes · 2 edges" in choose(page, "missing", "Drop the node or edge").text
+    assert "2 nodes · 1 edge" in page.press("Largest component only").text
 
 
 def test_a_node_table_can_follow_its_edge_list(visit):
@@ -88,10 +166,9 @@ def test_a_sample_can_be_chosen_and_exported(visit):
 
 def test_the_coordinates_can_be_chosen(visit):
     page = visit("data", data="hills").select("color", "Codensity")
-    assert max(page.traces("graph")[0]["marker"]["color"]) > 10  # altitudes are hundreds apart
-    page.page.locator("[class*=st-key-coordinates-]").get_by_role("button", name="altitude").last.click()
-    page.wait().select("color", "Codensity")
     assert max(page.traces("graph")[0]["marker"]["color"]) < 3
+    choose(page, "coordinates", "altitude").select("color", "Codensity")
+    assert max(page.traces("graph")[0]["marker"]["color"]) > 10  # altitudes are hundreds apart
 
 
 def test_a_tu_collection_is_fetched_by_name(browser, tmp_path):

@@ -1,19 +1,24 @@
 """How an upload was read, and the controls that read it another way."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
 from emp_core.data.readers.options import KINDS, ROLES, SINGLE_ROLES
-from emp_core.data.readers.reading import Reading
+from emp_core.data.readers.reading import Ambiguous, Reading
+from pages.parts.data.controls import Change, select
 from pages.session import uploads
+from pages.session.loading_plan import LoadingPlan
 from pages.session.messages import escape
 
 COLUMNS_AT_ONCE = 20
 HEADERS = {True: "Names the columns", False: "Is data"}
 DECIMALS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+DATE_ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
+WEIGHTS = {None: "Automatic", "distances": "Distances", "similarities": "Similarities"}
+SIZES = {None: "Full size", 1_000_000: "1 megapixel", 250_000: "500 × 500", 65_536: "256 × 256"}
 ENCODINGS = {
     None: "Automatic",
     "utf_8": "Unicode (UTF-8)",
@@ -29,88 +34,93 @@ ENCODINGS = {
 }
 ROLE_HELP = "\n".join(f"- **{role}**: {meaning}." for role, meaning in ROLES.items())
 
-Change = Callable[..., None]
 
-
-def show_failure(upload: uploads.Upload) -> None:
+def show_failure(plan: LoadingPlan) -> None:
+    question = plan.error if isinstance(plan.error, Ambiguous) else None
     with st.container(border=True):
-        st.warning(f"{escape(upload.error)}  \nYour data is unchanged.", icon=":material/info:")
-        if any(reading.kinds or reading.settings for reading in upload.readings):
-            _controls(upload)
+        if question:
+            _ask(plan, question)
+        else:
+            st.warning(f"{escape(plan.error)}  \nYour data is unchanged.", icon=":material/info:")
+        if plan.files and plan.as_read is None:
+            _controls(plan)
         with st.container(horizontal=True):
-            _offer_to_join(upload)
+            _offer_to_join(plan)
             st.button("Dismiss", on_click=uploads.dismiss)
 
 
-def show(upload: uploads.Upload) -> None:
-    summary = upload.readings[0].describe()
-    if len(upload.readings) > 1:
-        kinds = Counter(KINDS.get(reading.kind or "", reading.format) for reading in upload.readings)
+def _ask(plan: LoadingPlan, question: Ambiguous) -> None:
+    st.info(f"{escape(question.doubt)}. **How should it be read?**", icon=":material/help:")
+    lines = next((reading.first_lines for reading in plan.readings if reading.file == question.file), [])
+    if lines:
+        st.code("\n".join(lines), language=None, line_numbers=True)
+    files = plan.files_in_question(question.file)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for i, (title, options) in enumerate(question.choices.items()):
+            answer = (plan, plan.with_options(files, **options))
+            st.button(escape(title), f"answer-{i}", type="primary", on_click=uploads.read_again, args=answer)
+        if len(set(files)) > 1:
+            st.caption(f"The answer holds for {len(set(files)):,} files.")
+
+
+def show(plan: LoadingPlan) -> None:
+    summary = plan.readings[0].describe()
+    if len(plan.readings) > 1:
+        kinds = Counter(KINDS.get(reading.kind or "", reading.format) for reading in plan.readings)
         summary = ", ".join(f"{count:,} × {kind}" for kind, count in kinds.items())
     with st.container(horizontal=True, vertical_alignment="top", wrap=False):
         # The label changes with every new reading, and the expander has to stay open through that.
-        with st.expander(f"**How it was read** · {escape(summary)}", expanded=bool(upload.per_file)):
-            _controls(upload)
-        _offer_to_join(upload)
+        with st.expander(f"**How it was read** · {escape(summary)}", expanded=bool(plan.per_file)):
+            _controls(plan)
+        _offer_to_join(plan)
 
 
-def _offer_to_join(upload: uploads.Upload) -> None:
-    if before := uploads.earlier(upload):
+def _offer_to_join(plan: LoadingPlan) -> None:
+    if before := uploads.earlier(plan):
+        old = before.superseded_by(plan)
         st.button(
             f"Load it together with {escape(before.names[0])}",
             type="primary",
-            help="As the node table or the class labels of your previous upload.",
+            help=f"In the place of {escape(old[0])}."
+            if old
+            else "As its node table, or as its subjects’ table.",
             on_click=uploads.join,
-            args=(before, upload),
+            args=(before, plan),
         )
 
 
-def _controls(upload: uploads.Upload) -> None:
-    by_file = {reading.file: reading for reading in upload.readings}
-    reading, alike = upload.readings[-1 if upload.error else 0], False
+def _controls(plan: LoadingPlan) -> None:
+    by_file = {reading.file: reading for reading in plan.readings}
+    reading, alike = plan.readings[-1 if plan.error else 0], False
     if len(by_file) > 1:
-        blamed = next((file for file in by_file if str(upload.error).startswith(file)), reading.file)
+        blamed = next((file for file in by_file if str(plan.error).startswith(file)), reading.file)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            key = f"reading-file-{hash((upload.names, blamed))}"
+            key = f"reading-file-{hash((plan.names, blamed))}"
             reading = by_file[
                 st.selectbox("File", list(by_file), list(by_file).index(blamed), key=key, width=420)
             ]
             alike = len(by_file) > 2 and st.checkbox("Change all files of its kind", True)
-    if len(by_file) > 1 or upload.error:
+    if len(by_file) > 1 or (plan.error and not isinstance(plan.error, Ambiguous)):
         st.caption(escape(reading.describe()))
 
     def change(**options: Any) -> None:
-        per_file = dict(upload.per_file)
-        for other in upload.readings if alike else [reading]:
-            if (other.format, other.kind) == (reading.format, reading.kind):
-                merged = per_file.get(other.file, {}) | options
-                per_file[other.file] = {name: value for name, value in merged.items() if value is not None}
-        uploads.read_again(upload, per_file)
+        same = [
+            other for other in plan.readings if (other.format, other.kind) == (reading.format, reading.kind)
+        ]
+        files = [other.file for other in same] if alike else [reading.file]
+        uploads.read_again(plan, plan.with_options(files, **options))
 
-    prefix = f"{upload.token}-{list(by_file).index(reading.file)}"
+    prefix = f"{plan.token}-{list(by_file).index(reading.file)}"
     _file_options(reading, prefix, change)
     if reading.roles:
         _roles(reading, prefix, change)
-
-
-def _select(label: str, options: Mapping[Any, str], value: Any, key: str, then: Change, **style: Any) -> None:
-    choices = {title: choice for choice, title in options.items()}
-
-    def changed() -> None:
-        # Streamlit can call this for a widget that is gone, with the value that it was drawn with.
-        title = st.session_state.get(key)
-        if title in choices and choices[title] != value:
-            then(choices[title])
-
-    position = list(options).index(value) if value in options else None
-    st.selectbox(label, list(choices), index=position, key=key, on_change=changed, **style)
 
 
 def _file_options(reading: Reading, prefix: str, change: Change) -> None:
     def offer(setting: str, label: str, options: Mapping[Any, str], value: Any, width: int) -> None:
         forgotten = {"roles": None} if setting in ("kind", "header") else {}  # they were for other columns
         key = f"{setting}-{prefix}"
-        _select(label, options, value, key, lambda new: change(**{setting: new}, **forgotten), width=width)
+        select(label, options, value, key, lambda new: change(**{setting: new}, **forgotten), width=width)
 
     with st.container(horizontal=True):
         if reading.kinds:
@@ -119,6 +129,20 @@ def _file_options(reading: Reading, prefix: str, change: Change) -> None:
             offer("header", "First row", HEADERS, reading.header, 180)
         if "decimal" in reading.settings:
             offer("decimal", "Decimal mark", DECIMALS, reading.options.decimal, 160)
+        if "day_first" in reading.settings:
+            offer("day_first", "Dates", DATE_ORDERS, reading.options.day_first, 160)
+        if "weights" in reading.settings or "weight" in reading.roles.values():
+            offer("weights", "Weights", WEIGHTS, reading.options.weights, 160)
+        if "pixels" in reading.settings:
+            offer("pixels", "Size", SIZES, reading.options.pixels, 200)
+        if reading.variables:
+            offer(
+                "variable",
+                "Variable",
+                {name: name for name in reading.variables},
+                reading.options.variable,
+                200,
+            )
         if "encoding" in reading.settings:
             offer("encoding", "Encoding", ENCODINGS, reading.options.encoding, 180)
 
@@ -142,12 +166,12 @@ def _roles(reading: Reading, prefix: str, change: Change) -> None:
     with st.container(horizontal=True):
         for i, column in list(enumerate(columns))[start : start + COLUMNS_AT_ONCE]:
             with st.container(width=150, gap="xxsmall"):
-                _select(
+                select(
                     escape(column[:40]),
                     {role: role for role in ROLES},
                     reading.roles[column],
                     f"role-{i}-{prefix}",
                     lambda role, column=column: give(column, role),
                 )
-                cells = (row[i][:16] + "…" * (len(row[i]) > 16) for row in reading.preview)
+                cells = (row[i] if len(row[i]) <= 16 else f"{row[i][:16]}…" for row in reading.preview)
                 st.caption("  \n".join(escape(cell) or "·" for cell in cells))

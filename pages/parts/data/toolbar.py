@@ -11,13 +11,14 @@ from emp_core.data.samples import samples, tu_key
 from pages.session import catalog, jobs, state, uploads
 from pages.session.messages import calm, escape
 from pages.widgets import downloads
+from pages.widgets.dropping import drop_zone
 
 FORMATS = """
-- **Graphs:** edge lists (CSV, TSV, text, xlsx) with or without a node table, matrices, GraphML, GML,
-  GEXF, Pajek, JSON, graph6, Matrix Market.
-- **Collections:** several files at once, a zip with a folder per class or a labels table, one long
-  table with a graph column, a TU zip, SMILES, SDF.
-- **Others:** point clouds (CSV, npy), images (PNG, JPEG, npy), RIVET files.
+- **Graphs:** edge lists (CSV, TSV, text, xlsx, Parquet) with or without a node table, adjacency lists,
+  matrices (also npy, npz, mat), GraphML, GML, GEXF, Pajek, JSON, graph6, Matrix Market.
+- **Collections:** several files at once, a zip with a folder per class or a table of subjects, one long
+  table with a graph column, time series with a file for each subject, TU and OGB zips, SMILES, SDF.
+- **Others:** point clouds, images, proteins (PDB, mmCIF), meshes (OFF, PLY), RIVET and scc2020 files.
 
 Any of them may be gzipped. Only this browser can see what you upload.
 """
@@ -35,20 +36,9 @@ def show() -> None:
 
 
 def _uploader() -> None:
-    # A new key empties the widget, so that each drop is an upload of its own.
-    made = st.session_state.get("uploads-made", 0)
-    key = f"upload-{made}"
-
-    def receive() -> None:
-        if st.session_state.get("uploads-made", 0) == made and (files := st.session_state[key]):
-            st.session_state["uploads-made"] = made + 1
-            uploads.receive(tuple((file.name, file.getvalue()) for file in files))
-
     label = "Drop your data here. Files that belong together go in together."
     busy = uploads.is_reading()  # another upload would take the place of the one being read
-    st.file_uploader(
-        label, accept_multiple_files=True, key=key, on_change=receive, help=FORMATS, disabled=busy
-    )
+    drop_zone(label, "upload", uploads.receive, help=FORMATS, disabled=busy)
 
 
 def _samples() -> None:
