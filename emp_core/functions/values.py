@@ -1,15 +1,13 @@
-"""Function values, computed once per graph and kept in a bounded cache that is keyed by content."""
+"""Function values, computed once per graph and cached under the digests of the graph and the function."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import numpy as np
-from cachetools import LRUCache
 
-from emp_core import limits, parallel, progress
+from emp_core import cache, limits, parallel, progress
 from emp_core.data.building import as_graph
 from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Element, Graph
@@ -22,22 +20,15 @@ from emp_core.functions.registry import Function, Named, in_order, parse
 if TYPE_CHECKING:
     import networkx as nx
 
-CACHE_BYTES = 600 * 2**20
 _MATRIX_NODES = 16_000  # such a matrix takes 2 GB
-_ENTRY_BYTES = 500  # Python's own overhead
-
-
-def _size(entry: Computed) -> int:
-    return _ENTRY_BYTES + entry.values.nbytes * (1 if entry.joins is None else 2)
-
-
-_cache: LRUCache[tuple[bytes, bytes], Computed] = LRUCache(CACHE_BYTES, _size)
-_lock = Lock()
 
 
 def clear_cache() -> None:
-    with _lock:
-        _cache.clear()
+    cache.results.clear()
+
+
+def _keys(graphs: Iterable[Graph], function: Function) -> list[bytes]:
+    return [graph.fingerprint + function.digest for graph in graphs]
 
 
 def _check_edges(data: Dataset, function: Function) -> None:
@@ -59,28 +50,26 @@ def _compute(function: Function, graphs: Sequence[Graph]) -> list[Computed]:
 
 def remember(graphs: Sequence[Graph], function: Function, entries: Sequence[Computed]) -> None:
     """Put values into this process's cache, wherever they were computed."""
-    with _lock:
-        for graph, entry in zip(graphs, entries, strict=True):
-            if _size(entry) <= CACHE_BYTES:
-                _cache[graph.fingerprint, function.digest] = entry
+    keys = _keys(graphs, function)
+    if not all(key in cache.results for key in keys):
+        cache.results.put_many(keys, entries)
 
 
 def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> list[Computed]:
     """A computed function on each graph. The arrays belong to the cache, and must not be changed."""
     if function.joins_all_pairs:
         check_pairs(data.sizes[:, 0])
-    keys = [(graph.fingerprint, function.digest) for graph in data]
-    with _lock:
-        found = {key: entry for key in keys if (entry := _cache.get(key)) is not None}
-    unknown = {key: graph for key, graph in zip(keys, data, strict=True) if key not in found}
+    keys = _keys(data, function)
+    found = dict(zip(keys, cache.results.get_many(keys), strict=True))
+    unknown = {key: graph for key, graph in zip(keys, data, strict=True) if found[key] is cache.MISSING}
     if unknown:
         _check_edges(data, function)
-        todo, todo_keys = Dataset(unknown.values()), list(unknown)
+        todo, todo_keys = data if len(unknown) == len(data) else Dataset(unknown.values()), list(unknown)
         chunks = parallel.split(function.costs(todo), n_jobs)
         tasks = ((function, todo.graphs[chunk]) for chunk in chunks)
         results = parallel.run(_compute, tasks, len(chunks), n_jobs, f"Computing {function.base}")
         for chunk, entries in zip(chunks, results, strict=True):
-            remember(todo.graphs[chunk], function, entries)
+            cache.results.put_many(todo_keys[chunk], entries)
             found.update(zip(todo_keys[chunk], entries, strict=True))
     return [found[key] for key in keys]
 
@@ -88,12 +77,11 @@ def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> li
 def missing(data: Dataset, names: Iterable[Named]) -> list[Function]:
     """Those of the functions whose values are not at hand."""
     functions = {each.digest: each for each in in_order([parse(name, data) for name in names])}
-    with _lock:
-        return [
-            function
-            for digest, function in functions.items()
-            if not function.stored and not all((graph.fingerprint, digest) in _cache for graph in data)
-        ]
+    return [
+        function
+        for function in functions.values()
+        if not function.stored and not all(key in cache.results for key in _keys(data, function))
+    ]
 
 
 def compute_ahead(data: Dataset, functions: Sequence[Function], n_jobs: int | None) -> None:

@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, Generic, Literal, TypeVar
 
+from emp_core import cache
 from emp_core.errors import InputError
 from emp_core.progress import Stopped, watch
 
@@ -22,8 +23,14 @@ _job: ContextVar["Job[Any]"] = ContextVar("job")
 
 
 class Job(Generic[Result]):
-    def __init__(self, work: Callable[[], Result], label: str, tab: str | None = None) -> None:
-        self.label = label
+    def __init__(
+        self,
+        work: Callable[[], Result],
+        label: str,
+        holder: cache.Holder | None = None,
+        tab: str | None = None,
+    ) -> None:
+        self.label, self.holder = label, holder or cache.Holder()
         self.tab = tab  # the tab that waits for it, if a page started it by itself
         self.state: Literal["running", "done", "stopped", "failed"] = "running"
         self.fraction, self.text = 0.0, ""
@@ -61,7 +68,9 @@ class Job(Generic[Result]):
     def _run(self, work: Callable[[], Result]) -> None:
         _job.set(self)
         try:
-            with self._turn() if self.tab is None else nullcontext(), watch(self._listen):
+            # Work that a button started may pass through any amount of results, so it holds none of them.
+            using = cache.used_by(self.holder, hold=self.tab is not None)
+            with self._turn() if self.tab is None else nullcontext(), watch(self._listen), using:
                 self.result = work()
             if self.running:
                 self.state = "done"

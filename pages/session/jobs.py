@@ -6,16 +6,18 @@ with, so a page can never show a result of other settings.
 
 import time
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
+from emp_core import cache
 from emp_core.errors import InputError
-from pages.session import cache, compiler, visitor
+from pages.session import compiler, tabs, visitor
 from pages.session.background import Job, Result
 from pages.session.messages import Waiting, escape, show_error
 
 KEPT_JOBS = 24  # per visitor
+HELD_BYTES = 4 * 2**30  # by all open pages together; past it, no page starts new work
 PATIENCE = 0.7  # seconds that a page waits before it shows a progress bar
 POLL = 0.4
 COMPILING = "The engine is being compiled for this computer. That happens only once, on the first start."
@@ -28,7 +30,7 @@ def find(name: str, key: Hashable) -> Job[Any] | None:
 
 def start(name: str, key: Hashable, work: Callable[[], Result], label: str) -> Job[Result]:
     """Start work that the visitor asked for. It stops their running job of the same name."""
-    return _register(name, key, Job(work, label))
+    return _register(name, key, Job(work, label, tabs.holder()))
 
 
 def follow(job: Job[Result] | None, live: Callable[[Any], None] | None = None) -> Result | None:
@@ -57,10 +59,10 @@ def compute(name: str, key: Hashable, work: Callable[[], Result], label: str) ->
     Slow work shows progress and a stop button in place, and raises `Waiting`; the page runs again
     when it is done. The key must hold `Source.key`, or be made of public things only.
     """
-    if (known := cache.get((name, key))) is not cache.MISSING:
+    if (known := cache.results.get((name, key))) is not cache.MISSING:
         return known
-    job = find(name, key) or _register(name, key, Job(work, label, visitor.tab()))
-    job.tab = visitor.tab()
+    job = find(name, key) or _start_automatic(name, key, work, label)
+    job.tab, job.holder = visitor.tab(), tabs.holder()
     job.ended.wait(max(0.0, job.started + PATIENCE - time.monotonic()))
     state = job.state
     if job.error is not None:
@@ -69,7 +71,8 @@ def compute(name: str, key: Hashable, work: Callable[[], Result], label: str) ->
         raise job.error
     if state == "done":
         forget(name, key)
-        return cache.put((name, key), job.result)
+        with cache.used_by(job.holder):  # a fragment's run is outside `tabs.showing_page`
+            return cache.results.put((name, key), cast(Result, job.result))
     if state == "running":
         _poll(job, None)
     else:
@@ -94,6 +97,12 @@ def stop_automatic() -> None:
 
 def forget(name: str, key: Hashable) -> None:
     visitor.current().jobs.pop((name, key), None)
+
+
+def _start_automatic(name: str, key: Hashable, work: Callable[[], Result], label: str) -> Job[Result]:
+    if cache.results.held_bytes > HELD_BYTES:
+        raise InputError("Open pages take up all of the server's memory. Close a tab, or try again later.")
+    return _register(name, key, Job(work, label, tabs.holder(), visitor.tab()))
 
 
 def _register(name: str, key: Hashable, job: Job[Result]) -> Job[Result]:

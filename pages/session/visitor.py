@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 from cachetools import TTLCache
 
+from emp_core import sizes
 from pages.server.tokens import visitor_token
 from pages.session.background import Job
 from pages.session.source import Source
@@ -26,14 +27,16 @@ class Visitor:
     sources: dict[str, Source] = field(default_factory=dict)  # by key, oldest first
     jobs: dict[tuple[str, Hashable], Job] = field(default_factory=dict)  # by name and key, oldest first
     kept: dict[str, Any] = field(default_factory=dict)  # whatever else a page wants to outlive a reload
+    nbytes: int = 0
+    counted: tuple[int, ...] = ()  # the ids of what `nbytes` is the size of
 
 
-def _size(visitor: Visitor) -> int:
-    held = sum(source.nbytes for source in list(visitor.sources.values()))
-    return min(max(held, UPLOAD_BYTES // VISITORS), SHARE)
+def _charge(visitor: Visitor) -> int:
+    """At least an even share, which bounds the number of visitors, and never so much as to push all out."""
+    return min(max(visitor.nbytes, UPLOAD_BYTES // VISITORS), SHARE)
 
 
-_visitors: TTLCache[str, Visitor] = TTLCache(UPLOAD_BYTES, IDLE_SECONDS, getsizeof=_size)
+_visitors: TTLCache[str, Visitor] = TTLCache(UPLOAD_BYTES, IDLE_SECONDS, getsizeof=_charge)
 _lock = threading.Lock()
 
 
@@ -48,3 +51,23 @@ def current() -> Visitor:
     with _lock:
         visitor = _visitors[token] = _visitors.get(token) or Visitor()
     return visitor
+
+
+def recount() -> None:
+    """Measure the visitor's data and results if they are others. Past their share, the oldest results go."""
+    visitor = current()
+    while True:
+        ended = {key: job for key, job in list(visitor.jobs.items()) if not job.running}
+        kept = (*visitor.sources.values(), *ended.values(), *visitor.kept.values())
+        if (counted := tuple(map(id, kept))) == visitor.counted:
+            return
+        results = [(job.result, job.partial) for job in ended.values()]
+        visitor.nbytes, visitor.counted = sizes.bytes_of(visitor.sources, visitor.kept, results), counted
+        current()  # charges the new size
+        if visitor.nbytes > SHARE and len(ended) > 1:
+            visitor.jobs.pop(next(iter(ended)), None)
+
+
+def forget_idle() -> None:
+    with _lock:
+        _visitors.expire()

@@ -1,0 +1,63 @@
+"""A browser tab's share of the server: it holds what its page shows, and gives all back once it has gone."""
+
+import asyncio
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from emp_core import cache
+from pages.session import visitor
+
+GRACE_SECONDS = 15  # in which a tab that was only reloaded finds its results and its jobs again
+
+
+@dataclass(frozen=True)
+class _Tab:
+    session_id: str
+    owner: visitor.Visitor
+    holder: cache.Holder = field(default_factory=cache.Holder)
+
+
+def _give_back(tab: _Tab) -> None:
+    for name_and_key, job in list(tab.owner.jobs.items()):
+        if job.holder is tab.holder and job.tab is not None:
+            job.stop()
+            tab.owner.jobs.pop(name_and_key, None)
+    # Streamlit keeps a lost session, whose widgets refer to its Views, until some later visitor comes.
+    if runtime.exists() and not runtime.get_instance().is_active_session(tab.session_id):
+        runtime.get_instance().close_session(tab.session_id)
+    cache.results.forget(tab.holder)
+    visitor.forget_idle()
+    gc.collect()
+
+
+def _leave(tab: _Tab) -> None:
+    cache.results.close(tab.holder)
+    try:
+        asyncio.get_running_loop().call_later(GRACE_SECONDS, _give_back, tab)
+    except RuntimeError:  # only a lost connection is reported on the server's own thread
+        cache.results.forget(tab.holder)
+
+
+@st.cache_resource(scope="session", on_release=_leave, show_spinner=False)
+def _current(token: str) -> _Tab:
+    context = get_script_run_ctx()
+    return _Tab(context.session_id if context else "", visitor.current())
+
+
+def holder() -> cache.Holder:
+    return _current(visitor.tab()).holder
+
+
+@contextmanager
+def showing_page() -> Iterator[None]:
+    """Around one run of a page. What it uses stays in the cache until a later run ends without it."""
+    with cache.used_by(holder()):
+        yield
+    cache.results.renew(holder())
+    visitor.recount()
