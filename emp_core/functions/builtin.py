@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from emp_core.functions import costs, distances, local, ollivier, paths, spectral
+from emp_core.functions import costs, distances, local, ollivier, paths, spectral, weighted
 from emp_core.functions.alpha.complexes import alpha, delaunay
 from emp_core.functions.costs import per_cell, per_source
 from emp_core.functions.function import Function
@@ -11,12 +11,17 @@ _local = partial(Function, group="Local shape")
 _centrality = partial(Function, group="Centrality")
 _on_edges = partial(Function, group="On edges")
 _distance = partial(Function, group="Distances")
+_weighted = partial(Function, group="Weighted", needs="weights", is_variant=True)
 
 # fmt: off
 BUILT_IN = (
     _local("degree", "node", local.degree, "Degree", "How many neighbors a node has."),
     _local("weighted_degree", "node", local.weighted_degree, "Weighted degree",
            "The sum of the weights of a node's edges.", needs="weights"),
+    _local("in_degree", "node", local.in_degree, "In-degree",
+           "How many edges lead to a node, with their repeats.", needs="directions", is_variant=True),
+    _local("out_degree", "node", local.out_degree, "Out-degree",
+           "How many edges lead from a node, with their repeats.", needs="directions", is_variant=True),
     _centrality("closeness", "node", paths.closeness, "Closeness",
                 "High for a node that is few steps from all others.", per_source(4e-9)),
     _centrality("betweenness", "node", paths.betweenness, "Betweenness",
@@ -58,5 +63,19 @@ BUILT_IN = (
     _distance("delaunay", "pair", delaunay, "Delaunay length",
               "One triangulation of all the points, by edge length. A point that is not in leaves a hole.",
               costs.triangulation(3e-5), needs="points", triangulates=True),
+)
+WEIGHTED = (
+    _weighted("weighted_closeness", "node", weighted.closeness, "Weighted closeness",
+              "Closeness, with the weights as the edges' lengths.", costs.all_pairs),
+    _weighted("weighted_betweenness", "node", weighted.betweenness, "Weighted betweenness",
+              "Betweenness, with the weights as the edges' lengths.", costs.all_pairs),
+    _weighted("weighted_pagerank", "node", weighted.pagerank, "Weighted PageRank",
+              "PageRank of a walk that prefers strong edges.", per_cell(5e-7)),
+    _weighted("weighted_edge_betweenness", "edge", weighted.edge_betweenness, "Weighted edge betweenness",
+              "Edge betweenness, with the weights as the edges' lengths.", costs.all_pairs),
+    _weighted("weighted_forman_ricci", "edge", weighted.forman_ricci, "Weighted Forman-Ricci curvature",
+              "Low on a heavy edge among many light ones."),
+    _weighted("weighted_ollivier_ricci", "edge", weighted.ollivier_ricci, "Weighted Ollivier-Ricci curvature",
+              "Ollivier-Ricci curvature, with the weights as the edges' lengths.", costs.weighted_transport),
 )
 # fmt: on

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from emp_core.data.dataset import Dataset
+from emp_core.functions.ollivier import transport_steps
 
 Cost = Callable[[Dataset], np.ndarray]
 
@@ -29,13 +30,23 @@ def per_source(seconds: float) -> Cost:
     return partial(_per_source, seconds)
 
 
+def _by_graph(data: Dataset, of_edges: np.ndarray) -> np.ndarray:
+    return np.diff(np.append(0, np.cumsum(of_edges))[data.edge_offsets])
+
+
+def _all_edges(data: Dataset) -> np.ndarray:
+    """As positions among all nodes."""
+    return (data.edge_index + data.node_offsets[:-1].repeat(data.sizes[:, 1])[:, None]).astype(np.int32)
+
+
 def transport(data: Dataset) -> np.ndarray:
-    nodes, edges = data.sizes.T
-    degrees = np.bincount(
-        data.edge_index.ravel() + data.node_offsets[:-1].repeat(2 * edges), minlength=nodes.sum()
-    )
-    squares = np.diff(np.append(0, np.cumsum(degrees**2))[data.node_offsets])  # hubs make it slow
-    return 4e-5 + squares * 2e-8 * (1 + 2 * edges / np.maximum(nodes, 1))
+    steps = transport_steps(int(data.node_offsets[-1]), _all_edges(data))
+    return 2e-4 + _by_graph(data, 3e-7 + 1e-9 * steps)
+
+
+def weighted_transport(data: Dataset) -> np.ndarray:
+    edges = _all_edges(data)
+    return all_pairs(data) + _by_graph(data, 2e-4 + 1e-7 * np.bincount(edges.ravel())[edges].prod(axis=1))
 
 
 def all_pairs(data: Dataset) -> np.ndarray:

@@ -99,19 +99,28 @@ def finite_pairs(distances: np.ndarray) -> tuple[np.ndarray, Joins]:
     return distances[joined], Joins(np.ascontiguousarray(np.argwhere(joined), np.int32))
 
 
-def power(graph: Graph, lengths: np.ndarray | None = None) -> tuple[np.ndarray, Joins]:
-    """Shortest-path distances, in hops if there are no `lengths`."""
+def path_lengths(graph: Graph, lengths: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Blocks of nodes, with their shortest-path distances to all nodes."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
     n = graph.n_nodes
     starts = np.searchsorted(graph.edge_index[:, 0], np.arange(n + 1)).astype(np.int32)
-    weights = np.ones(graph.n_edges) if lengths is None else lengths.copy()
-    matrix = csr_array((weights, graph.edge_index[:, 1].copy(), starts), shape=(n, n))
-    distances = np.empty((n, n))
+    matrix = csr_array((lengths.copy(), graph.edge_index[:, 1].copy(), starts), shape=(n, n))
     for first, last in source_blocks(graph, passes=30):
-        distances[first:last] = dijkstra(matrix, directed=False, indices=np.arange(first, last))
-    return finite_pairs(distances)
+        yield slice(first, last), dijkstra(matrix, directed=False, indices=np.arange(first, last))
+
+
+def all_path_lengths(graph: Graph, lengths: np.ndarray) -> np.ndarray:
+    distances = np.empty((graph.n_nodes, graph.n_nodes))
+    for rows, found in path_lengths(graph, lengths):
+        distances[rows] = found
+    return distances
+
+
+def power(graph: Graph, lengths: np.ndarray | None = None) -> tuple[np.ndarray, Joins]:
+    """Shortest-path distances, in hops if there are no `lengths`."""
+    return finite_pairs(all_path_lengths(graph, np.ones(graph.n_edges) if lengths is None else lengths))
 
 
 def power_on(graph: Graph, values: np.ndarray, name: str) -> tuple[np.ndarray, Joins]:

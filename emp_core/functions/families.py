@@ -9,7 +9,7 @@ import numpy as np
 from emp_core.data.graph import Element, Graph
 from emp_core.errors import InputError
 from emp_core.functions import attributes, costs, distances, marks, spectral
-from emp_core.functions.builtin import BUILT_IN
+from emp_core.functions.builtin import BUILT_IN, WEIGHTED
 from emp_core.functions.function import Function
 
 FROM_THE_DATA = "From the data"
@@ -120,13 +120,10 @@ def _from(name: str) -> Function:
     )
 
 
-def power_on(length: Function) -> Function:
-    base = f"power:{length.base}"
-    if length.domain != "edge":
-        raise InputError(f"{base!r}: the lengths of a power filtration must be an edge function.")
+def _power_on(length: Function) -> Function:
     return replace(
         _USUAL["power"],
-        base=base,
+        base=f"power:{length.base}",
         compute=partial(distances.power_on, name=str(length.base)),
         title=f"Power on {length.title}",
         help="Joins two nodes at the length of the shortest path, with this edge function as the length.",
@@ -134,6 +131,16 @@ def power_on(length: Function) -> Function:
     )
 
 
+def _weighted_by(usual: Function, weight: Function) -> Function:
+    base, title = f"{usual.base}:{weight.base}", f"{usual.title} by {weight.title}"
+    return replace(usual, base=base, title=title, needs="edges", inputs=(weight,))
+
+
+# These are made from an edge function, and the others from text.
+ON_EDGE_FUNCTIONS: dict[str, Callable[[Function], Function]] = {
+    "power": _power_on,
+    **{usual.base: partial(_weighted_by, usual) for usual in WEIGHTED},
+}
 FAMILIES: dict[str, Callable[[str], Function]] = {
     "node": partial(_attribute, "node"),
     "edge": partial(_attribute, "edge"),

@@ -51,6 +51,7 @@ class Function:
     stored: bool = False  # the values are in the data, so they are neither rounded nor cached
     _: KW_ONLY
     group: str = "Your own"  # its heading in lists
+    is_variant: bool = False  # offered in lists, but tried by the pair finder only if it is asked for
     exact: bool = False  # close values are not merged
     batched: bool = False  # `compute` takes a Dataset, and gives all graphs' values end to end
     inputs: tuple[Function, ...] = ()  # the functions whose values `compute` takes after the graph

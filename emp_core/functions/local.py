@@ -3,19 +3,20 @@
 import numpy as np
 
 from emp_core.data.graph import Graph
+from emp_core.errors import InputError
 from emp_core.functions.adjacency import triangles_per_edge
-from emp_core.functions.attributes import attribute
+from emp_core.functions.attributes import attribute, subject
 
 
 def degree(graph: Graph) -> np.ndarray:
     return np.bincount(graph.edge_index.ravel(), minlength=graph.n_nodes).astype(float)
 
 
-def _sum_at_nodes(graph: Graph, edge_values: np.ndarray) -> np.ndarray:
+def sum_at_nodes(graph: Graph, edge_values: np.ndarray) -> np.ndarray:
     return np.bincount(graph.edge_index.ravel(), np.repeat(edge_values, 2), graph.n_nodes).astype(float)
 
 
-def _triangles(graph: Graph) -> np.ndarray:
+def triangles(graph: Graph) -> np.ndarray:
     return triangles_per_edge(graph.n_nodes, graph.edge_index)
 
 
@@ -24,12 +25,27 @@ def _end_degrees(graph: Graph) -> np.ndarray:
 
 
 def weighted_degree(graph: Graph) -> np.ndarray:
-    return _sum_at_nodes(graph, attribute(graph, "edge", "weight"))
+    return sum_at_nodes(graph, attribute(graph, "edge", "weight"))
+
+
+def _records_at(graph: Graph, end: int) -> np.ndarray:
+    records = graph.edge_records
+    if len(records.ends) and not records.is_directed:
+        raise InputError(f"{subject(graph)} has edges without a direction, so use degree.")
+    return np.bincount(records.ends[:, end], minlength=graph.n_nodes).astype(float)
+
+
+def out_degree(graph: Graph) -> np.ndarray:
+    return _records_at(graph, 0)
+
+
+def in_degree(graph: Graph) -> np.ndarray:
+    return _records_at(graph, 1)
 
 
 def clustering(graph: Graph) -> np.ndarray:
     degrees = degree(graph)
-    return _sum_at_nodes(graph, _triangles(graph)) / np.maximum(degrees * (degrees - 1), 1)
+    return sum_at_nodes(graph, triangles(graph)) / np.maximum(degrees * (degrees - 1), 1)
 
 
 def core_number(graph: Graph) -> np.ndarray:
@@ -39,9 +55,9 @@ def core_number(graph: Graph) -> np.ndarray:
 
 
 def forman_ricci(graph: Graph) -> np.ndarray:
-    return 4 - _end_degrees(graph) + 3 * _triangles(graph)
+    return 4 - _end_degrees(graph) + 3 * triangles(graph)
 
 
 def jaccard(graph: Graph) -> np.ndarray:
-    shared = _triangles(graph)
+    shared = triangles(graph)
     return shared / (_end_degrees(graph) - shared)

@@ -174,8 +174,9 @@ def common_labels(data: Dataset) -> list[str]:
     """Up to eight `COLUMN=VALUE`, the commonest first. A column that only renames another is left out."""
     found, seen = [], set()
     for column in sorted(data.attribute_names("node"), key=lambda name: name in _NUMBERED_KINDS):
-        labels = [] if "=" in column else _labels_in(data, column)
-        for count, text in labels:
+        if "=" in column or f"node:{column}" in data.constant_attributes:
+            continue
+        for count, text in _labels_in(data, column):
             marked = np.packbits(_with_value(data, column, text)).tobytes()
             if marked not in seen and not text.endswith(":desc"):
                 seen.add(marked)

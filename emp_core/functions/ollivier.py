@@ -11,14 +11,16 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
+from emp_core import limits
 from emp_core.data.graph import Graph
-from emp_core.functions.adjacency import Adjacency, adjacency
+from emp_core.functions.adjacency import Adjacency, adjacency, triangles_per_edge
 from emp_core.functions.bits import flip, has, highest, words_for
 from emp_core.functions.local import degree
 from emp_core.jit import inlined, inner_loop, kernel
 from emp_core.progress import blocks
 
 _START = -1
+_MOST_STEPS = 3 * 10**10  # in one graph: about half a minute
 
 
 class _Side(NamedTuple):
@@ -228,10 +230,34 @@ def _curvatures(graph: Adjacency, edges: np.ndarray, out: np.ndarray) -> None:
         out[edge] = 1 - _cheapest_transport(senders, receivers, network, queue) / (2 * degree_u * degree_v)
 
 
+def _is_plain(degrees: np.ndarray, shared: np.ndarray) -> np.ndarray:
+    """Whether an edge leads to a leaf, or joins two nodes with the same neighbors."""
+    return (degrees.min(axis=1) == 1) | (shared == degrees.max(axis=1) - 1)
+
+
+def transport_steps(n_nodes: int, edges: np.ndarray) -> np.ndarray:
+    """Roughly, for each edge. It is 0 where no flow is needed."""
+    degrees = np.bincount(edges.ravel(), minlength=n_nodes)
+    onward = np.bincount(edges.ravel(), degrees[edges[:, ::-1]].ravel(), n_nodes) / np.maximum(degrees, 1)
+    shared, ends = triangles_per_edge(n_nodes, edges), degrees[edges]
+    is_swapped = ends[:, 0] < ends[:, 1]
+    large, small = np.where(is_swapped, edges.T[::-1], edges.T)
+    senders = degrees[large] - shared
+    receivers = degrees[small] - np.where(ends[:, 0] == ends[:, 1], shared, 0)
+    linking = 2 * receivers * onward[small] + senders * np.ceil(receivers / 64) * onward[large]
+    return np.where(_is_plain(ends, shared), 0, 6 * degrees[large] + linking + 40 * (senders + receivers))
+
+
 def ollivier_ricci(graph: Graph) -> np.ndarray:
-    edges, out = graph.edge_index, np.empty(graph.n_edges)
-    lists = adjacency(graph.n_nodes, edges)
-    steps = 3 * (degree(graph)[edges] ** 2).sum()
-    for first, last in blocks(len(edges), steps / max(len(edges), 1)):
-        _curvatures(lists, edges[first:last], out[first:last])
-    return out
+    steps = transport_steps(graph.n_nodes, graph.edge_index)
+    advice = "Use forman_ricci or jaccard, or keep only the strongest edges."
+    limits.check_limit("steps for ollivier_ricci on so dense a graph", steps.sum(), _MOST_STEPS, advice)
+    # A leaf sends its mass two hops, to its neighbor's other neighbors. Twins pass theirs along their edge.
+    degrees = degree(graph)[graph.edge_index]
+    values = np.where(degrees.min(axis=1) == 1, 1, (degrees[:, 0] + 1) / 2) / degrees.max(axis=1)
+    edges, lists = graph.edge_index[steps > 0], adjacency(graph.n_nodes, graph.edge_index)
+    found = np.empty(len(edges))
+    for first, last in blocks(len(edges), steps.sum() / max(len(edges), 1)):
+        _curvatures(lists, edges[first:last], found[first:last])
+    values[steps > 0] = found
+    return values

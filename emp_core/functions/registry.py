@@ -7,33 +7,36 @@ from difflib import get_close_matches
 import numpy as np
 
 from emp_core.data.dataset import Dataset
-from emp_core.data.graph import Element
 from emp_core.errors import InputError
-from emp_core.functions.builtin import BUILT_IN
-from emp_core.functions.families import FAMILIES, power_on
+from emp_core.functions.builtin import BUILT_IN, WEIGHTED
+from emp_core.functions.families import FAMILIES, ON_EDGE_FUNCTIONS
 from emp_core.functions.formulas.reading import formula
 from emp_core.functions.function import Domain as Domain
 from emp_core.functions.function import Function, Name
 
 Named = str | Function  # what users may give wherever a function goes
 
-FUNCTIONS = {function.base: function for function in BUILT_IN}
+FUNCTIONS = {function.base: function for function in (*BUILT_IN, *WEIGHTED)}
 GRADES = ("grade:x", "grade:y")
 
 _FORMS = (
     "node:NAME, edge:NAME, power:EDGE_FUNCTION, near:NAME=VALUE, share:NAME=VALUE, from:NODE and formula:TEXT"
 )
+_MOST_DEPTH = 3  # of edge functions inside each other
 _NAMED_DESC = ("node:desc", "edge:desc", "power:edge:desc", "from:desc", "formula:desc")
 
 
-def _parse_base(base: str, data: Dataset | None, usual: Element = "node") -> Function:
+def _parse_base(base: str, data: Dataset | None, depth: int = 0) -> Function:
     if base in FUNCTIONS:
         return FUNCTIONS[base]
     prefix, colon, rest = base.partition(":")
     if prefix == "formula" and colon:
-        return formula(rest, FUNCTIONS, parse, data, usual)
-    if prefix == "power" and rest and not rest.startswith("power:"):
-        return power_on(_parse_base(rest, data, "edge"))
+        return formula(rest, FUNCTIONS, parse, data, "edge" if depth else "node")
+    if prefix in ON_EDGE_FUNCTIONS and rest and depth < _MOST_DEPTH:
+        inner = _parse_base(rest, data, depth + 1)
+        if inner.domain != "edge":
+            raise InputError(f"{base!r}: what follows {prefix}: must be an edge function.")
+        return ON_EDGE_FUNCTIONS[prefix](inner)
     if prefix in FAMILIES and rest:
         return FAMILIES[prefix](rest)
     close = get_close_matches(base.lower(), FUNCTIONS, n=1)

@@ -8,7 +8,7 @@ import numpy as np
 from emp_core import progress
 from emp_core.data.graph import Graph
 from emp_core.functions.adjacency import Adjacency, adjacency, group_by, label_components
-from emp_core.functions.local import degree
+from emp_core.functions.local import degree, sum_at_nodes
 from emp_core.functions.sources import source_blocks
 from emp_core.jit import kernel
 
@@ -64,9 +64,10 @@ def _leading_pair(n: int, edges: np.ndarray, precision: float = 0.0) -> tuple[fl
 
 
 @kernel
-def _fixed_point(graph: Adjacency, passed_on: np.ndarray) -> np.ndarray:
+def _fixed_point(graph: Adjacency, weights: np.ndarray, passed_on: np.ndarray) -> np.ndarray:
     """The solution of x = 1 + A (passed_on x). The iterates only grow, so they stop at rounding error."""
-    starts, neighbors, _ = graph
+    starts, neighbors, edges = graph
+    entries = weights[edges]
     x, sent = np.ones(len(passed_on)), np.empty(len(passed_on))
     growing = True
     while growing:
@@ -76,7 +77,7 @@ def _fixed_point(graph: Adjacency, passed_on: np.ndarray) -> np.ndarray:
         for u in range(len(x)):
             total = 1.0
             for slot in range(starts[u], starts[u + 1]):
-                total += sent[neighbors[slot]]
+                total += entries[slot] * sent[neighbors[slot]]
             growing |= total > x[u] * (1 + 1e-14)
             x[u] = total
     return x
@@ -88,12 +89,15 @@ def katz(graph: Graph) -> np.ndarray:
     # No eigenvalue exceeds the geometric mean of the degrees on some edge, and up to 9 alpha stays.
     if degree(graph)[edges].prod(axis=1).max(initial=0) > 81:
         alpha = min(alpha, 0.9 / _leading_pair(n, edges, precision=1e-9)[0])
-    x = _fixed_point(adjacency(n, edges), np.full(n, alpha))
+    x = _fixed_point(adjacency(n, edges), np.ones(len(edges)), np.full(n, alpha))
     return x / np.linalg.norm(x)
 
 
-def pagerank(graph: Graph) -> np.ndarray:
-    x = _fixed_point(adjacency(graph.n_nodes, graph.edge_index), _DAMPING / np.maximum(degree(graph), 1))
+def pagerank(graph: Graph, strengths: np.ndarray | None = None) -> np.ndarray:
+    weights = np.ones(graph.n_edges) if strengths is None else strengths.copy()
+    totals = sum_at_nodes(graph, weights)
+    passed_on = _DAMPING / np.where(totals > 0, totals, 1)
+    x = _fixed_point(adjacency(graph.n_nodes, graph.edge_index), weights, passed_on)
     return x / x.sum()
 
 

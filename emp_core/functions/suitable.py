@@ -14,6 +14,7 @@ from emp_core.functions.values import collection_values
 
 # Attributes that number things, or that drawing programs add.
 _NO_MEASUREMENTS = ("id", "label", "count", "x", "y", "z", "r", "g", "b", "size")
+_OTHER_SCALES = ("hks:1", "hks:100", "codensity:15", "codensity:50")
 
 
 def _attribute_functions(data: Dataset) -> list[str]:
@@ -53,23 +54,58 @@ def _is_within_limits(data: Dataset, name: str) -> bool:
     return True
 
 
+def _own(data: Dataset) -> list[str]:
+    """The attributes that can be functions."""
+    varying = (name for name in _attribute_functions(data) if name not in data.constant_attributes)
+    return [name for name in varying if _is_numeric_everywhere(data, name)]
+
+
+def _has_directions(data: Dataset) -> bool:
+    records = [graph.edge_records for graph in data if graph.n_edges]
+    if not records or not all(each.is_directed for each in records):
+        return False
+    # Many files write each edge both ways.
+    return any(not np.array_equal(*np.sort(each.ends.T)) for each in records)
+
+
 def available(data: Dataset) -> list[str]:
     """The names of the functions that say something about this data and are within the limits."""
     if len(data) and all(graph.cells is not None for graph in data):
         return list(GRADES)
-    own = [name for name in _attribute_functions(data) if _is_numeric_everywhere(data, name)]
-    axes = {graph.coordinate_names for graph in data if graph.n_nodes}
+    own = _own(data)
+    axes = {name for graph in data for name in graph.coordinate_names}
     has = {
         "edges": any(graph.kind != "points" for graph in data),
         "weights": "edge:weight" in own,
-        "points": bool(axes) and all(names and all(f"node:{n}" in own for n in names) for names in axes),
+        "points": bool(axes) and all(graph.coordinate_names for graph in data if graph.n_nodes),
         "nothing": True,
     }
+    has["points"] &= all(
+        _is_numeric_everywhere(data, f"node:{name}") for name in axes if f"node:{name}" not in own
+    )
     has["distances"] = has["points"] or (has["weights"] and all(map(distances.is_distance_matrix, data)))
-    names = [name for name, function in FUNCTIONS.items() if has[function.needs]] + own
+    names = [
+        name
+        for name, function in FUNCTIONS.items()
+        if not function.is_variant
+        and (_has_directions(data) if function.needs == "directions" else has[function.needs])
+    ] + own
     if has["edges"]:
         names += [f"power:{name}" for name in names if _can_be_length(data, name)]
     return [name for name in names if _is_within_limits(data, name)]
+
+
+def variants(data: Dataset, usable: Sequence[str]) -> list[str]:
+    """Further functions to offer in a list, beside the `usable` ones of `available`."""
+    if set(usable) == set(GRADES):
+        return []
+    has = {
+        "directions": _has_directions(data),
+        "weights": "edge:weight" in usable and all(map(weights.are_usable, data)),
+    }
+    names = [name for name, function in FUNCTIONS.items() if function.is_variant and has.get(function.needs)]
+    names += [name for name in _OTHER_SCALES if name.partition(":")[0] in usable]
+    return names + label_functions(data)
 
 
 def label_functions(data: Dataset) -> list[str]:
@@ -83,6 +119,9 @@ def unavailable(data: Dataset, usable: Sequence[str]) -> dict[str, str]:
         return {}
     gaps = [name for name in _attribute_functions(data) if name not in usable]
     reasons = dict.fromkeys(gaps, "holds text, or has missing values")
+    reasons |= dict.fromkeys(
+        data.constant_attributes, "is constant within each graph, so it is a column of the table"
+    )
     has = {"edges": "degree" in usable, "points": "codensity" in usable and bool(data[0].coordinate_names)}
     for base in ("power", "rips", "alpha"):
         if base in FUNCTIONS and has.get(FUNCTIONS[base].needs) and base not in usable:

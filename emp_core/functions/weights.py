@@ -47,3 +47,9 @@ def _is_metric(graph: Graph) -> bool:
     detours = (matrix[:, :, None] + matrix).min(axis=1)
     # Any numbers within a factor of two of each other obey the triangle inequality, and so prove nothing.
     return bool(lengths.max() > 2 * lengths.min() and (matrix <= detours + 0.02 * lengths.max()).all())
+
+
+def are_usable(graph: Graph) -> bool:
+    """Whether weighted functions can take the weights: as they are, or the magnitudes of similarities."""
+    weights = graph.edge_attributes.get("weight", np.ones(0))
+    return bool((weights != 0 if graph.weight_kind == "similarities" else weights > 0).all())

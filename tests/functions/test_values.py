@@ -6,9 +6,11 @@ from scipy.linalg import expm
 
 import emp_core as emp
 from emp_core import limits, progress
+from emp_core.data.building import as_graph
 from emp_core.functions import values as cache
+from emp_core.functions.ollivier import transport_steps
 from emp_core.functions.registry import FUNCTIONS
-from emp_core.functions.suitable import available, usual_pair
+from emp_core.functions.suitable import available, label_functions, usual_pair
 from emp_core.functions.ties import merge_ties
 from tests.references import AWKWARD_GRAPHS, random_graph, renumbered
 
@@ -250,3 +252,20 @@ def test_hks_at_any_time(time):
     graph = nx.lollipop_graph(5, 40)
     expected = np.diag(expm(-time * nx.normalized_laplacian_matrix(graph).toarray()))
     assert emp.function_values(graph, f"hks:{time}") == pytest.approx(expected, abs=1e-9)
+
+
+def test_ollivier_ricci_needs_no_flows_on_stars_and_cliques_and_refuses_what_is_too_dense():
+    assert set(emp.function_values(nx.star_graph(20_000), "ollivier_ricci")) == {1 / 20_000}
+    assert not transport_steps(300, as_graph(nx.complete_graph(300)).edge_index).any()
+    pairs = np.argwhere(np.triu(np.random.default_rng(0).random((1000, 1000)) < 0.5, 1))
+    with pytest.raises(emp.InputError, match="Use forman_ricci"):
+        emp.function_values(emp.Graph(range(1000), pairs.astype(np.int32, order="C")), "ollivier_ricci")
+
+
+def test_an_attribute_of_whole_graphs_is_no_function():
+    graphs = [nx.path_graph(4), nx.path_graph(5)]
+    for site, graph in enumerate(graphs):
+        nx.set_node_attributes(graph, site, "label")
+    data = emp.Dataset.from_networkx(graphs)
+    assert "node:label" not in available(data)
+    assert label_functions(data) == []
