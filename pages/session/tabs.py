@@ -1,14 +1,16 @@
 """A browser tab's share of the server: it holds what its page shows, and gives all back once it has gone."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import streamlit as st
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from emp_core import cache
 from pages.session import visitor
@@ -18,9 +20,28 @@ GRACE_SECONDS = 15  # in which a tab that was only reloaded finds its results an
 
 @dataclass(frozen=True)
 class _Tab:
-    session_id: str
+    context: ScriptRunContext | None
     owner: visitor.Visitor
     holder: cache.Holder = field(default_factory=cache.Holder)
+
+
+def _end_session(context: ScriptRunContext) -> None:
+    """Streamlit keeps a lost session, whose widgets refer to its Views, until some later visitor comes."""
+    if runtime.exists():
+        if runtime.get_instance().is_active_session(context.session_id):  # the connection is back
+            return
+        runtime.get_instance().close_session(context.session_id)
+    # Even a closed session stays in a variable of Streamlit's loop, so it is emptied too.
+    state = context.session_state._state
+    type(state).__init__(state)
+    context.fragment_storage.clear()
+
+
+def _return_to_system() -> None:
+    """glibc keeps freed memory for later, unless it is asked. Other allocators have no such call."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _give_back(tab: _Tab) -> None:
@@ -28,12 +49,11 @@ def _give_back(tab: _Tab) -> None:
         if job.holder is tab.holder and job.tab is not None:
             job.stop()
             tab.owner.jobs.pop(name_and_key, None)
-    # Streamlit keeps a lost session, whose widgets refer to its Views, until some later visitor comes.
-    if runtime.exists() and not runtime.get_instance().is_active_session(tab.session_id):
-        runtime.get_instance().close_session(tab.session_id)
+    if tab.context:
+        _end_session(tab.context)
     cache.results.forget(tab.holder)
     visitor.forget_idle()
-    gc.collect()
+    _return_to_system()
 
 
 def _leave(tab: _Tab) -> None:
@@ -46,8 +66,7 @@ def _leave(tab: _Tab) -> None:
 
 @st.cache_resource(scope="session", on_release=_leave, show_spinner=False)
 def _current(token: str) -> _Tab:
-    context = get_script_run_ctx()
-    return _Tab(context.session_id if context else "", visitor.current())
+    return _Tab(get_script_run_ctx(), visitor.current())
 
 
 def holder() -> cache.Holder:
