@@ -173,7 +173,10 @@ def _labels_in(data: Dataset, column: str) -> list[tuple[int, str]]:
 def common_labels(data: Dataset) -> list[str]:
     """Up to eight `COLUMN=VALUE`, the commonest first. A column that only renames another is left out."""
     found, seen = [], set()
-    for column in sorted(data.attribute_names("node"), key=lambda name: name in _NUMBERED_KINDS):
+    texts = {
+        name for graph in data for name, values in graph.node_attributes.items() if not is_numeric(values)
+    }
+    for column in sorted(data.attribute_names("node"), key=lambda name: name not in texts):  # C before 6
         if "=" in column or f"node:{column}" in data.constant_attributes:
             continue
         for count, text in _labels_in(data, column):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,6 +27,11 @@ _MOST_DEPTH = 3  # of edge functions inside each other
 _NAMED_DESC = ("node:desc", "edge:desc", "power:edge:desc", "from:desc", "formula:desc")
 
 
+@lru_cache(maxsize=1024)
+def _member(family: str, parameter: str) -> Function:
+    return FAMILIES[family](parameter)
+
+
 def _parse_base(base: str, data: Dataset | None, depth: int = 0) -> Function:
     if base in FUNCTIONS:
         return FUNCTIONS[base]
@@ -38,7 +44,7 @@ def _parse_base(base: str, data: Dataset | None, depth: int = 0) -> Function:
             raise InputError(f"{base!r}: what follows {prefix}: must be an edge function.")
         return ON_EDGE_FUNCTIONS[prefix](inner)
     if prefix in FAMILIES and rest:
-        return FAMILIES[prefix](rest)
+        return _member(prefix, rest)
     close = get_close_matches(base.lower(), FUNCTIONS, n=1)
     hint = f"Did you mean {close[0]!r}? " if close else ""
     raise InputError(f"Unknown function {base!r}. {hint}The functions are {', '.join(FUNCTIONS)}, {_FORMS}.")

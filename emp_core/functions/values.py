@@ -60,17 +60,19 @@ def computed(data: Dataset, function: Function, n_jobs: int | None = None) -> li
     if function.joins_all_pairs:
         check_pairs(data.sizes[:, 0])
     keys = _keys(data, function)
-    found = dict(zip(keys, cache.results.get_many(keys), strict=True))
+    known = cache.results.get_many(keys)
+    if cache.MISSING not in known:
+        return known
+    _check_edges(data, function)
+    found = dict(zip(keys, known, strict=True))
     unknown = {key: graph for key, graph in zip(keys, data, strict=True) if found[key] is cache.MISSING}
-    if unknown:
-        _check_edges(data, function)
-        todo, todo_keys = data if len(unknown) == len(data) else Dataset(unknown.values()), list(unknown)
-        chunks = parallel.split(function.costs(todo), n_jobs)
-        tasks = ((function, todo.graphs[chunk]) for chunk in chunks)
-        results = parallel.run(_compute, tasks, len(chunks), n_jobs, f"Computing {function.base}")
-        for chunk, entries in zip(chunks, results, strict=True):
-            cache.results.put_many(todo_keys[chunk], entries)
-            found.update(zip(todo_keys[chunk], entries, strict=True))
+    todo, todo_keys = data if len(unknown) == len(data) else Dataset(unknown.values()), list(unknown)
+    chunks = parallel.split(function.costs(todo), n_jobs)
+    tasks = ((function, todo.graphs[chunk]) for chunk in chunks)
+    results = parallel.run(_compute, tasks, len(chunks), n_jobs, f"Computing {function.base}")
+    for chunk, entries in zip(chunks, results, strict=True):
+        cache.results.put_many(todo_keys[chunk], entries)
+        found.update(zip(todo_keys[chunk], entries, strict=True))
     return [found[key] for key in keys]
 
 
