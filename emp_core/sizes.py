@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -34,7 +34,7 @@ _parts: WeakValueDictionary[Hashable, Size] = WeakValueDictionary()
 def _foreign_buffer(array: np.ndarray) -> tuple[Hashable, int]:
     """The identity and the size of memory that NumPy does not own, such as that of a kernel's result."""
     try:
-        whole = np.frombuffer(array.base, np.uint8)  # type: ignore[call-overload]
+        whole = np.frombuffer(cast(bytes, array.base), np.uint8)
     except (TypeError, ValueError, BufferError):
         whole = array
     largest = whole if whole.nbytes >= array.nbytes else array

@@ -34,6 +34,10 @@ def _where(condition: np.ndarray, then: np.ndarray, otherwise: np.ndarray) -> np
     return np.where(np.isnan(condition), np.nan, np.where(condition != 0, then, otherwise))
 
 
+def _fill(values: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return np.where(np.isfinite(values), values, other)
+
+
 def _and(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return np.where((one == 0) | (other == 0), 0.0, np.abs(np.sign(one) * np.sign(other)))
 
@@ -76,7 +80,7 @@ POINTWISE = {
     "clip": Pointwise(np.clip, 3),
     "where": Pointwise(_where, 3),
     "missing": Pointwise(lambda values: _is_missing(values).astype(float), takes_text=True),
-    "fill": Pointwise(lambda values, other: np.where(np.isfinite(values), values, other), 2),
+    "fill": Pointwise(_fill, 2),
     "min": Pointwise(lambda *values: reduce(np.minimum, values), None),
     "max": Pointwise(lambda *values: reduce(np.maximum, values), None),
     "sum": Pointwise(lambda *values: reduce(np.add, values), None),
