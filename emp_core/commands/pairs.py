@@ -1,42 +1,59 @@
-"""`emp pairs`: the leaderboard of function pairs, and the nested estimate."""
+"""`emp pairs`: the leaderboard of function pairs, and the held-out score of the model over all of them."""
 
 from __future__ import annotations
 
 import math
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from emp_core import text
 from emp_core.commands import inputs
-from emp_core.commands.classify import say_scores
+from emp_core.commands.evaluate import say_scores
 from emp_core.commands.outputs import check_outputs, write_text
 from emp_core.commands.terminal import say, say_json, say_table
 from emp_core.errors import InputError, check_whole
 
 if TYPE_CHECKING:
     from emp_core.learn.finder.ranking import PairRanking
+    from emp_core.learn.metrics import Metric
 
 
-def _points(value: float, error: float, sign: str = "") -> str:
+def _with_error(value: float, error: float, metric: Metric | None, is_change: bool = False) -> str:
+    """Without a metric, the value is a share."""
     if math.isnan(value):
         return ""
-    return f"{100 * value:{sign}.1f}" + ("" if math.isnan(error) else f" +/- {100 * error:.1f}")
+
+    def show(number: float) -> str:
+        return f"{100 * number:.1f}" if metric is None else metric.show_error(number)
+
+    sign = "+" if is_change and value >= 0 else ""
+    return sign + show(value) + ("" if math.isnan(error) else f" +/- {show(error)}")
+
+
+def _features(row: Mapping[Any, Any]) -> str:
+    rule = " uniform" if row["thresholds"] == "uniform" else ""
+    triangles = "" if row["cliques"] else ", no triangles"
+    return f"{row['summary']}, {row['degrees']}, grid {row['resolution']}{rule}{triangles}"
 
 
 def _say_leaders(ranking: PairRanking, top: int) -> None:
-    gain = "gain" * (ranking.measure == "accuracy")
-    rows = [("rank", "first", "second", f"{ranking.measure} %", gain, "cost", "features")]
+    metric = ranking.experiment.task.metric if ranking.experiment else None
+    if metric is None:
+        measure, gain = f"{ranking.measure} %", ""
+    else:
+        measure, gain = f"{metric.title} %" if metric.is_percent else metric.title, "gain"
+    rows = [("rank", "first", "second", measure, gain, "cost", "features")]
     for row in ranking.table.head(top).to_dict("records"):
-        grid = f"grid {row['resolution']}" + " uniform" * (row["thresholds"] == "uniform")
         rows.append(
             (
-                "=" * row["tied"] + str(row["rank"]),
+                f"={row['rank']}" if row["tied"] else str(row["rank"]),
                 row["first"],
                 row["second"],
-                _points(row["score"], row["error"]),
-                _points(row["gain"], row["gain_error"], "+"),
+                _with_error(row["score"], row["error"], metric),
+                _with_error(row["gain"], row["gain_error"], metric, is_change=True),
                 f"{row['seconds']:g} s",
-                f"{row['summary']}, {row['degrees']}, {grid}",
+                _features(row),
             )
         )
     say_table(rows)
@@ -44,22 +61,37 @@ def _say_leaders(ranking: PairRanking, top: int) -> None:
         say(f"The first {ranking.n_first:,} pairs cannot be told apart (=).")
 
 
+def _say_left_out(ranking: PairRanking) -> None:
+    """Functions that are left out for the same reason share a line."""
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in ranking.left_out.items():
+        by_reason.setdefault(reason, []).append(name)
+    if by_reason:
+        say("", "Left out:", *(f"  {', '.join(names)}: {reason}" for reason, names in by_reason.items()))
+    if ranking.full_budget > ranking.settings["budget"]:
+        say(f"--budget {math.ceil(ranking.full_budget)} would cover every function.")
+
+
 def run(options: Namespace) -> None:
     check_whole("--top", options.top, 0, 10**6)
-    check_outputs([options.output, options.script], options.files)
+    check_outputs([options.output, options.script, options.save], options.files)
     if options.script and not options.nested:
-        raise InputError("--script repeats the nested estimate, so it does not go with --no-nested.")
+        raise InputError("--script repeats the held-out score, so it does not go with --no-nested.")
     data = inputs.read(options)
 
-    from emp_core.learn.finder.pairs import LEAST_CLASS, rank_pairs
-    from emp_core.learn.labels import encode
+    from emp_core.learn.finder.pairs import rank_pairs
+    from emp_core.learn.task import make_task
 
-    if options.script:
-        encode(data, LEAST_CLASS)  # refuse now, not after the search
-    names = ("functions", "budget", "folds", "trees", "nested")
+    names = ("target", "split", "metric", "folds", "functions", "budget", "trees", "nested")
+    settings = {name: getattr(options, name) for name in names}
+    if (
+        options.script or options.save
+    ):  # they need a target: if there is none, refuse now and not after the search
+        settings["target"] = make_task(data, options.target, options.metric).names
     with inputs.working(options):
-        settings = {name: getattr(options, name) for name in names}
         ranking = rank_pairs(data, options.seed, **settings, n_jobs=options.jobs)
+        if options.save:
+            ranking.fit().save(options.save)
     if options.output:
         write_text(options.output, text.to_csv(ranking.table))
     if options.script:
@@ -68,16 +100,13 @@ def run(options: Namespace) -> None:
         return say_json(ranking.to_dict())
 
     sizes = f"{text.count(len(data), 'graph')}, {text.count(len(ranking.table), 'pair')}"
-    say(f"{data.name}: {sizes}, {ranking.seconds:.1f} s", *ranking.notes, "")
+    say(f"{data.name}: {sizes}, {ranking.seconds:.1f} s")
+    if ranking.experiment:
+        say(ranking.experiment.description)
+    say(*([] if ranking.nested else ranking.notes), "")  # the held-out scores come with the notes
     _say_leaders(ranking, options.top)
-    if ranking.left_out:
-        say("", "Left out:")
-        say_table((f"  {name}", reason) for name, reason in ranking.left_out.items())
-    if ranking.full_budget > options.budget:
-        say(f"--budget {math.ceil(ranking.full_budget)} would cover every function.")
+    _say_left_out(ranking)
     if ranking.nested is not None:
-        say(
-            "",
-            "The scores above were used to choose, so they are optimistic. Held out, choosing in each fold:",
-        )
-        say_scores(ranking.nested, "Forest on the leading pairs")
+        optimistic = "The scores above were used to choose, so they are optimistic."
+        say("", f"{optimistic} Held out, choosing in each fold:")
+        say_scores(ranking.nested, "Topology, all pairs")

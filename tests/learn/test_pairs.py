@@ -7,26 +7,27 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 from sklearn import config_context
-from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
 
 import emp_core as emp
 from emp_core import limits, progress
-from emp_core.learn import labels, ridge
+from emp_core.learn.experiment import plan
 from emp_core.learn.explanation import explain
-from emp_core.learn.finder import runs
+from emp_core.learn.finder import ensemble, runs
+from emp_core.learn.finder.describing import Workshop
 from emp_core.learn.finder.leaderboard import shared_ranks
 from emp_core.learn.finder.novelty import unseen_share
+from emp_core.learn.finder.training_sets import training_sets
 from emp_core.locations import app_folder
 from tests.learn.collections import planted, relabeled, rings
 
-FEW = {"functions": ["degree", "node:a", "node:b", "node:noise"], "folds": 3, "trees": 15}
+FEW = {"functions": ["degree", "node:a", "node:b", "node:noise"], "folds": 3, "trees": 16}
 SAMPLES = app_folder() / "sample_data"
 
 
 @pytest.fixture(scope="module")
 def ranking():
-    return emp.rank_pairs(planted(), folds=3, trees=30)
+    return emp.rank_pairs(planted(), folds=3, trees=30, budget=20)
 
 
 def test_the_planted_pair_is_found_among_all(ranking):
@@ -64,30 +65,140 @@ def test_shuffled_labels_fall_to_chance_although_the_winner_looks_good():
     assert np.mean([run.table["score"][0] for run in runs]) > 0.6
 
 
-def test_a_folds_labels_change_neither_its_choice_nor_its_predictions(monkeypatch):
-    data = planted(36)
-    folds = labels.split(data, 3, 1, 0)
-    monkeypatch.setattr(labels, "split", lambda *_: folds)
-    held_out, changed = folds[0][1], data.labels.copy()
-    changed[held_out] = np.where(changed[held_out] == "along", "against", "along")
-    before, after = (emp.rank_pairs(each, **FEW) for each in (data, relabeled(data, changed)))
+def measured(data, seed=0):
+    """The planted classes as two numbers and as two tasks, the second of each with gaps."""
+    rng, is_along = np.random.default_rng(seed), data.labels == "along"
+    height = 100 + 20 * is_along + rng.normal(0, 3, len(data))
+    gaps = np.where(np.arange(len(data)) % 5 == 0, np.nan, 0)
+    table = {
+        "height": height,
+        "width": -height / 50 + gaps,
+        "along": 1.0 * is_along,
+        "against": ~is_along + gaps,
+    }
+    return emp.Dataset(
+        data.graphs, table=table | {"day": np.arange(len(data)), "site": np.arange(len(data)) % 7}
+    )
+
+
+@pytest.mark.parametrize(
+    ("target", "metric", "split"),
+    [
+        (["along"], "balanced_accuracy", "random"),
+        (["along", "against"], "roc_auc", "group:site"),
+        (["height", "width"], "rmse", "time:day"),
+    ],
+)
+def test_a_folds_labels_change_neither_its_choice_nor_its_predictions(target, metric, split):
+    data = measured(planted(40))
+    folds = plan(data, target, split, folds=3).splits.folds
+    table, (train, _) = data.table, folds[0]
+    outside = ~np.isin(np.arange(len(data)), train)
+    table.loc[outside, target] = np.random.default_rng(0).permutation(table.loc[outside, target])
+    settings = FEW | {"target": target, "metric": metric, "split": folds if split != "time:day" else split}
+    before, after = (
+        emp.rank_pairs(each, **settings) for each in (data, emp.Dataset(data.graphs, table=table))
+    )
     assert before.choices[0] == after.choices[0]
     assert before.choices[1:] != after.choices[1:]
-    np.testing.assert_array_equal(before.nested.predicted[0, held_out], after.nested.predicted[0, held_out])
+    assert {"model", "best_pair", "counts", "alone", "combined"} < before.nested.outputs.keys()
+    for name, outputs in before.nested.outputs.items():
+        np.testing.assert_array_equal(outputs[0], after.nested.outputs[name][0])
 
 
-def test_closed_form_equals_leaving_each_graph_out():
-    rng = np.random.default_rng(0)
-    truth = np.arange(30) % 3
-    points, train = ridge.embed(rng.random((30, 6)) + 0.3 * truth[:, None], 0), np.arange(23)
-    fit = ridge.leave_one_out(points, truth, [(train, np.arange(23, 30))])
-    targets = np.eye(3)[truth[train]]
-    centered, model = targets - targets.mean(axis=0), Ridge(ridge.PENALTY, fit_intercept=False)
-    guesses = np.array(
-        [model.fit(points[train][train != i], centered[train != i]).predict(points[[i]])[0] for i in train]
-    )
-    assert fit.loss[0] == pytest.approx(((guesses - centered) ** 2).mean())
-    np.testing.assert_array_equal(fit.predicted, (guesses + targets.mean(axis=0)).argmax(axis=1))
+def test_near_copies_with_random_labels_are_at_chance_once_subjects_are_held_out():
+    rng, scans = np.random.default_rng(0), []
+    for graph in planted(40):
+        for _ in range(3):
+            noisy = {name: each + rng.normal(0, 0.01, 14) for name, each in graph.node_attributes.items()}
+            scans.append(replace(graph, node_attributes=noisy))
+    labels = np.repeat(rng.permutation(40) % 2, 3)
+    data = emp.Dataset(scans, labels, table={"subject": np.repeat(np.arange(40), 3)})
+    honest, leaky = (emp.rank_pairs(data, split=split, **FEW | {"folds": 5}) for split in (None, "random"))
+    assert min(leaky.score, leaky.table["score"].median()) > 0.85
+    assert any("both sides" in note for note in leaky.notes)
+    assert max(honest.score, honest.table["score"].median(), *honest.baselines.values()) < 0.68
+    assert honest.conclusion.startswith("No")
+    assert honest.table["error"].min() > 0.055  # that of 40 subjects, and not of 120 scans
+
+
+def test_numbers_are_ranked_lowest_error_first():
+    found = emp.rank_pairs(measured(planted()), target="height", **FEW)
+    assert (found.metric, found.measure, found.accuracy) == ("rmse", "rmse", None)
+    assert found.entries[0].candidate.bases == {"node:a", "node:b"}
+    assert found.table["score"].is_monotonic_increasing
+    assert found.n_first == 1
+    assert found.table["gain"][0] > 2 * found.table["gain_error"][0] > 0
+    assert found.score < 0.7 * min(found.baselines["mean"], found.baselines["alone"])
+    misses = found.entries[0].predicted - found.nested.truth
+    assert found.table["score"][0] == pytest.approx(np.sqrt((misses**2).mean()))
+
+
+def test_a_rare_class_is_ranked_by_the_area_under_the_curve():
+    data = planted(120)
+    data = data[(data.labels == "along") | (np.arange(120) < 16)]
+    found = emp.rank_pairs(data, **FEW)
+    assert (found.metric, found.baselines["majority"]) == ("roc_auc", 0.5)
+    assert found.score > 0.95
+    assert found.table["score"].iloc[-1] < 0.75 < found.majority
+    assert found.verdict.startswith("Better")
+
+
+def test_the_sentence_tells_topology_from_plain_counts():
+    """One ring of eight and two rings of four have the same counts, and other Betti numbers."""
+    rng, graphs = np.random.default_rng(0), []
+    for pieces in [1, 2] * 20:
+        graph = nx.disjoint_union_all(nx.cycle_graph(8 // pieces) for _ in range(pieces))
+        graph = nx.relabel_nodes(graph, {node: f"{len(graphs)}.{node}" for node in graph})
+        for name in "ab":
+            nx.set_node_attributes(graph, dict(zip(graph, rng.random(8), strict=True)), name)
+        graphs.append(graph)
+    data = emp.Dataset.from_networkx(graphs, [1, 2] * 20)
+    assert emp.rank_pairs(data, **FEW | {"functions": ["node:a", "node:b"]}).conclusion.startswith("Yes")
+    assert "plain counts" in emp.rank_pairs(planted(), **FEW).conclusion
+
+
+@pytest.mark.parametrize("landmarks", [48, 20])
+def test_the_fitted_model_is_the_one_that_was_scored(monkeypatch, tmp_path, landmarks):
+    monkeypatch.setattr(ensemble, "KERNEL_ENTRIES", 48 * landmarks)
+    monkeypatch.setattr(ensemble, "_FEWEST_LANDMARKS", 1)
+    data, train, test = measured(planted(48)), np.arange(36), np.arange(36, 48)
+    settings = {"functions": ["node:a", "node:b", "power"], "split": [(train, test)], "trees": 10}
+    found = emp.rank_pairs(data, target=["height", "width"], **settings)
+    own = training_sets(found.experiment.task, found.experiment.splits)[1]
+    trainer = replace(found.trainer, whole=replace(own, test=test[:0]))
+    scored = trainer.held_out(Workshop(data, 1), [own], found.choices)["model"][0]
+    fitted = trainer.fit(found.choices[0])
+    np.testing.assert_allclose(fitted.outputs(data[test]), scored, rtol=1e-4)
+    np.testing.assert_allclose(fitted.outputs(data[test[:1]]), fitted.outputs(data[test])[:1], rtol=1e-10)
+
+
+def correlations(zeros, count=8):
+    rng, matrices = np.random.default_rng(0), []
+    for _ in range(count):
+        matrix = np.corrcoef(rng.normal(size=(16, 40)))
+        for row, column in rng.integers(16, size=(zeros, 2)):
+            matrix[row, column] = matrix[column, row] = float(row == column)
+        matrices.append(matrix)
+    return emp.Dataset.from_matrices(matrices)
+
+
+def test_a_few_exact_zeros_do_not_make_a_function_vary():
+    found = emp.rank_pairs(correlations(zeros=3))
+    assert all("exactly 0" in found.left_out[name] for name in ("hks", "degree", "jaccard", "power"))
+    assert {"weighted_degree", "edge:weight"} <= set(found.matrix)
+    assert "hks" in emp.rank_pairs(correlations(zeros=60), functions=["hks", "edge:weight"]).matrix
+
+
+def test_a_copy_of_the_label_on_the_nodes_is_no_candidate():
+    data = planted(20)
+    copies = [
+        replace(graph, node_attributes={"copy": np.full(14, 1.0 * i), "kind": np.full(14, label, object)})
+        for graph, label, i in zip(data, data.labels, data.labels == "along", strict=True)
+    ]
+    found = emp.rank_pairs(data.with_graphs(copies), budget=0, nested=False)
+    assert not [name for name in found.matrix if "copy" in name or "kind" in name]
+    assert "constant within each graph" in found.left_out["node:copy"]
 
 
 def test_results_repeat_on_any_number_of_threads():
@@ -201,7 +312,7 @@ def test_the_script_repeats_the_search(tmp_path):
     names = runpy.run_path(tmp_path / "run.py", run_name="__main__")
     assert names["ranking"].accuracy == found.accuracy
     expected = found.pipeline.fit(data, data.labels).predict_proba(data)
-    np.testing.assert_array_equal(names["pipeline"].predict_proba(data), expected)
+    np.testing.assert_array_equal(names["pipeline"].fit(data, data.labels).predict_proba(data), expected)
     assert cross_val_score(names["pipeline"], data, data.labels, cv=names["folds"]).shape == (3,)
 
 
@@ -223,6 +334,7 @@ def test_scikit_learn_set_to_pandas_output_changes_nothing():
     assert framed.accuracy == plain.accuracy
 
 
-def test_alpha_is_screened_on_quantiles():
-    found = emp.rank_pairs(emp.load(SAMPLES / "noisy_circle.csv"), functions=["codensity", "alpha"])
-    assert found.best.thresholds == "quantile"
+def test_a_cloud_always_gets_its_distances_but_not_delaunay():
+    found = emp.rank_pairs(emp.load(SAMPLES / "noisy_circle.csv"), budget=0)
+    assert {"rips", "alpha"} <= set(found.matrix)
+    assert "delaunay" not in found.matrix

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Self
 
 import numpy as np
 
 from emp_core.data.dataset import Dataset
-from emp_core.features.summaries import SUMMARIES
+from emp_core.features.families import FAMILIES
 from emp_core.features.transformer import GridTransformer
 from emp_core.functions.registry import parse
-from emp_core.functions.suitable import usual_rule
 from emp_core.learn.recipes import Recipe
 
 _ALPHA_CELLS = 16  # edges and triangles per point, in space
@@ -28,11 +26,7 @@ class Candidate:
     degrees: tuple[int, ...] = (0, 1)
     resolution: int = COARSE
     thresholds: str = "auto"
-
-    @classmethod
-    def coarse(cls, *functions: str) -> Self:
-        """As it is first scored."""
-        return cls(functions, thresholds=usual_rule(functions))
+    cliques: bool = True
 
     @property
     def bases(self) -> frozenset[str]:
@@ -40,8 +34,19 @@ class Candidate:
         return frozenset(parse(name).base for name in self.functions)
 
     @property
+    def stays_on_graph(self) -> bool:
+        """Whether its complex has the graph's own nodes and edges, unlike that of a distance."""
+        return all(parse(name).domain in ("node", "edge") for name in self.functions)
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether `Levels` can give its features."""
+        return self == Candidate(self.functions, cliques=False) and self.stays_on_graph
+
+    @property
     def recipe(self) -> Recipe:
-        return Recipe((self.functions,), (self.summary,), self.degrees, self.resolution, self.thresholds)
+        settings = (self.degrees, self.resolution, self.thresholds)
+        return Recipe((self.functions,), (self.summary,), *settings, cliques=self.cliques)
 
     def transformer(self) -> GridTransformer:
         return self.recipe.transformers()[0]
@@ -56,7 +61,9 @@ class Candidate:
             if function.domain == "pair":
                 others = nodes**2 / 2 if function.joins_all_pairs else _ALPHA_CELLS * nodes
         cells = float(np.sum(nodes + others))
-        if self.summary == "gril":
+        if self.is_quick:
+            return 1e-4 + 1e-6 * len(data) + 3e-8 * cells
+        if not FAMILIES[self.summary].slices:  # it works on the whole module
             return 1.5e-4 * len(data) + 5e-7 * cells
         rows = self.resolution ** (len(self.functions) - 1)
         values = rows * self.resolution * len(self.degrees) * len(data)
@@ -65,36 +72,43 @@ class Candidate:
 
 def directions(candidate: Candidate) -> list[Candidate]:
     ways = [
-        (function.base, f"{function.base}:desc") if function.can_descend else (function.base,)
+        (function.base, function.facing(descending=True).name) if function.can_descend else (function.base,)
         for function in map(parse, candidate.functions)
     ]
     return [replace(candidate, functions=names) for names in product(*ways)]
 
 
+def with_triangles(candidate: Candidate) -> list[Candidate]:
+    """It comes before the candidate itself, so that it wins where there are no triangles to fill."""
+    return [replace(candidate, cliques=True), candidate]
+
+
 def summaries_and_orders(candidate: Candidate) -> list[Candidate]:
-    """A swap only transposes a Betti surface and mirrors GRIL, so those are tried in one order."""
-    orders = dict.fromkeys([candidate.functions, candidate.functions[::-1]])
+    """A family that a swap only rearranges is tried in one order."""
+    both_orders = list(dict.fromkeys([candidate.functions, candidate.functions[::-1]]))
     variants = [
-        replace(candidate, summary=summary, functions=order)
-        for summary in SUMMARIES
-        if summary != "betti"
-        for order in orders
+        replace(candidate, summary=family.name, functions=order)
+        for family in FAMILIES.values()
+        if family.name != candidate.summary and len(candidate.functions) in family.n_functions
+        for order in (both_orders[:1] if family.symmetric else both_orders)
     ]
-    return variants + [replace(candidate, summary="gril")] * (len(candidate.functions) == 2)
-
-
-def single_degrees(candidate: Candidate) -> list[Candidate]:
-    return [replace(candidate, degrees=(degree,)) for degree in (0, 1)]
+    return [candidate, *variants]
 
 
 def finer_grids(candidate: Candidate) -> list[Candidate]:
-    grids = ((20, "quantile"), (50, usual_rule(candidate.functions)), (50, "uniform"))
-    return [replace(candidate, resolution=count, thresholds=rule) for count, rule in grids]
+    grids = ((20, "quantile"), (50, "auto"), (50, "uniform"))
+    return [candidate, *(replace(candidate, resolution=count, thresholds=rule) for count, rule in grids)]
 
 
-# A leader moves to the best variant of each step in turn. Fine grids cost most, so they come late.
+def single_degrees(candidate: Candidate) -> list[Candidate]:
+    return [candidate, *(replace(candidate, degrees=(degree,)) for degree in (0, 1))]
+
+
+# A leader moves to the best variant of each step in turn, and to the first of equal ones.
+# Fine grids cost most, so they come late.
 REFINEMENTS: tuple[Callable[[Candidate], list[Candidate]], ...] = (
     directions,
+    with_triangles,
     summaries_and_orders,
     finer_grids,
     single_degrees,

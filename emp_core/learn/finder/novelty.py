@@ -10,6 +10,7 @@ from emp_core.functions import ties
 from emp_core.functions.registry import parse
 from emp_core.learn.columns import spread_out
 from emp_core.learn.finder.candidates import Candidate
+from emp_core.learn.finder.describing import Describer
 from emp_core.topology.grading import graded
 
 _SAMPLE = 20_000  # cells, for a correlation
@@ -48,6 +49,7 @@ def _correlation(data: Dataset, names: tuple[str, ...]) -> float:
     return float(np.corrcoef(ranks)[0, 1]) if all(len(each) and np.ptp(each) for each in ranks) else np.nan
 
 
-def novelty(data: Dataset, candidate: Candidate) -> Novelty:
+def novelty(describer: Describer, candidate: Candidate) -> Novelty:
+    data = describer.data
     betti = candidate.transformer().set_params(flatten=False).fit_transform(data)
     return Novelty(unseen_share(betti), _correlation(data, candidate.functions))

@@ -1,0 +1,107 @@
+"""Candidates' features for a whole collection, on threads or on a cluster's workers."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from emp_core import progress
+from emp_core.data.dataset import Dataset
+from emp_core.errors import InputError
+from emp_core.features.grid import Grid
+from emp_core.features.transformer import GridTransformer
+from emp_core.learn.counts import Counts
+from emp_core.learn.finder.candidates import COARSE, Candidate
+from emp_core.learn.finder.levels import Levels
+from emp_core.learn.workers import chunks_of, run_tasks
+
+Result = TypeVar("Result")
+
+
+def counts_beside(fitted: GridTransformer) -> GridTransformer:
+    """For the numbers of nodes and edges on the same grid."""
+    return Counts(fitted.functions, cumulative=False).use_grid(fitted.grid_)
+
+
+class Describer(NamedTuple):
+    """What one task computes features with."""
+
+    data: Dataset
+    levels: Levels
+
+    def features(self, candidate: Candidate) -> np.ndarray:
+        if candidate.is_quick:
+            return self.levels.grids(candidate.functions)[0]
+        return candidate.transformer().fit_transform(self.data)
+
+    def betti_and_counts(self, candidate: Candidate) -> Sequence[np.ndarray]:
+        if candidate.is_quick:
+            return self.levels.grids(candidate.functions)
+        fitted = candidate.transformer().fit(self.data)
+        return fitted.transform(self.data), counts_beside(fitted).transform(self.data)
+
+
+def _with_describer(data: Dataset, work: Callable[..., Result], levels: Levels, *arguments: Any) -> Result:
+    return work(Describer(data, levels), *arguments)
+
+
+def _measure_chunk(
+    describer: Describer, measure: Callable[[Describer, Candidate], Result], candidates: Sequence[Candidate]
+) -> list[Result | InputError]:
+    results: list[Result | InputError] = []
+    for done, candidate in enumerate(candidates):
+        try:
+            with progress.stage(done / len(candidates), (done + 1) / len(candidates)):
+                results.append(measure(describer, candidate))
+        except InputError as error:  # one pair past a limit should not end the search
+            results.append(error)
+    return results
+
+
+@dataclass
+class Workshop:
+    """Runs work that needs candidates' features, and keeps the axes that the quick ones share."""
+
+    data: Dataset
+    n_jobs: int | None
+    grids: dict[str, Grid] = field(default_factory=dict, init=False)  # of one function each
+    levels: Levels = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.levels = Levels.of(self.data)
+
+    def levels_for(self, candidates: Iterable[Candidate]) -> Levels:
+        names = dict.fromkeys(name for each in candidates if each.is_quick for name in each.functions)
+        for name in names:
+            if name not in self.levels.axes:
+                progress.report(0.0)
+                self.grids[name] = Grid.fit(self.data, [name], COARSE)
+                self.levels.place(self.data, self.grids[name])
+        return self.levels.only(names)
+
+    def run(
+        self,
+        work: Callable[..., Result],
+        tasks: Sequence[tuple[Sequence[Candidate], tuple[Any, ...]]],
+        text: str,
+    ) -> Iterator[Result]:
+        """`work(describer, *arguments)` for each task: the candidates that it needs, and its arguments."""
+        prepared = [
+            (
+                [name for each in candidates if not each.is_quick for name in each.functions],
+                (work, self.levels_for(candidates), *arguments),
+            )
+            for candidates, arguments in tasks
+        ]
+        return run_tasks(_with_describer, self.data, prepared, self.n_jobs, text)
+
+    def measure(
+        self, measure: Callable[[Describer, Candidate], Result], candidates: Sequence[Candidate], text: str
+    ) -> Iterator[tuple[Candidate, Result | InputError]]:
+        """`measure(describer, candidate)` for each candidate, or the error that it raised."""
+        seconds = np.array([candidate.seconds(self.data) + 5e-3 for candidate in candidates])
+        chunks = [candidates[chunk] for chunk in chunks_of(seconds, self.n_jobs)]
+        results = self.run(_measure_chunk, [(chunk, (measure, chunk)) for chunk in chunks], text)
+        for found, chunk in zip(results, chunks, strict=True):
+            yield from zip(chunk, found, strict=True)
