@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV := .venv
 PEERS := .venv-peers
 BENCHMARKS := engine large readers pairs clicks
+# One process a core, so each keeps to one BLAS thread. A file's tests stay together and share its server.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses auto --dist loadfile
 
 .PHONY: run test test-quick lint bench
 
@@ -9,10 +11,10 @@ run: $(VENV)/run.installed
 	$(VENV)/bin/emp
 
 test: $(VENV)/test.installed
-	$(VENV)/bin/pytest --numprocesses auto --dist loadfile
+	$(PYTEST)
 
 test-quick: $(VENV)/test.installed
-	$(VENV)/bin/pytest --numprocesses auto --dist loadfile --ignore tests/browser
+	$(PYTEST) --ignore tests/browser
 
 lint: $(VENV)/test.installed
 	$(VENV)/bin/ruff check .

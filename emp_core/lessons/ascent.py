@@ -72,7 +72,8 @@ def objective(points: np.ndarray) -> tuple[float, np.ndarray]:
     distances, neighbors = (each[:, 1:] for each in KDTree(points).query(points, CODENSITY_NEIGHBORS + 1))
     n, lengths = len(points), np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
 
-    # Every grade is one of these measures: 0, a vertex's codensity or an edge's length. `sources` says which.
+    # Every grade comes from one measure: 0, a vertex's codensity or an edge's length. For each cell and
+    # axis, `sources` holds that measure's position, so that the gradient can find its way back.
     measures = np.concatenate([[0.0], distances.mean(axis=1), lengths])
 
     def largest(choices: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ from emp_core.plots.tables import figure_table
 
 _EDGE_BADGE = "#565c6b"  # carries white text, in both themes
 _TEXT = 14
+_LINE = 16  # pixels for the writing above or below a node
 
 
 def _values(view: View, domain: str) -> list[str]:
@@ -27,7 +28,7 @@ def _values(view: View, domain: str) -> list[str]:
 
 
 def _middles(points: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Where edges' labels go. The diameters of a hexagon or an octagon would all put theirs in one place."""
+    """Where edges' labels go: halfway, but earlier on an edge through the center, where others cross it."""
     starts, ends = points[pairs.reshape(-1, 2).T]
     central = np.linalg.norm((starts + ends) / 2 - points.mean(axis=0), axis=1, keepdims=True) < 1e-6
     return starts + (ends - starts) * np.where(central & (len(points) > 2), 0.36, 0.5)
@@ -79,7 +80,12 @@ def blackboard(
     fits = bool(values) and "," not in values[0]
     circle = {"size": 23, "color": np.where(has_node, theme.H0, theme.fade(theme.H0, 0.22)).tolist()}
     traces.append(badges(points, values if fits else names, names, circle, has_node))
-    if outside := names * (on_nodes == "both") if fits else [f"({grade})" for grade in values]:
+    outside = []
+    if not fits:
+        outside = [f"({grade})" for grade in values]
+    elif on_nodes == "both":
+        outside = names
+    if outside:
         sides = np.where(fits & (points[:, 1] < 0.5), "bottom center", "top center").tolist()
         writing = {"mode": "markers+text", "text": outside, "textposition": sides}
         traces.append(
@@ -93,11 +99,13 @@ def blackboard(
         *(ring | {"layer": "below"} for ring in rings),
     ]
     room = 18 * size
+    above = room + _LINE if outside else room
+    below = room + _LINE if on_nodes == "both" else room
     return drawing.canvas(
         [trace | {"cliponaxis": False} for trace in traces],
         shapes,
         note="",
         table=lambda: dict(figure_table(complexes.subcomplex(view, cell))),
-        margin={"l": room, "r": room, "t": room + 16 * bool(outside), "b": room + 16 * (on_nodes == "both")},
+        margin={"l": room, "r": room, "t": above, "b": below},
         **{name: axis | {"fixedrange": True} for name, axis in drawing.frame(points, 0.02).items()},
     )
