@@ -36,16 +36,14 @@ class Script:
         self.lines.append(f"data = {self._loading(*origin)}")
 
     def _loading(self, files: Sequence[Any], sample: str | None, options: Mapping[str, Any]) -> str:
-        if sample is not None:
-            data = self._sample(sample)
-            if options.get("points") is None:
-                return data
-            return self.call(self.use("emp_core.data.loading", "with_points"), [data, options["points"]], {})
-        if not files:
-            raise InputError("A script has to load the data: give the names of its files.")
         given = {
             name: each for name, each in options.items() if name.isidentifier() and each not in (None, {})
         }
+        if sample is not None:
+            data = self._sample(sample)
+            return self.call(self.use("emp_core.data.loading", "prepare"), [data], given) if given else data
+        if not files:
+            raise InputError("A script has to load the data: give the names of its files.")
         return self.call("emp.load", map(os.fspath, files), given)
 
     def _sample(self, key: str) -> Code:

@@ -22,6 +22,12 @@ def test_a_key_and_its_script_rebuild_the_example(number, end):
     assert set(lesson.functions) <= set(available(lesson.data))
 
 
+def test_a_script_prepares_an_example_as_the_data_page_did():
+    names = {}
+    exec(Script(Origin((), "lesson_3_3_3", {"largest_component": True})).text("Loads."), names)
+    assert [graph.n_nodes for graph in names["data"]] == [4, 4]
+
+
 @pytest.mark.parametrize(
     "key",
     [
@@ -68,3 +74,12 @@ def test_the_script_of_a_classification_of_lesson_8_repeats_it(capsys):
     exec(result.script(sample=examples.write_key("8", signal=True)), {"__name__": "__main__"})
     assert result.accuracy > 0.8
     assert f"{result.accuracy:.4f}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("signal", "lowest", "highest"), [(False, 0.25, 0.7), (True, 0.85, 1)])
+def test_find_pairs_tells_lesson_8s_luck_from_its_signal(signal, lowest, highest):
+    ranking = emp.rank_pairs(emp.lesson(8, functions=3, signal=signal).data, folds=4, trees=20)
+    assert lowest <= ranking.accuracy <= highest
+    names = {"__name__": "pairs"}
+    exec(ranking.script(sample=examples.write_key("8", functions=3, signal=signal)), names)
+    assert len(names["data"]) == choosing.KNOWN
