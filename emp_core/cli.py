@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from emp_core.data.readers.options import KINDS, ROLES
+from emp_core.commands import reading_flags
 from emp_core.errors import InputError
 from emp_core.learn import defaults
 
@@ -24,13 +24,6 @@ examples:
   emp pairs MUTAG.zip --script best_pairs.py
 
 exit codes: 0 done, 1 failed, 2 unusable input or option, 130 interrupted"""
-
-
-def _role(text: str) -> tuple[str, str]:
-    column, equals, role = text.rpartition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"write COLUMN=ROLE, as in from=source, not {text!r}")
-    return column, role
 
 
 def _add_serving(parser: argparse.ArgumentParser) -> None:
@@ -51,14 +44,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="files, folders or zips, read together")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress bar and no notes")
-    add = parser.add_argument_group("reading (worked out from the file unless given)").add_argument
-    add("--kind", choices=KINDS, help="what a table or an array holds")
-    roles = f"a column, by name or by number from 1, and one of {', '.join(ROLES)}; repeatable"
-    add("--role", type=_role, action="append", metavar="COLUMN=ROLE", help=roles)
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
-    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
-    add("--encoding", help="of text, such as cp1250")
-    add("--points", metavar="X,Y", help="the node attributes that are coordinates")
+    reading_flags.add_flags(parser)
 
 
 def _add_features(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emp_core.commands import inputs
+from emp_core.commands import inputs, saved
 from emp_core.commands.outputs import check_outputs
 from emp_core.commands.terminal import progress_bar, say, say_json, warn
 from emp_core.errors import InputError
@@ -42,13 +42,9 @@ def _on_saved_grid(options: Namespace) -> FeatureTable:
 
     from emp_core.export.grids import load_grid
     from emp_core.export.tables import table_on_grid
-    from emp_core.learn.rereading import read_alike
 
     grid = load_grid(options.grid)
-    with progress_bar(options.quiet):
-        data = read_alike(options.files, grid.options, inputs.reading_options(options))
-    if not options.quiet:
-        warn(*(f"note: {note}" for note in data.notes))
+    data = saved.read(options, grid.options)
     with inputs.working(options):
         return table_on_grid(data, grid, options.jobs)
 

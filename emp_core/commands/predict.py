@@ -3,9 +3,9 @@
 import sys
 from argparse import Namespace
 
-from emp_core.commands import inputs
+from emp_core.commands import inputs, saved
 from emp_core.commands.outputs import check_outputs, write_text
-from emp_core.commands.terminal import progress_bar, say, say_json, warn
+from emp_core.commands.terminal import say, say_json, warn
 from emp_core.text import count, to_csv
 
 
@@ -16,14 +16,13 @@ def run(options: Namespace) -> None:
     from emp_core.export.models import load_model
 
     model = load_model(options.model)
-    with progress_bar(options.quiet):
-        data = model.read(*options.files, **inputs.reading_options(options))
+    data = saved.read(options, model.options)
     with inputs.working(options):
         table = model.predict(data, options.jobs)
     if not options.quiet:
         unlike = int(table["unlike_training"].sum())
         failed = int((table["note"] != "").sum()) - unlike
-        warn(model.description, *(f"note: {note}" for note in data.notes))
+        warn(model.description)
         if failed:
             warn(f"note: No prediction for {count(failed, 'record')}. The column note says why.")
         if unlike:

@@ -52,7 +52,7 @@ def pack(kind: str, settings: Settings, arrays: Arrays) -> bytes:
     layout = [[name, each.dtype.str, each.shape] for name, each in arrays.items()]
     header = {"format": FORMAT, "version": VERSION, "kind": kind, "settings": settings, "arrays": layout}
     members = {
-        _HEADER: json.dumps(header, allow_nan=False).encode(),
+        _HEADER: json.dumps(header, allow_nan=False, default=np.generic.item).encode(),
         _ARRAYS: b"".join(each.tobytes() for each in arrays.values()),
     }
     size, advice = len(members[_ARRAYS]), "Use fewer trees or fewer graphs."

@@ -74,7 +74,9 @@ class FittedPipeline:
 def fit_pipeline(data: Dataset, pipeline: Pipeline, task: Task, rows: np.ndarray) -> FittedPipeline:
     """Everything, from the thresholds to the model, is fitted on these graphs alone."""
     graphs = Dataset([data[row] for row in rows])  # without the table, which holds the targets
-    truth = task.truth[rows, 0] if len(task.targets) == 1 else task.truth[rows]
+    truth = task.truth[rows]  # for the caller's own transformers, which may select features by it
+    if len(task.targets) == 1:
+        truth = truth[:, 0].astype(int if task.is_classes else float)
     transformers = [clone(each) for each in transformers_of(pipeline)]
     with progress.stage(0.0, 0.0):
         features = _side_by_side([each.fit_transform(graphs, truth) for each in transformers])

@@ -10,10 +10,10 @@ from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.learn.targets import column, is_known
 
-_SUBJECT = re.compile(
-    r"(id[\W_]*)?(subject|subj|sub|patient|participant)s?[\W_]*(id|key|no|nr|num|number|code|name)?",
-    re.IGNORECASE,
-)
+_WHO = "(subject|subj|sub|patient|participant)s?"
+_NAMING = "(id|uid|identifier|key|no|nr|nbr|num|number|code|name|label|idx|index)"
+# Matched against a name's letters alone: Subject, patient_no, id_patient, src_subject_id, USUBJID.
+_SUBJECT = re.compile(f"(id)?{_WHO}{_NAMING}?|[a-z]*(subject|subj|patient|participant)id")
 _ANSWERS = ({"0", "1"}, {"0.0", "1.0"}, {"false", "true"}, {"no", "yes"}, {"n", "y"})
 
 
@@ -35,7 +35,7 @@ def groups_in(data: Dataset, name: str) -> np.ndarray:
 def subject_column(data: Dataset, targets: Collection[str] = ()) -> str | None:
     """The column that names subjects, patients or participants, if one of them has several graphs."""
     for name, values in data.columns.items():
-        if name in targets or not _SUBJECT.fullmatch(name.strip()):
+        if name in targets or not _SUBJECT.fullmatch(re.sub("[^a-z]", "", name.lower())):
             continue
         known = values[is_known(values)].tolist()
         distinct = {str(value).lower() for value in known}

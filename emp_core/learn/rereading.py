@@ -3,11 +3,13 @@
 import inspect
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import PurePath
 from typing import Any
 
 from emp_core.data.dataset import Dataset
-from emp_core.data.loading import attempt, load, with_points
+from emp_core.data.loading import attempt, load, prepare
+from emp_core.data.preparing import THRESHOLDS, Preparation
 from emp_core.learn.plain import Settings, require
 
 _OPTIONAL_ROLES = ("label", "ignore", "id", "attribute")  # a file to predict on may well lack such columns
@@ -38,6 +40,8 @@ def from_plain(plain: Settings) -> dict[str, Any]:
             options[name] = {file: from_plain(each) for file, each in value.items()}
         elif name == "points":
             options[name] = list(map(str, value))
+        elif name == "missing" and isinstance(value, dict):
+            options[name] = value
         else:
             require(isinstance(value, str | int | float), f"The reading option {name} is not a plain value.")
             options[name] = value
@@ -50,9 +54,15 @@ def _file_name(source: Any) -> str:
     return PurePath(source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")).name
 
 
+def _beside(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The saved options that the given ones leave open. There is only one way to thin the edges at a time."""
+    settled = {*given, *THRESHOLDS, "absolute"} if given.keys() & THRESHOLDS else given.keys()
+    return {name: value for name, value in saved.items() if name not in settled}
+
+
 def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[str, Any]) -> Dataset:
     """`load`, with the saved options wherever none is given."""
-    options = dict(saved)
+    options = _beside(saved, given)
     per_file, names = options.pop("per_file", {}), set(map(_file_name, sources))
     if len(per_file) == len(sources) == 1:  # one file takes the place of the other, whatever its name
         options |= next(iter(per_file.values()))
@@ -74,9 +84,7 @@ def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[
 
 
 def prepared_alike(data: Dataset, saved: Mapping[str, Any]) -> Dataset:
-    """Data that is already loaded, with the saved options that can still be applied."""
-    if "merge" in saved and "merge" not in data.options:
-        data = data.merged(saved["merge"])
-    if "points" in saved and "points" not in data.options:
-        data = with_points(data, saved["points"])
-    return data
+    """Data that is already loaded, after the saved steps of preparation that it has not had."""
+    steps = {field.name for field in fields(Preparation)}
+    wanted = {name: value for name, value in _beside(saved, data.options).items() if name in steps}
+    return prepare(data, **wanted) if wanted and len(data) else data

@@ -48,26 +48,17 @@ class Splits:
         return cuts.grouped(task, train, groups, folds, 1, self.seed) if folds > 1 else []
 
 
-def _smallest_class(task: Task) -> tuple[int, str]:
-    sizes = np.nansum(task.outputs, axis=0)
-    names = [
-        repr(name) if len(task.targets) == 1 else f"{name!r} of {target.name}"
-        for target in task.targets
-        if target.classes is not None
-        for name in target.classes.tolist()
-    ]
-    return int(sizes.min()), names[sizes.argmin()]
-
-
 def _random(task: Task, folds: int | None, repeats: int, seed: int) -> Splits:
     most = len(task.labeled)
-    if task.is_classes:
-        most, name = _smallest_class(task)
+    classes = task.targets[0].classes
+    if classes is not None and len(task.targets) == 1:
+        sizes = np.nansum(task.outputs, axis=0)
+        most, name = int(sizes.min()), classes.tolist()[sizes.argmin()]
         if most < (folds or 2):
             fewer = f"Use at most {most} folds" if most > 1 else "Add graphs to it"
             raise InputError(
-                f"Class {name} has only {count(most, 'graph')}, and each of {folds or 2} folds needs one of "
-                f"every class. {fewer}, merge it with another, or leave it out."
+                f"Class {name!r} has only {count(most, 'graph')}, and each of {folds or 2} folds needs "
+                f"one of every class. {fewer}, merge it with another, or leave it out."
             )
     elif most < (folds or 2):
         raise InputError(f"{count(most, 'graph')} cannot fill {folds} folds. Use at most {most}.")

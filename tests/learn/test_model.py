@@ -7,9 +7,10 @@ import pytest
 from sklearn.preprocessing import FunctionTransformer
 
 import emp_core as emp
+from emp_core.data.loading import prepare
 from emp_core.learn.columns import GraphSizes
 from emp_core.learn.rereading import from_plain, read_alike, to_plain
-from tests.learn.collections import planted, rings, with_table
+from tests.learn.collections import planted, rings, scans, with_table
 
 QUICK = {"folds": 2, "trees": 8, "baselines": False, "n_jobs": 1}
 PAIR = emp.EMP(("node:a", "node:b:desc"), resolution=5)
@@ -87,6 +88,27 @@ def test_only_graphs_unlike_all_training_graphs_are_flagged():
     )
     assert strangers["unlike_training"].all()
     assert strangers["note"][0] == "Its number of nodes is 200, and in training it was 10 to 14."
+
+
+def test_new_files_are_read_as_the_training_files_were(tmp_path):
+    rows = "".join(f"g{g};a;{end};{g},5;{g % 2}\n" for g in range(8) for end in "bc")
+    (tmp_path / "old.csv").write_text(f"net;x;y;cost;kind\n{rows}")
+    (tmp_path / "new.csv").write_text("net;x;y;cost\nn;a;b;2,5\nm;a;b;1\n")
+    roles = {"net": "graph", 2: "source", "y": "target", "cost": "weight", "kind": "label"}
+    data = emp.load(tmp_path / "old.csv", roles=roles, decimal=",")
+    model = emp.load_model(emp.evaluate(data, emp.EMP(("edge:weight",)), **QUICK).fit().to_bytes())
+    assert model.options == {"roles": roles, "decimal": ","}
+    assert model.read(tmp_path / "new.csv")[0].edge_attributes["weight"].tolist() == [2.5]
+    assert model.predict(tmp_path / "new.csv")["name"].tolist() == ["n", "m"]
+
+
+def test_loaded_graphs_are_prepared_as_the_training_graphs_were():
+    whole = scans(6)
+    thinned = prepare(whole, strongest=np.float32(0.5), missing={"edge:weight": 0})
+    model = emp.load_model(emp.evaluate(thinned, GraphSizes(), **QUICK).fit().to_bytes())
+    for data in (whole, thinned):
+        assert not model.predict(data)["unlike_training"].any()
+    assert model.predict(prepare(whole, per_node=9))["unlike_training"].all()
 
 
 def test_the_options_of_one_uploaded_file_pass_to_the_next():

@@ -26,7 +26,7 @@ def crosses(groups, folds):
     return any(set(groups[train]) & set(groups[test]) for train, test in folds)
 
 
-@pytest.mark.parametrize("name", ["subject", "Patient ID", "participant_id"])
+@pytest.mark.parametrize("name", ["subject", "Patient ID", "participant_id", "src_subject_id", "USUBJID"])
 def test_repeated_subjects_are_held_out_whole_by_default_inside_folds_too(name):
     data = table(y=SUBJECTS % 2, **{name: SUBJECTS})
     splits = splits_of(data, repeats=2)
@@ -46,6 +46,13 @@ def test_repeated_subjects_are_held_out_whole_by_default_inside_folds_too(name):
 )
 def test_other_columns_group_nothing(columns):
     assert splits_of(table(y=SUBJECTS % 2, **columns)).setting == "random"
+
+
+def test_the_rare_classes_of_several_targets_are_shared_out():
+    data = table(y=np.arange(40) < 4, z=np.arange(40) >= 36, once=np.arange(40) == 20)
+    for _, test in make_splits(data, make_task(data, ["y", "z", "once"]), folds=4).folds:
+        assert data.columns["y"][test].sum() == data.columns["z"][test].sum() == 1
+        assert 8 <= len(test) <= 12
 
 
 def test_few_groups_are_each_a_fold():
