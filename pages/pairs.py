@@ -53,7 +53,7 @@ def show_chosen(ranking: PairRanking, row: int) -> None:
             f"**{escape(pair)}**  \n:small[{leaders.describe(candidate)}{leaders.gain(ranking, row)}]",
             width="stretch",
         )
-        for page in ["bifiltration", "surfaces", "gril"] + ["classify"] * (ranking.measure == "accuracy"):
+        for page in ["bifiltration", "surfaces", "gril"] + ["classify"] * (ranking.measure != "novelty"):
             title = navigation.PAGES[page]
             opener = partial(why.open_with, ranking.transformer(row), page, None, **carried)
             st.button(title, key=f"open-{page}", help=f"Open this pair on the {title} page.", on_click=opener)

@@ -62,7 +62,7 @@ def _display(ranking: PairRanking) -> pd.DataFrame:
         "Cost": table["seconds"],
         "Features": [describe(entry.candidate) for entry in ranking.entries],
     }
-    if ranking.measure != "accuracy":  # nothing is refined, so all rows have the same features
+    if ranking.measure == "novelty":  # nothing is refined, so all rows have the same features
         del columns["Features"]
     return pd.DataFrame(columns).dropna(axis=1, how="all")
 
@@ -76,7 +76,7 @@ def _leaderboard(ranking: PairRanking, on_row: Callable[[int], None] | None) -> 
         ),
         "First": words(width=132),
         "Second": words(width=132),
-        "Score": number(format="%.1f", width=52, help=MEASURES[ranking.measure]),
+        "Score": number(format="%.1f", width=52, help=MEASURES.get(ranking.measure, MEASURES["accuracy"])),
         "±": number(format="%.1f", width=40, help="The standard error."),
         "Gain": number(format="%+.1f", width=52, help=gain),
         "Cost": number(format="%g s", width=64, help="Estimated seconds for the functions and the features."),
@@ -98,8 +98,9 @@ def show(ranking: PairRanking, row: int | None = None, on_row: Callable[[int], N
     on_click = partial(clicked, on_row) if on_row else None
     left, right = st.columns([0.44, 0.56])
     with left:
-        alone = " The diagonal is each function alone." * (ranking.measure == "accuracy")
-        help = f"{MEASURES[ranking.measure]} These are before refinement.{alone} Blank pairs do not combine."
+        alone = " The diagonal is each function alone." * (ranking.measure != "novelty")
+        measure = MEASURES.get(ranking.measure, MEASURES["accuracy"])
+        help = f"{measure} These are before refinement.{alone} Blank pairs do not combine."
         figure = scores.pair_scores(ranking, marked)
         figures.show(figure, "pairs", "Every pair", help=help, height=HEIGHT, on_click=on_click)
     with right, st.container(gap="xxsmall", height="stretch"):
