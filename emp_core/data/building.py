@@ -55,6 +55,33 @@ def simple_graph(
     return Graph(nodes, edge_index, node_attributes, attributes, name, records=records if says_more else None)
 
 
+def two_way_graph(
+    size: int,
+    ends: np.ndarray,
+    of_nodes: Attributes,
+    of_edges: Attributes,
+    changes: Changes,
+    else_directed: bool = False,
+) -> Graph:
+    """From a list that gives an undirected edge in both directions, which is then not a repeat."""
+    keys, is_downward = _pair_keys(ends), ends[:, 0] > ends[:, 1]
+    upward = np.sort(keys[ends[:, 0] < ends[:, 1]])
+    if not np.array_equal(upward, np.sort(keys[is_downward])):
+        return simple_graph(range(size), ends, of_nodes, of_edges, changes, is_directed=else_directed)
+    if not np.diff(upward).all():
+        return simple_graph(range(size), ends[~is_downward], of_nodes, taken(of_edges, ~is_downward), changes)
+    # The two directions are still merged, in case their attributes differ.
+    graph = simple_graph(range(size), ends, of_nodes, of_edges, changes)
+    changes[MERGED] -= graph.n_edges
+    return replace(
+        graph, edge_attributes={name: graph.edge_attributes[name] for name in of_edges}, records=None
+    )
+
+
+def taken(attributes: Attributes, rows: np.ndarray) -> dict[str, np.ndarray]:
+    return {name: values[rows] for name, values in attributes.items()}
+
+
 def merged_by(graph: Graph, rule: str) -> Graph:
     """The same graph, with its repeated edges merged by one of `merging.RULES`."""
     check_choice("merge", rule, RULES)
@@ -75,21 +102,21 @@ def subgraph(graph: Graph, nodes: np.ndarray | None = None, edges: np.ndarray | 
     if records is not None:
         is_left = nodes[records.ends].all(axis=1)
         is_left &= ~np.isin(_pair_keys(records.ends), _pair_keys(graph.edge_index[~kept]))
-        attributes = {name: values[is_left] for name, values in records.attributes.items()}
+        attributes = taken(records.attributes, is_left)
         records = EdgeRecords(position[records.ends[is_left]], attributes, records.is_directed)
     return replace(
         graph,
         nodes=graph.nodes if nodes.all() else list(compress(graph.nodes, nodes)),
         edge_index=position[graph.edge_index[kept]],
-        node_attributes={name: values[nodes] for name, values in graph.node_attributes.items()},
-        edge_attributes={name: values[kept] for name, values in graph.edge_attributes.items()},
+        node_attributes=taken(graph.node_attributes, nodes),
+        edge_attributes=taken(graph.edge_attributes, kept),
         records=records,
         smiles=graph.smiles if nodes.all() and kept.all() else None,
     )
 
 
 def _pair_keys(ends: np.ndarray) -> np.ndarray:
-    return ends.min(axis=1).astype(np.int64) << 32 | ends.max(axis=1)
+    return np.minimum(*ends.T).astype(np.int64) << 32 | np.maximum(*ends.T)
 
 
 def column(values: Sequence[Any]) -> np.ndarray:
@@ -126,10 +153,6 @@ def with_role_names(attributes: Attributes) -> dict[str, np.ndarray]:
 
 
 def from_networkx(graph: nx.Graph, changes: Changes) -> Graph:
-    import networkx as nx
-
-    if not isinstance(graph, nx.Graph):
-        raise InputError(f"Expected a networkx graph or an emp_core Graph, not {type(graph).__name__}.")
     position = {node: i for i, node in enumerate(graph)}
     edges = list(graph.edges(data=True))
     return simple_graph(
@@ -143,5 +166,10 @@ def from_networkx(graph: nx.Graph, changes: Changes) -> Graph:
     )
 
 
-def as_graph(graph: Graph | nx.Graph) -> Graph:
-    return graph if isinstance(graph, Graph) else from_networkx(graph, Changes())
+def as_graph(graph: Any) -> Graph:
+    """A Graph from any one object that `Dataset.from_networkx` takes."""
+    if isinstance(graph, Graph):
+        return graph
+    from emp_core.data.readers import objects
+
+    return objects.one_graph(graph)

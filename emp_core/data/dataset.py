@@ -12,7 +12,8 @@ import numpy as np
 
 from emp_core import limits
 from emp_core.data.building import USUAL_MERGING, merged_by
-from emp_core.data.graph import ELEMENTS, Element, Graph
+from emp_core.data.graph import ELEMENTS, Element, Graph, WeightKind
+from emp_core.data.type_names import type_name
 from emp_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -76,7 +77,10 @@ class Dataset(Sequence[Graph]):
         *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
     ) -> Dataset:
-        """A collection from a list of networkx graphs, or from one."""
+        """A collection from a list of graphs, or from one.
+
+        They may be of networkx, igraph or PyTorch Geometric, or molecules, matrices or arrays of points.
+        """
         from emp_core.data.readers import objects
 
         return objects.collect(graphs, objects.any_graph, labels, name, table)
@@ -90,7 +94,7 @@ class Dataset(Sequence[Graph]):
         *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
     ) -> Dataset:
-        """Molecules from SMILES. One that cannot be read goes to `left_out`, without its label and row."""
+        """From SMILES or RDKit molecules. One that is unreadable goes to `left_out`, with no label or row."""
         from emp_core.data.readers import objects
 
         return objects.collect(texts, objects.molecule, labels, name, table)
@@ -103,11 +107,15 @@ class Dataset(Sequence[Graph]):
         name: str = "",
         *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
+        weights: WeightKind | None = None,
     ) -> Dataset:
-        """Graphs from adjacency, correlation or distance matrices: one, a list, or a stack of them."""
+        """Graphs from adjacency, correlation or distance matrices: one, a list, or a stack of them.
+
+        `weights` says "distances" or "similarities" where the diagonal does not.
+        """
         from emp_core.data.readers import objects
 
-        return objects.collect(objects.matrices_in(arrays), objects.matrix, labels, name, table)
+        return objects.collect(arrays, objects.matrix, labels, name, table, weights=weights)
 
     @classmethod
     def from_points(
@@ -121,7 +129,7 @@ class Dataset(Sequence[Graph]):
         """Point clouds from arrays with a point in each row: one, a list, or a stack of them."""
         from emp_core.data.readers import objects
 
-        return objects.collect(objects.arrays_in(arrays), objects.cloud, labels, name, table)
+        return objects.collect(arrays, objects.cloud, labels, name, table)
 
     def __repr__(self) -> str:
         state = "unlabeled" if self.labels is None else "labeled"
@@ -226,7 +234,7 @@ def _columns(table: pd.DataFrame | Mapping[str, Any] | None, rows: int) -> dict[
     if table is None:
         return {}
     if not hasattr(table, "items"):
-        raise InputError(f"table must be a DataFrame or a dict of columns, not {type(table).__name__}.")
+        raise InputError(f"table must be a DataFrame or a dict of columns, not {type_name(table)}.")
     columns = {str(name): np.array(values) for name, values in table.items()}
     for name, values in columns.items():
         if values.shape != (rows,):

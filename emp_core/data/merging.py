@@ -61,7 +61,10 @@ def _rules(records: EdgeRecords, rule: str | None) -> dict[str, str]:
         if is_measurement(name, values) and name not in times
     ]
     time_rule = "min" if rule is None or (rule == "sum" and amounts) else rule
-    return dict.fromkeys(times, time_rule) | dict.fromkeys(amounts, rule or "mean")
+    rules = dict.fromkeys(times, time_rule) | dict.fromkeys(amounts, rule or "mean")
+    if "start" in times and "end" in rules:  # a period lasts from its first start to its last end
+        rules["end"] = "max"
+    return rules
 
 
 def _combined(values: np.ndarray, edge_of: np.ndarray, first: np.ndarray, rule: str) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A bifiltration as text in RIVET's format, which `load` and RIVET both read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,31 +17,35 @@ def rivet_text(bifiltration: Any, labels: Sequence[str] = ("x", "y")) -> str:
 
     A descending axis is marked as reversed.
     """
-    grades = bifiltration.grades
-    advice = "Leave the triangles out, or use alpha in place of rips."
-    check_limit("simplices for a RIVET file", len(grades), MOST_SIMPLICES, advice)
+    check_simplices(len(bifiltration.grades))
     parts = ["--datatype bifiltration\n"]
     for axis, label, sign in zip("xy", labels, bifiltration.signs, strict=True):
-        parts.append(
-            f"--{axis}label {' '.join(label.split()) or axis}\n" + f"--{axis}reverse\n" * int(sign < 0)
-        )
+        parts.append(f"--{axis}label {' '.join(label.split()) or axis}\n")
+        if sign < 0:
+            parts.append(f"--{axis}reverse\n")
     parts.append("\n")
-
-    values, codes = np.unique(grades, return_inverse=True)
-    # The shortest digits that give the same float back, without an exponent.
-    texts = np.array([np.format_float_positional(value + 0.0, trim="-") for value in values], object)
-    codes = codes.reshape(-1, 2)
-    done = 0
-    for cells in (
-        np.arange(len(bifiltration.vertex_grades))[:, None],
-        bifiltration.edges,
-        bifiltration.triangles,
-    ):
-        line = "%d " * cells.shape[1] + "; %s %s\n"
-        for start in range(0, len(cells), _CHUNK):
-            report(done / len(grades), "Writing simplices")
-            chunk = np.sort(cells[start : start + _CHUNK], axis=1)
-            fields = np.hstack([chunk.astype(object), texts[codes[done : done + len(chunk)]]])
-            parts.append(line * len(chunk) % tuple(fields.flat))
-            done += len(chunk)
+    vertices = np.arange(len(bifiltration.vertex_grades))[:, None]
+    texts = np.split(grade_texts(bifiltration.grades), np.cumsum([len(vertices), len(bifiltration.edges)]))
+    for cells, grades in zip((vertices, bifiltration.edges, bifiltration.triangles), texts, strict=True):
+        parts += formatted_lines("%d " * cells.shape[1] + "; %s %s\n", np.sort(cells, axis=1), grades)
     return "".join(parts)
+
+
+def check_simplices(count: int) -> None:
+    advice = "Leave the triangles out, or use alpha in place of rips."
+    check_limit("simplices for a file", count, MOST_SIMPLICES, advice)
+
+
+def grade_texts(grades: np.ndarray) -> np.ndarray:
+    """The shortest digits that give each float back, without an exponent."""
+    values, codes = np.unique(grades, return_inverse=True)
+    texts = np.array([np.format_float_positional(value + 0.0, trim="-") for value in values], object)
+    return texts[codes.reshape(-1, 2)]
+
+
+def formatted_lines(line: str, *tables: np.ndarray) -> Iterator[str]:
+    """The template filled in from each row of the tables, many lines at a time."""
+    for start in range(0, len(tables[0]), _CHUNK):
+        report(start / len(tables[0]), "Writing simplices")
+        fields = np.hstack([table[start : start + _CHUNK].astype(object) for table in tables])
+        yield line * len(fields) % tuple(fields.flat)

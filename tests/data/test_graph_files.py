@@ -170,3 +170,74 @@ def test_a_comment_may_end_a_line_of_neighbors():
 
 def test_one_tab_in_a_sif_file_lets_all_names_hold_spaces():
     assert read("a\tbinds\tb c\nleft all alone\n", "a.sif")[0].nodes == ["a", "b c", "left all alone"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.edgelist", "# made up\n#cat ant {}\n#cat bee {}\n# ant doe {}\nant bee {}\n"),
+        ("a.adjlist", "#script.py\n# made up\n#cat ant bee\nant bee #pets\nbee\n"),
+        ("a.adjlist", "ant #cat bee\nbee #cat\n#cat\n"),
+        ("a.sif", "#made by me\n#cat likes ant bee\nant likes bee\n"),
+    ],
+)
+def test_a_name_may_start_with_a_hash(name, text):
+    assert edges(read(text, name)[0]) == {("#cat", "ant"), ("#cat", "bee"), ("ant", "bee")}
+
+
+def test_a_pajek_weight_may_be_missing():
+    found = edges(read("*Vertices 4\n*Arcs\n1 2 NaN\n2 3 5\n3 4 c Blue\n", "a.net")[0], "weight")
+    assert found == pytest.approx({("1", "2"): float("nan"), ("2", "3"): 5, ("3", "4"): 1}, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        '*Arcs :1 "likes"\n1 2 3\n*Arcs :2 "dislikes"\n1 2 -1\n',
+        '*Arcs :1 "likes"\n*Arcs :2 "dislikes"\n*Arcs\n1: 1 2 3\n2: 1 2 -1\n',
+    ],
+)
+def test_each_pajek_relation_is_a_graph(links):
+    found = {graph.name: edges(graph, "weight") for graph in read(PAJEK_NODES + links, "a.net")}
+    assert found == {"likes": {("a", "b"): 3}, "dislikes": {("a", "b"): -1}}
+
+
+def test_a_pajek_projects_partitions_and_two_modes():
+    [graph] = read("*Vertices 3 1\n*Matrix\n0 4\n*Partition team.clu\n*Vertices 3\n7\n8\n7\n", "a.paj")
+    assert edges(graph, "weight") == {("1", "3"): 4}
+    assert {name: list(values) for name, values in graph.node_attributes.items()} == {
+        "type": [0, 1, 1],
+        "team.clu": [7, 8, 7],
+    }
+
+
+@pytest.mark.parametrize(("early", "late"), [("9", "10"), ("2019-12-31", "2020-01-01T08:00:00Z")])
+def test_a_gexf_value_is_the_latest_in_time(early, late):
+    values = f'<attvalue for="v" value="2" start="{late}"/><attvalue for="v" value="1" start="{early}"/>'
+    text = f'<gexf><graph mode="dynamic"><node id="a"><attvalues>{values}</attvalues></node></graph></gexf>'
+    assert node_values(read(text, "a.gexf")[0], "v") == {"a": 2}
+
+
+@pytest.mark.parametrize("symmetry", ["general", "symmetric"])
+def test_matrix_markets_duplicates_add_up(symmetry):
+    text = f"%%MatrixMarket matrix coordinate real {symmetry}\n3 3 4\n2 1 1.5\n2 1 2\n3 2 4\n2 3 4\n"
+    assert edges(read(text, "a.mtx")[0], "weight") == {("1", "2"): 3.5, ("2", "3"): 4}
+
+
+@pytest.mark.filterwarnings("error")
+def test_gml_gives_positions_and_no_warnings():
+    text = (
+        'Creator "me"\ngraph [ site "north" style [ a 1 ] node [ id 1 graphics [ x 2 y 3 Line [ x 9 ] ] ] ]'
+    )
+    data = read(text, "a.gml")
+    assert (data[0].coordinates.tolist(), data.table["site"].tolist()) == ([[2, 3]], ["north"])
+
+
+def test_a_graphs_own_attributes_are_columns():
+    graphs = [
+        {"graph": {"label": label, "age": age}, "nodes": [1]} for label, age in (("ill", 30), ("well", 41))
+    ]
+    assert read(json.dumps(graphs), "a.json").table.to_dict("list") == {
+        "age": [30, 41],
+        "label": ["ill", "well"],
+    }

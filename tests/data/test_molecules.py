@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from emp_core import InputError
+from emp_core import InputError, load
 from tests.data.files import notes, read
 
 Chem = pytest.importorskip("rdkit.Chem")
@@ -51,3 +52,49 @@ def test_a_smiles_is_not_read_up_to_a_stray_character():
 def test_a_table_whose_molecules_are_ignored_is_refused():
     with pytest.raises(InputError, match="role smiles"):
         read("smiles\nCCO\n", roles={"smiles": "ignore"})
+
+
+def test_crippens_contributions_and_the_hydrogens():
+    from rdkit.Chem import Crippen
+
+    ethanol, without_hydrogen = read("smiles\nCCO\nClC(Cl)=O\n")
+    assert ethanol.node_attributes["hydrogens"].tolist() == [3, 2, 1]
+    molecule = Chem.MolFromSmiles(without_hydrogen.smiles)
+    assert without_hydrogen.node_attributes["logp"].sum() == pytest.approx(Crippen.MolLogP(molecule))
+    assert without_hydrogen.node_attributes["refractivity"].sum() == pytest.approx(Crippen.MolMR(molecule))
+
+
+@pytest.mark.parametrize(
+    "smiles", ["OCC[Se]C", "OCC[Pt+2](N)(Cl)Cl", "OCCP(F)(F)(F)F", "OCC*", "Oc1cc[se]c1"]
+)
+def test_an_atom_without_gasteiger_parameters_spoils_no_other(smiles):
+    data = read(f"smiles\n{smiles}\nOCC\n")
+    odd, ethanol = (graph.node_attributes["partial_charge"] for graph in data)
+    assert np.isfinite(odd).all()
+    assert odd[0] == pytest.approx(ethanol[0], abs=0.15)
+    assert "do not cover, such as a metal: 1." in notes(data)
+
+
+def test_every_record_is_a_graph_or_is_left_out_with_a_reason():
+    first = ("a.csv", "name,smiles,label\na,NO DATA,0\nb,CCO,1\nc,CC,\n")
+    second = ("b.csv", "name,smiles,label\nd,C(C)(C)(C)(C)C,0\ne,C,0\nf,N,1\n")
+    data = load(first, second)
+    assert data.positions.tolist() == [1, 4, 5]
+    assert [(record.position, record.name, record.graph is None) for record in data.left_out] == [
+        (0, "a", True),
+        (2, "c", False),
+        (3, "d", True),
+    ]
+    assert "valence" in data.left_out[2].reason
+
+
+def test_an_sdfs_fields_are_columns():
+    block = Chem.MolToMolBlock(Chem.MolFromSmiles("OCC"))
+    records = [
+        f"{name}{block}> <logS>\n{value}\n\n> <batch>\n{name}\n\n$$$$\n"
+        for name, value in zip("abc", (-1.5, 0.5, 2.25), strict=True)
+    ]
+    records[1] = records[1].replace(" O ", " Qq")
+    data = read("".join(records), "a.sdf")
+    assert (data.table["logS"].tolist(), data.table["batch"].tolist()) == ([-1.5, 2.25], ["a", "c"])
+    assert ([record.name for record in data.left_out], data[0].smiles) == (["b"], "CCO")

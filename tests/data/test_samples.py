@@ -57,7 +57,7 @@ def test_the_script_writes_the_sample_files(tmp_path):
 
 
 def test_the_examples_in_the_docs_load():
-    page = (app_folder() / "docs" / "formats.md").read_text(encoding="utf-8")
+    page = "".join(path.read_text(encoding="utf-8") for path in (app_folder() / "docs").glob("*formats.md"))
     examples = dict(re.findall(r"^`([\w.]+)`\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
     companions = {"nodes.csv": ["edges.csv"], "labels.csv": ["pair.graphml", "star.net"]}
     pytest.importorskip("rdkit")

@@ -1,6 +1,5 @@
 """From the graphs of several files to one Dataset, with its notes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, groupby
@@ -152,19 +151,22 @@ def gap_notes(graphs: Sequence[Graph]) -> list[str]:
 
 
 def _gap_notes(graphs: Sequence[Graph], domain: Element) -> list[str]:
-    finite: Counter[str] = Counter()
-    example = ""
+    arrays: dict[str, list[np.ndarray]] = {}
     for graph in graphs:
         for name, values in graph.attributes(domain).items():
             if is_numeric(values):
-                is_finite = np.isfinite(values)
-                finite[name] += (count := int(np.count_nonzero(is_finite)))
-                if count < len(values) and not example:
-                    place = int(np.argmin(is_finite))
-                    nodes = [place] if domain == "node" else graph.edge_index[place].tolist()
-                    within = f" of {quote(graph.name)}" if len(graphs) > 1 and graph.name else ""
-                    example = f" One is at {' to '.join(quote(graph.nodes[i]) for i in nodes)}{within}."
+                arrays.setdefault(name, []).append(values)
     total = sum(graph.n_nodes if domain == "node" else graph.n_edges for graph in graphs)
-    lacking = {name: total - count for name, count in finite.items() if count < total}
-    gaps = [f"{domain}:{name} ({count:,} of {total:,})" for name, count in lacking.items()]
-    return [f"{GAPS}: {some(gaps, 8)}.{example}"] if gaps else []
+    lacking = {name: total - np.isfinite(np.concatenate(each)).sum() for name, each in arrays.items()}
+    gaps = [f"{domain}:{name} ({count:,} of {total:,})" for name, count in lacking.items() if count]
+    return [f"{GAPS}: {some(gaps, 8)}.{_first_gap(graphs, domain)}"] if gaps else []
+
+
+def _first_gap(graphs: Sequence[Graph], domain: Element) -> str:
+    for graph in graphs:
+        for values in filter(is_numeric, graph.attributes(domain).values()):
+            for place in np.flatnonzero(~np.isfinite(values))[:1]:
+                nodes = [place] if domain == "node" else graph.edge_index[place].tolist()
+                within = f" of {quote(graph.name)}" if len(graphs) > 1 and graph.name else ""
+                return f" One is at {' to '.join(quote(graph.nodes[i]) for i in nodes)}{within}."
+    return ""

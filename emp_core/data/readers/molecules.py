@@ -1,11 +1,9 @@
-"""Molecules as graphs, through RDKit. Atoms other than hydrogen are the nodes."""
+"""Reading molecules with RDKit: from SMILES, from SDF, and from its own objects."""
 
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
-from emp_core.data.building import simple_graph
 from emp_core.data.dataset import LeftOut
 from emp_core.data.graph import Graph
 from emp_core.data.readers.reading import Reading
@@ -14,133 +12,105 @@ from emp_core.progress import report
 
 try:
     from rdkit import Chem, rdBase
-    from rdkit.Chem.rdMolDescriptors import _CalcCrippenContribs
-    from rdkit.Chem.rdPartialCharges import ComputeGasteigerCharges
+
+    from emp_core.data.readers.molecule_graphs import Molecule, MoleculeGraphs
 except ImportError:
     raise InputError("molecules need RDKit (the chem extra): pip install rdkit") from None
 
 LONGEST_SMILES = 5_000  # RDKit's ring search can take minutes, or overflow the stack, on much longer ones
-FRAGMENTS = "Molecules with several fragments, such as salts, kept whole: {:,}."
-UNPARAMETRIZED = (
-    "Molecules with an atom that Gasteiger's charges do not cover, such as a metal: {:,}. "
-    "That atom's partial_charge is its formal charge."
-)
-GASTEIGER_ELEMENTS = {"H", "Be", "B", "C", "N", "O", "F", "Mg", "Al", "Si", "P", "S", "Cl", "Br", "I"}
+BATCH_ATOMS = 10_000
+HYDROGEN_ATOM = re.compile(r"\[\d*(H[^a-z]|#1\D)")
 
-_WHOLE_TEXT: Any = Chem.SmilesParserParams()
-_WHOLE_TEXT.parseName = False  # or else NO DATA would be the molecule NO, with the name DATA
+_SYNTAX_ONLY: Any = Chem.SmilesParserParams()
+_SYNTAX_ONLY.parseName = False  # or else NO DATA would be the molecule NO, with the name DATA
+# RDKit would also work out the stereochemistry, which takes a third of the time and changes no graph.
+_SYNTAX_ONLY.sanitize = _SYNTAX_ONLY.removeHs = False
 
 
-def read_smiles(texts: list[str], names: list[str], reading: Reading) -> list[Graph | LeftOut]:
-    """One graph for each text, or the reason why there is none."""
-    records: list[Graph | LeftOut] = []
-    for position, (text, name) in enumerate(zip(texts, names, strict=True)):
-        _report(position, len(texts))
-        try:
-            records.append(smiles_graph(text, name, reading))
-        except InputError as error:
-            records.append(LeftOut(position, name, str(error)))
-    return records
+def read_smiles(items: Sequence[Any], names: Sequence[str], reading: Reading) -> list[Graph | LeftOut]:
+    """For each SMILES or RDKit molecule its graph, or the reason why there is none."""
+
+    def parsed() -> Iterator[Molecule | LeftOut]:
+        for position, (item, name) in enumerate(zip(items, names, strict=True)):
+            try:
+                yield _from_text(item.strip(), name) if isinstance(item, str) else _copied(item, name)
+            except InputError as error:
+                yield LeftOut(position, name, str(error))
+
+    return _graphs(parsed(), len(items), reading)
 
 
-def smiles_graph(text: str, name: str, reading: Reading) -> Graph:
-    text = text.strip()
+def _from_text(text: str, name: str) -> Molecule:
     if not text:
         raise InputError("The SMILES is missing.")
     if len(text) > LONGEST_SMILES:
         raise InputError(f"The SMILES is longer than the limit of {LONGEST_SMILES:,} characters.")
-    with rdBase.BlockLogs():
-        # RDKit would cut characters beyond ASCII off the ends, and read what is left.
-        molecule = Chem.MolFromSmiles(text, _WHOLE_TEXT) if text.isascii() else None
-        if molecule is None:
-            raise InputError(_fault(text))
-    return molecule_graph(molecule, name, reading, text)
+    # RDKit would cut characters beyond ASCII off the ends, and read what is left.
+    molecule = Chem.MolFromSmiles(text, _SYNTAX_ONLY) if text.isascii() else None
+    if molecule is None:
+        raise InputError("It is not valid SMILES.")
+    return Molecule(_checked(molecule, HYDROGEN_ATOM.search(text) is not None), name, text)
 
 
-def _fault(text: str) -> str:
-    unchecked = Chem.MolFromSmiles(text, sanitize=False) if text.isascii() else None
-    problems = [] if unchecked is None else Chem.DetectChemistryProblems(unchecked)
-    return f"RDKit rejects it: {problems[0].Message().strip()}." if problems else "It is not valid SMILES."
+def _copied(given: Any, name: str) -> Molecule:
+    molecule = _checked(Chem.Mol(given), has_hydrogens=True)
+    return Molecule(molecule, name, Chem.MolToSmiles(molecule))
+
+
+def _checked(molecule: Any, has_hydrogens: bool) -> Any:
+    """With its valences and rings worked out, and its hydrogens left implicit."""
+    if not molecule.GetNumAtoms():
+        raise InputError("The molecule has no atoms.")
+    try:
+        if has_hydrogens:
+            return Chem.RemoveHs(molecule)
+        Chem.SanitizeMol(molecule)
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"RDKit rejects it: {' '.join(str(error).split())}.") from None
+    return molecule
 
 
 def read_molecule_blocks(text: str, reading: Reading) -> tuple[list[Graph | LeftOut], list[dict[str, str]]]:
     """The molecules of an SDF file, and the data fields of each."""
-    records: list[Graph | LeftOut] = []
+    supplier = Chem.SDMolSupplier()
+    supplier.SetData(text)
     fields = []
-    with rdBase.BlockLogs():
-        supplier = Chem.SDMolSupplier()
-        supplier.SetData(text)
-        for position in range(count := len(supplier)):
-            _report(position, count)
+
+    def parsed() -> Iterator[Molecule | LeftOut]:
+        for position in range(len(supplier)):
             molecule = supplier[position]
             if molecule is not None and molecule.GetNumAtoms():
                 fields.append({name: molecule.GetProp(name).strip() for name in molecule.GetPropNames()})
-                records.append(molecule_graph(molecule, molecule.GetProp("_Name").strip(), reading))
+                yield Molecule(molecule, molecule.GetProp("_Name").strip(), Chem.MolToSmiles(molecule))
             else:
-                title = supplier.GetItemText(position).partition("\n")[0].strip()
-                reason = "RDKit rejects it." if molecule is None else "The molecule has no atoms."
                 fields.append({})
-                records.append(LeftOut(position, title, reason))
-    return records, fields
+                title = supplier.GetItemText(position).partition("\n")[0].strip()
+                yield LeftOut(
+                    position, title, "RDKit rejects it." if molecule is None else "It has no atoms."
+                )
+
+    return _graphs(parsed(), len(supplier), reading), fields
 
 
-def _report(done: int, count: int) -> None:
-    if done % 200 == 0:
-        report(done / count, "Reading molecules")
+def _graphs(records: Iterable[Molecule | LeftOut], count: int, reading: Reading) -> list[Graph | LeftOut]:
+    """In batches, since an RDKit molecule takes far more memory than its graph."""
+    builder = MoleculeGraphs(reading.changes)
+    found: list[Graph | LeftOut] = []
+    with rdBase.BlockLogs():
+        for batch in _batches(records):
+            report(len(found) / count, "Reading molecules")
+            graphs = iter(builder.graphs([record for record in batch if isinstance(record, Molecule)]))
+            found += [next(graphs) if isinstance(record, Molecule) else record for record in batch]
+    return found
 
 
-def molecule_graph(molecule: Any, name: str, reading: Reading, smiles: str | None = None) -> Graph:
-    if not molecule.GetNumAtoms():
-        raise InputError("The molecule has no atoms.")
-    reading.changes[FRAGMENTS] += len(Chem.GetMolFrags(molecule)) > 1
-    atoms = [molecule.GetAtomWithIdx(i) for i in range(molecule.GetNumAtoms())]
-    bonds = [molecule.GetBondWithIdx(i) for i in range(molecule.GetNumBonds())]
-    symbols = [atom.GetSymbol() for atom in atoms]
-    logp, refractivity = np.array(_CalcCrippenContribs(molecule)).T.copy()
-    node_attributes = {
-        "atomic_number": np.array([atom.GetAtomicNum() for atom in atoms], float),
-        "mass": np.array([atom.GetMass() for atom in atoms]),
-        "partial_charge": _partial_charges(molecule, atoms, reading),
-        "hydrogens": np.array([atom.GetTotalNumHs(True) for atom in atoms], float),
-        "logp": logp,
-        "refractivity": refractivity,
-        "label": np.array(symbols, object),
-    }
-    axes = ("xyz" if molecule.GetConformer().Is3D() else "xy") if molecule.GetNumConformers() else ""
-    if axes:
-        node_attributes |= dict(zip(axes, molecule.GetConformer().GetPositions().T.copy(), strict=False))
-    graph = simple_graph(
-        [f"{symbol}{i}" for i, symbol in enumerate(symbols, 1)],
-        np.array([(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()) for bond in bonds]),
-        node_attributes,
-        {"bond_order": np.array([bond.GetBondTypeAsDouble() for bond in bonds], float)},
-        reading.changes,
-        name,
-    )
-    return replace(graph, point_columns=tuple(axes), smiles=smiles or Chem.MolToSmiles(molecule))
-
-
-def _partial_charges(molecule: Any, atoms: list[Any], reading: Reading) -> np.ndarray:
-    charges = _gasteiger(molecule, atoms)
-    if not np.isfinite(charges).all():
-        reading.changes[UNPARAMETRIZED] += 1
-        # One atom without parameters spoils all that it is bonded to, so its bonds carry no charge.
-        cut = Chem.RWMol(molecule)
-        for atom in filter(_lacks_parameters, atoms):
-            for neighbor in atom.GetNeighbors():
-                cut.RemoveBond(atom.GetIdx(), neighbor.GetIdx())
-        cut.UpdatePropertyCache(strict=False)
-        charges = _gasteiger(cut, list(cut.GetAtoms()))
-        is_known = np.isfinite(charges) & ~np.array([_lacks_parameters(atom) for atom in atoms])
-        charges = np.where(is_known, charges, [atom.GetFormalCharge() for atom in atoms])
-    return np.round(charges, 10)  # symmetric atoms get the same charge only up to the order of the sums
-
-
-def _gasteiger(molecule: Any, atoms: list[Any]) -> np.ndarray:
-    ComputeGasteigerCharges(molecule)
-    return np.array([atom.GetDoubleProp("_GasteigerCharge") for atom in atoms])
-
-
-def _lacks_parameters(atom: Any) -> bool:
-    is_hypervalent = atom.GetHybridization() in (Chem.HybridizationType.SP3D, Chem.HybridizationType.SP3D2)
-    return atom.GetSymbol() not in GASTEIGER_ELEMENTS or (is_hypervalent and atom.GetSymbol() != "S")
+def _batches(records: Iterable[Molecule | LeftOut]) -> Iterator[list[Molecule | LeftOut]]:
+    batch, atoms = [], 0
+    for record in records:
+        batch.append(record)
+        atoms += record.rdkit.GetNumAtoms() if isinstance(record, Molecule) else 1
+        if atoms >= BATCH_ATOMS:
+            yield batch
+            batch, atoms = [], 0
+    if batch:
+        yield batch

@@ -32,6 +32,25 @@ TABLE = Format(
 )
 FORMATS = (
     Format("NumPy array", "formats.npy.read_npy", ".npy", rb"\x93NUMPY"),
+    Format("NumPy arrays", "formats.npy.read_npz", ".npz"),
+    Format("MATLAB", "formats.matlab.read_matlab", ".mat", rb"MATLAB \d\.\d MAT-file"),
+    Format(
+        "OFF", "formats.meshes.read_off", ".off", _COMMENTS + rb"(?-i:(ST)?C?N?4?n?OFF)(\s*\n|\d)\s*[\d#]"
+    ),
+    Format("PLY", "formats.meshes.read_ply", ".ply", rb"ply\s*\nformat "),
+    Format(
+        "mmCIF",
+        "formats.structures.read_mmcif",
+        ".cif .mmcif",
+        _COMMENTS + rb"data_\S*\s*\n" + _COMMENTS + rb"(_|loop_)",
+    ),
+    Format(
+        "PDB",
+        "formats.structures.read_pdb",
+        ".pdb .ent",
+        rb"(.*\n)*?(?-i:ATOM  |HETATM)[ \d]{5} .{18}( *-?\d+\.\d{3}){3}",
+    ),
+    Format("scc2020", "formats.scc.read_scc", ".scc .scc2020", _COMMENTS + rb"scc2020\s"),
     Format(
         "image",
         "formats.pictures.read_picture",
@@ -66,7 +85,7 @@ FORMATS = (
         "networkx edge list",
         "formats.neighbor_lists.read_networkx_edges",
         "",
-        _COMMENTS + rb"(\S+ \S+ |[^\n,]+,[^\n,]+,|[^\n\t]+\t[^\n\t]+\t)\{('[^\n]*)?\}\s",
+        _COMMENTS + rb"([^\n{,\t]+ |[^\n,]+,[^\n,]+,|[^\n\t]+\t[^\n\t]+\t)\{('[^\n]*)?\}\s",
     ),
     Format("adjacency list", "formats.neighbor_lists.read_adjacency_list", ".adjlist"),
     Format("SIF", "formats.neighbor_lists.read_sif", ".sif"),
@@ -77,14 +96,18 @@ _SAVE_AS_GRAPH = "Save the graph as GraphML or as a CSV edge list."
 UNSUPPORTED = {
     ".pkl .pickle .gpickle .pt .pth": f"a pickle can run code, so it is never opened. {_SAVE_AS_GRAPH}",
     ".xls .xlsx .xlsb .ods .numbers": "this spreadsheet cannot be read. Save it again as .xlsx or CSV.",
-    ".npz .mat .h5 .hdf5 .rds .rdata": "this format is not supported. Save it as .npy or CSV.",
+    ".h5 .hdf5 .rds .rdata": "this format is not supported. Save it as .npy or CSV.",
     ".dot .gv .gephi .cys .gdf .dl .vna .tgf .cx .lgl": f"this format is not supported. {_SAVE_AS_GRAPH}",
+    ".obj .stl .glb .gltf .vtk": "this mesh format is not supported. Save it as PLY or OFF.",
     ".dimacs .pdf .doc .docx .html .htm .svg .md .py .7z .rar": "this is not a supported format of data.",
 }
-# What a failed download leaves under a data file's name.
+# Known by their first bytes, whatever their suffix. Most are what a failed download leaves.
 NOT_DATA = {
     rb"\s*<(!doctype html|html)": "this is a web page, not data. Download the raw file.",
     rb"version https://git-lfs": "this is a Git LFS pointer, not data. Run git lfs pull.",
+    rb'\s*\[\s*\{\s*"(numberVerification|CXVersion|metaData)"': (
+        f"Cytoscape's CX format is not supported. {_SAVE_AS_GRAPH}"
+    ),
     rb"%PDF-": "this is a PDF, not data.",
 }
 

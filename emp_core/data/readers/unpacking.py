@@ -18,6 +18,7 @@ from typing import Any
 from emp_core import limits
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.size_checks import check_file_size
+from emp_core.data.type_names import type_name
 from emp_core.errors import InputError
 
 COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
@@ -179,8 +180,8 @@ def _named_bytes(given: Any) -> tuple[str, bytes]:
         content = content.read(limits.FILE_BYTES + 1)
     if not isinstance(content, str | bytes | bytearray):
         raise InputError(
-            f"Expected a path, a file or a (name, bytes) pair, not {type(given).__name__}. "
-            "For networkx graphs, use Dataset.from_networkx."
+            f"Expected a path, a file or a (name, bytes) pair, not {type_name(given)}. "
+            "For Python objects, use Dataset.from_networkx, from_matrices, from_points or from_smiles."
         )
     name = str(name) if PurePosixPath(str(name)).name else "data"
     return name, content.encode() if isinstance(content, str) else bytes(content)

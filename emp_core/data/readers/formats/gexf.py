@@ -1,14 +1,17 @@
 """GEXF 1.1 to 1.3. networkx accepts only some of the namespaces that Gephi writes."""
 
+import math
+from contextlib import suppress
+from datetime import UTC, datetime
 from xml.etree.ElementTree import Element
 
 from emp_core.data.readers.formats.named_graphs import named_graph
 from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.reading import Batch, Reading
+from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.errors import InputError
 
-DYNAMIC = "The graph changes over time. All its nodes and edges are kept, each with its last values."
+DYNAMIC = "The graph changes over time. All its nodes and edges are kept, each with its latest values."
 DEFAULT_WEIGHTS = "Edges without a weight, which is 1 in GEXF: {:,}."
 
 
@@ -31,7 +34,8 @@ def read_gexf(source: InputFile, reading: Reading) -> Batch:
         reading.changes[DEFAULT_WEIGHTS] += len(unweighted)
         for record in unweighted:
             record["weight"] = "1"
-    return Batch([named_graph(nodes, edges, reading)])
+    is_directed = graph.get("defaultedgetype") == "directed"
+    return Batch([named_graph(nodes, edges, reading, is_directed=is_directed)])
 
 
 class _Columns:
@@ -53,8 +57,32 @@ class _Columns:
         }
         if (position := element.find("position")) is not None:
             record |= {axis: position.get(axis, "") for axis in "xyz"}
-        for value in element.findall("attvalues/attvalue"):
+        if starts := [spell for spell in element.findall("spells/spell") if _start(spell)]:
+            record.setdefault("start", _start(min(starts, key=_period)))
+        for value in sorted(element.findall("attvalues/attvalue"), key=_period):
             column = value.get("for") or required(value, "id")
             if self.titles.get(column) != "networkx_key":
                 record[self.titles.get(column, column)] = value.get("value", "")
         return self.defaults | record
+
+
+def _start(element: Element) -> str:
+    return element.get("start") or element.get("startopen") or element.get("timestamp") or ""
+
+
+def _period(element: Element) -> tuple[float, float]:
+    """When a value starts and ends. Without a start it has always held, and without an end it still does."""
+    start, end = _start(element), element.get("end") or element.get("endopen")
+    return _moment(start) if start else -math.inf, _moment(end) if end else math.inf
+
+
+def _moment(text: str) -> float:
+    with suppress(ValueError):
+        return float(text)
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(
+            f"the time {quote(text)} is neither a number nor a date such as 2024-01-31."
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -1,14 +1,17 @@
 """GML, which igraph parses."""
 
 import re
+import tempfile
 from functools import lru_cache
+from pathlib import Path
 
 import igraph
 import numpy as np
 
+from emp_core.data.building import column
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.formats.through_igraph import attributes_of, labeled_graph, parse
+from emp_core.data.readers.formats.named_graphs import described_graphs, labeled_graph, unescaped
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.errors import InputError
@@ -17,6 +20,7 @@ NEXT_GRAPH = "\0"
 COMMENT_END_OR_PAIR = re.compile(r'#[^\n]*|\]|(?<![^\s\[\]"])([^\s\[\]"#]++)(\s*+)("[^"]*"|\[|[^\s\[\]"]+)')
 NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
 ID_KEYS = {("node", "id"), ("edge", "source"), ("edge", "target")}
+READ_LISTS = (["graph"], ["graph", "node"], ["graph", "edge"])
 
 
 def read_gml(source: InputFile, reading: Reading) -> Batch:
@@ -25,48 +29,87 @@ def read_gml(source: InputFile, reading: Reading) -> Batch:
     if not parts:
         raise InputError("GML needs a `graph [ ... ]`, and there is none.")
     check_size(graphs=len(parts))
-    graphs, lines_above = [], preamble.count("\n")
+    graphs, records, lines_above = [], [], preamble.count("\n")
     for part in parts:  # igraph would read the first alone
-        graphs.append(_graph(parse(igraph.Graph.Read_GML, part, "GML", lines_above), ids, reading))
+        parsed = _parse(part, lines_above)
+        graphs.append(_graph(parsed, ids, reading))
+        records.append({name: _unescaped(parsed[name]) for name in parsed.attributes()})
         lines_above += part.count("\n")
-    return Batch(graphs)
+    return described_graphs(graphs, records)
+
+
+def _parse(text: str, lines_above: int) -> igraph.Graph:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "graph"  # igraph reads real files only
+        path.write_text(text, encoding="utf-8", newline="\n")
+        try:
+            parsed = igraph.Graph.Read_GML(str(path))
+        except (igraph.InternalError, NotImplementedError, UnicodeError) as error:
+            cause = re.sub(r"^Error at \S+ |\s*-- [\w ]+$", "", str(error)).rstrip(".")
+            cause = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + lines_above), cause)
+            raise InputError(f"the GML is damaged or cut off: {cause}.") from None
+    check_size(nodes=parsed.vcount(), edges=parsed.ecount())
+    return parsed
 
 
 def _graph(parsed: igraph.Graph, ids: list[str], reading: Reading) -> Graph:
-    node_attributes, edge_attributes = attributes_of(parsed.vs), attributes_of(parsed.es)
+    node_attributes, edge_attributes = _attributes(parsed.vs), _attributes(parsed.es)
     numbers = node_attributes.pop("id", np.full(parsed.vcount(), np.nan))
     names = [f"node {i}" if np.isnan(number) else ids[int(number)] for i, number in enumerate(numbers, 1)]
     for bookkeeping in ("id", "key"):
         edge_attributes.pop(bookkeeping, None)
-    return labeled_graph(parsed, names, node_attributes, edge_attributes, reading)
+    ends = np.array(parsed.get_edgelist())
+    return labeled_graph(names, ends, node_attributes, edge_attributes, reading, parsed.is_directed())
+
+
+def _attributes(sequence: igraph.VertexSeq | igraph.EdgeSeq) -> dict[str, np.ndarray]:
+    """Names stay text even when they look like numbers."""
+    found = {}
+    for name in sequence.attributes():
+        values = [_unescaped(value) for value in sequence[name]]
+        is_text = name in ("label", "name") and any(isinstance(value, str) for value in values)
+        found[name] = np.array(values, object) if is_text else column(values)
+    return found
+
+
+def _unescaped(value: object) -> object:
+    return unescaped(value) if isinstance(value, str) else value
 
 
 def _standard_gml(text: str) -> tuple[str, list[str]]:
     """GML as igraph insists on it, and the ids that its numbers stand for.
 
     Programs write names and 64-bit numbers as ids, keys such as `in-degree`, numbers such as `1.E-05`, and
-    comments anywhere.
+    comments anywhere. igraph warns of nested lists, so those go, except for a node's position.
     """
     numbers: dict[str, int] = {}
     inside: list[str] = []  # the keys of the open lists
 
     def standard(token: re.Match[str]) -> str:
         key, space, value = token.groups()
+        line_ends = "\n" * token[0].count("\n")  # stand in for what is left out, so that line numbers hold
         if token[0] == "]":
+            is_read = not inside or inside in READ_LISTS
             del inside[-1:]
-            return "]"
+            return "]" if is_read else ""
         if key is None:
             return ""
         if value == "[":
-            inside.append(key)
-            if len(inside) == 1 and key.lower() == "graph":
+            inside.append(key if inside else key.lower())
+            if inside == ["graph"]:
                 return f"{NEXT_GRAPH}graph {space}["
-        elif len(inside) == 2 and (inside[1], key) in ID_KEYS:
+            return f"{key} {space}[" if inside in READ_LISTS else line_ends
+        is_position = inside == ["graph", "node", "graphics"] and key in ("x", "y", "z")
+        if inside not in READ_LISTS and not is_position:
+            return line_ends
+        if len(inside) == 2 and (inside[1], key) in ID_KEYS:
             value = str(numbers.setdefault(value.strip('"'), len(numbers)))
         elif value[0] == '"':
             value = value.replace("&", "&amp;")  # igraph knows only a few entities, so all are left for later
         else:
             value = repr(float(value)) if NUMBER.fullmatch(value) else f'"{value}"'
+        if inside == ["graph"] and key == "directed":
+            value = "0" if value.strip('"').lower() in ("0.0", "0", "false") else "1"
         return _standard_key(key) + (space or " ") + value
 
     return COMMENT_END_OR_PAIR.sub(standard, text), list(numbers)

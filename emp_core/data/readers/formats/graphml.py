@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from emp_core.data.readers.formats.named_graphs import named_graph
+from emp_core.data.readers.formats.named_graphs import described_graphs, named_graph
 from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
@@ -15,7 +15,7 @@ NESTED = "Graphs nested in a node, merged into the outer graph: {:,}."
 def read_graphml(source: InputFile, reading: Reading) -> Batch:
     root = parse_xml(source.text(reading), "graphml")
     node_keys, edge_keys, graph_keys = (_Keys(root, domain) for domain in ("node", "edge", "graph"))
-    graphs, labels = [], []
+    graphs, records = [], []
     for element in root.findall("graph"):
         nodes = [(required(node, "id"), node_keys.record(node)) for node in element.iter("node")]
         edges = [
@@ -24,12 +24,12 @@ def read_graphml(source: InputFile, reading: Reading) -> Batch:
         ]
         reading.changes[HYPEREDGES] += len(element.findall(".//hyperedge"))
         reading.changes[NESTED] += len(element.findall(".//graph"))
-        graphs.append(named_graph(nodes, edges, reading, element.get("id", "")))
-        about = {name.lower(): value for name, value in graph_keys.record(element).items()}
-        labels.append(about.get("class", about.get("label")))
+        is_directed = element.get("edgedefault") == "directed"
+        graphs.append(named_graph(nodes, edges, reading, element.get("id", ""), is_directed))
+        records.append(graph_keys.record(element))
     if not graphs:
         raise InputError("there is no <graph> in it.")
-    return Batch(graphs, labels if any(labels) else None)
+    return described_graphs(graphs, records, ("class", "label"))
 
 
 class _Keys:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from emp_core.data.graph import Graph
-from emp_core.data.readers.formats.named_graphs import named_graph
+from emp_core.data.readers.formats.named_graphs import described_graphs, named_graph
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.errors import InputError
@@ -23,7 +23,8 @@ BY_POSITION = "The edges name their ends by position in the list of nodes."
 def read_json(source: InputFile, reading: Reading) -> Batch:
     values = _values(source.text(reading))
     documents = _graph_documents(values[0] if len(values) == 1 else values)
-    return Batch([_graph(entry, reading) for entry in documents], [_label(entry) for entry in documents])
+    graphs = [_graph(entry, reading) for entry in documents]
+    return described_graphs(graphs, [_about(entry) for entry in documents], ("class", "label"))
 
 
 def _values(text: str) -> list[Any]:
@@ -79,10 +80,15 @@ def _is_neighbor_lists(document: dict[str, Any]) -> bool:
     return are_lists and any(_text(node) in document for row in document.values() for node in row)
 
 
-def _label(document: dict[str, Any]) -> Any:
-    label = _get(_get(document, "graph"), "class", "label")
-    label = _get(document, "class", "label") if label is None else label
-    return label if isinstance(label, str | int | float) else None
+def _about(document: dict[str, Any]) -> dict[str, Any]:
+    """A graph's own fields. networkx keeps them under "graph", and others beside the nodes."""
+    inner = _get(document, "graph")
+    return document | inner if isinstance(inner, dict) else document
+
+
+def _is_directed(document: dict[str, Any]) -> bool:
+    """Edges go from their source to their target, unless the file says that they do not."""
+    return _get(document, "directed") is not False and _get(_get(document, "options"), "type") != "undirected"
 
 
 def _graph(document: dict[str, Any], reading: Reading) -> Graph:
@@ -107,7 +113,7 @@ def _graph(document: dict[str, Any], reading: Reading) -> Graph:
         ids = [_text(node.pop(key)) for node in nodes]
     name = _get(_get(document, "graph"), "name") or _get(document, "name", "id")
     name = name if isinstance(name, str) else ""
-    return named_graph(list(zip(ids, nodes, strict=True)), edges, reading, name)
+    return named_graph(list(zip(ids, nodes, strict=True)), edges, reading, name, _is_directed(document))
 
 
 def _nodes(document: dict[str, Any]) -> list[Any]:

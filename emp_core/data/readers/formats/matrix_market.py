@@ -3,16 +3,15 @@
 import re
 from io import BytesIO
 
-import numpy as np
 from scipy.io import mminfo, mmread
 from scipy.sparse import coo_array
 
-from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.matrices import bipartite_graph, matrix_graph
+from emp_core.data.readers.matrices import matrix_graph
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.data.readers.size_checks import check_cells
+from emp_core.data.readers.sparse import numbered, sparse_graph
 from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
 
@@ -30,6 +29,8 @@ def read_matrix_market(source: InputFile, reading: Reading) -> Batch:
         check_cells(entries)
         if field == "complex":
             raise InputError("complex entries cannot be edge weights.")
+        if layout == "coordinate":  # take the entries as they are listed, without scipy's mirror images
+            content = content.replace(symmetry.encode(), b"general", 1)
         matrix = mmread(BytesIO(content))
     except InputError:
         raise
@@ -37,20 +38,11 @@ def read_matrix_market(source: InputFile, reading: Reading) -> Batch:
         raise InputError(f"the Matrix Market file is damaged: {error}") from None
     if layout == "array" and rows == columns:
         return Batch([matrix_graph(matrix.astype(float), reading)])
-
-    matrix = coo_array(matrix)
-    # scipy mirrors a symmetric file's entries, and each is one record.
-    kept = (matrix.data != 0) & ((matrix.row >= matrix.col) | (symmetry == "general"))
-    ends = np.column_stack([matrix.row, matrix.col])[kept]
-    weights = {} if field == "pattern" else {"weight": matrix.data[kept].astype(float)}
-    if rows == columns:
-        return Batch([simple_graph(_numbered("", rows), ends, {}, weights, reading.changes)])
-    sides = _numbered("row ", rows), _numbered("column ", columns)
-    return Batch([bipartite_graph(*sides, ends, weights, reading)])
-
-
-def _numbered(prefix: str, count: int) -> list[str]:
-    return [f"{prefix}{i + 1}" for i in range(count)]
+    is_triangle, has_weights = symmetry != "general", field != "pattern"
+    graph = sparse_graph(
+        coo_array(matrix), reading, numbered(rows), is_triangle=is_triangle, has_weights=has_weights
+    )
+    return Batch([graph])
 
 
 def _repaired(banner: re.Match[str], reading: Reading) -> str:

@@ -1,120 +1,199 @@
-"""Pajek networks and projects, which igraph parses."""
+"""Pajek networks and projects. igraph's reader would mix the relations, and lose a missing weight."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-import igraph
 import numpy as np
 
+from emp_core.data.building import column
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.formats.through_igraph import attributes_of, labeled_graph, parse
+from emp_core.data.numbers import is_missing
+from emp_core.data.readers.formats.named_graphs import labeled_graph, unescaped
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
 
 HEADING = re.compile(r"(?m)^[ \t]*\*(\w+)(.*)")
-# Each keeps what igraph takes of a line, and leaves out styles and time intervals.
-VERTEX = re.compile(
-    r'(?m)^[ \t]*(\d+)[ \t]+(?:"([^"\n]*)"|([^\s"]+))((?:[ \t]+[-+.\d][-+.\deE]*(?!\S)){2,3})?.*'
-)
-EDGE = re.compile(r"(?m)^([ \t]*\d+[ \t]+\d+(?:[ \t]+[-+.\d]\S*)?)(?!\S).*")
-STRAY_LINE = re.compile(r"(?m)^[ \t]*+(?![-+.\d][-+.\deE]*(?!\S))\S.*")  # igraph would stop there silently
-NUMBERED_BY = {  # the sections of a network, and the parts of their lines that number vertices
-    "vertices": r"(?m)^[ \t]*\d+",
-    "arcs": r"(?m)^[ \t]*\d+[ \t]+\d+",
-    "edges": r"(?m)^[ \t]*\d+[ \t]+\d+",
-    "arcslist": r".+",
-    "edgeslist": r".+",
-    "matrix": r"\A",
-}
+RELATION = re.compile(r'\s*:\s*(\d{1,9})\s*"?([^"]*)')
+# A number, a name and a position. Styles and time intervals may follow.
+VERTEX = re.compile(r'(\S+)\s*(?:"([^"]*)"|([^\s"]+))?((?:\s+[-+.\d][-+.\deE]*(?!\S)){2,3})?')
+LINKS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 UNWEIGHTED = "Edges without a weight, which is 1 in Pajek: {:,}."
+RELATIONS = "Each relation is a graph of its own, on the same nodes."
+
+Line = tuple[int, str]
 
 
 class Section(NamedTuple):
     name: str
-    sizes: list[int]  # of *Vertices: all of them and, in a two-mode network, those of the first mode
-    body: str  # from the end of the heading's line, without comments
-    line: int
+    heading: str  # the rest of its first line
+    lines: list[Line]  # without blanks and comments
+
+
+class Link(NamedTuple):
+    source: int
+    target: int
+    weight: float | None
+    is_arc: bool
+
+
+@dataclass
+class Network:
+    size: int
+    first_mode: int  # how many of a two-mode network's vertices are of the first kind, and else 0
+    first_number: int = 1  # some programs count from 0
+    attributes: dict[str, Any] = field(default_factory=dict)
+    links: dict[int, list[Link]] = field(default_factory=dict)  # by relation, which is 0 if none is given
+    relation_names: dict[int, str] = field(default_factory=dict)
+
+    def vertex(self, word: str, line: Line) -> int:
+        if not (word.isascii() and word.isdigit() and len(word) < 19):
+            raise InputError(f"line {line[0]}: {quote(line[1])} lacks a vertex's number.")
+        if not 0 <= (position := int(word) - self.first_number) < self.size:
+            raise InputError(f"line {line[0]}: Out-of-range vertex {word}. There are {self.size:,} vertices.")
+        return position
 
 
 def read_pajek(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading)
     if not HEADING.search(text):  # many a .net is a plain edge list
         return read_table(source, reading)
+    check_size(edges=text.count("\n"))
     networks = _networks(text, reading)
-    check_size(graphs=len(networks), nodes=sum(network[0].sizes[0] for network in networks))
-    return Batch([_graph(network, reading) for network in networks])
+    sizes = [network.size for network in networks for _ in network.links or [0]]
+    check_size(graphs=len(sizes), nodes=sum(sizes))
+    return Batch([graph for network in networks for graph in _graphs(network, reading)])
 
 
 def _sections(text: str) -> Iterator[Section]:
     preamble, *parts = HEADING.split(text)
-    line = preamble.count("\n") + 1
+    first = preamble.count("\n") + 1
     for name, heading, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        sizes = [int(size) for size in re.findall(r"(?<!\S)[0-9]{1,20}", heading.partition("%")[0])[:2]]
-        yield Section(name.lower(), sizes, re.sub(r"(?m)^[ \t]*[%#].*", "", body), line)
-        line += body.count("\n")
+        lines = enumerate(map(str.strip, body.split("\n")), first)
+        kept = [(number, line) for number, line in lines if line and line[0] not in "%#"]
+        yield Section(name.lower(), heading.partition("%")[0], kept)
+        first += body.count("\n")
 
 
-def _networks(text: str, reading: Reading) -> list[list[Section]]:
-    """The sections of each network, without a project's partitions and vectors, which igraph refuses."""
-    networks: list[list[Section]] = []
-    is_in_network = True
+def _networks(text: str, reading: Reading) -> list[Network]:
+    networks: list[Network] = []
+    part = Section("network", "", [])  # of a project. Its partitions and vectors have *Vertices too.
     for section in _sections(text):
-        if section.name not in NUMBERED_BY:
-            is_in_network = section.name == "network"
-            if not is_in_network:
-                reading.notes.append(f"Pajek's *{section.name.capitalize()} sections are not read.")
-        elif is_in_network and section.name == "vertices" and section.sizes:
-            networks.append([section])
-        elif is_in_network and networks:
-            networks[-1].append(section)
+        sizes = [int(size) for size in re.findall(r"(?<!\S)[0-9]{1,20}", section.heading)]
+        if section.name not in ("vertices", *LINKS):
+            part = section
+            if part.name not in ("network", "partition", "vector"):
+                reading.notes.append(f"Pajek's *{part.name.capitalize()} sections are not read.")
+        elif part.name == "network" and section.name == "vertices" and sizes:
+            check_size(nodes=sizes[0] + sum(network.size for network in networks))
+            networks.append(_network(sizes, section.lines))
+        elif part.name == "network" and section.name in LINKS and networks:
+            _add_links(networks[-1], section)
+        elif part.name in ("partition", "vector") and networks:
+            _add_values(networks[-1], part, section.lines, reading)
+        elif part.name == "network" and section.lines:
+            raise InputError(f"line {section.lines[0][0]}: *Vertices and their number must come first.")
     if not networks:
         raise InputError("a Pajek network starts with *Vertices and their number, and there is no such line.")
     return networks
 
 
-def _graph(network: list[Section], reading: Reading) -> Graph:
-    text = "".join(_standard_section(section, network[0]) for section in network).rstrip()
-    text = re.sub(r"(?m)^[ \t]*$", "%", text) + "\n"  # igraph takes a blank line for the end of the file
-    parsed = parse(igraph.Graph.Read_Pajek, text, "Pajek", network[0].line - 1)
-    node_attributes = {
-        "label" if name in ("name", "id") else name: values  # igraph 0.11 says id
-        for name, values in attributes_of(parsed.vs).items()
-        if name not in ("x", "y", "z") or np.ptp(values) != 0  # a constant coordinate is a placeholder
-    }
-    edge_attributes = attributes_of(parsed.es)
-    if "weight" in edge_attributes:
-        is_missing = np.isnan(edge_attributes["weight"])
-        reading.changes[UNWEIGHTED] += int(is_missing.sum())
-        edge_attributes["weight"][is_missing] = 1
-    ids = [str(i + 1) for i in range(parsed.vcount())]
-    return labeled_graph(parsed, ids, node_attributes, edge_attributes, reading)
+def _network(sizes: list[int], lines: list[Line]) -> Network:
+    network = Network(sizes[0], sizes[1] if len(sizes) > 1 else 0)
+    if network.first_mode > network.size:
+        raise InputError(f"the first mode has {network.first_mode:,} of only {network.size:,} vertices.")
+    if lines and lines[0][1].split()[0] == "0":
+        network.first_number = 0
+    labels, places = np.full(network.size, None), np.full((3, network.size), np.nan)
+    for line in lines:
+        [(number, quoted, bare, place), *_] = VERTEX.findall(line[1])
+        vertex = network.vertex(number, line)
+        labels[vertex] = unescaped(quoted or bare)
+        for axis, word in enumerate(place.split()):
+            places[axis, vertex] = _number(word, line)
+    if any(labels):
+        network.attributes["label"] = labels
+    for name, values in zip("xyz", places, strict=True):
+        if len(np.unique(values)) > 1:  # a constant coordinate is a placeholder
+            network.attributes[name] = values
+    if network.first_mode:
+        network.attributes["type"] = (np.arange(network.size) >= network.first_mode).astype(float)
+    return network
 
 
-def _standard_section(section: Section, vertices: Section) -> str:
-    name, body = section.name, section.body
-    if stray := STRAY_LINE.search(body):
-        line = section.line + body.count("\n", 0, stray.start())
-        raise InputError(f"line {line}: {quote(stray[0].strip())} does not start with a vertex's number.")
-    if re.match(r"\s*0\s", vertices.body):  # some programs count from 0
-        body = re.sub(NUMBERED_BY[name], _plus_one, body)
-    if name == "vertices":
-        heading = " ".join(map(str, [name, *section.sizes]))
-        return f"*{heading}" + VERTEX.sub(r'\1 "\2\3"\4', body)
-    if name == "matrix":
-        _check_matrix(body, vertices.sizes)
-    return f"*{name}" + (EDGE.sub(r"\1", body) if name in ("arcs", "edges") else body)
+def _add_values(network: Network, part: Section, lines: list[Line], reading: Reading) -> None:
+    """A partition or a vector has a value for each vertex of the network before it."""
+    name = part.heading.strip().strip('"') or part.name
+    if len(lines) == network.size and name not in network.attributes:
+        network.attributes[name] = column([text for _, text in lines])
+    else:
+        reading.notes.append(f"The {part.name} {quote(name)} does not fit the network, and was not read.")
 
 
-def _plus_one(numbers: re.Match[str]) -> str:
-    return re.sub(r"[0-9]{1,18}", lambda number: str(int(number[0]) + 1), numbers[0])
+def _add_links(network: Network, section: Section) -> None:
+    named = RELATION.match(section.heading)
+    relation = int(named[1]) if named else 0
+    if named:
+        network.relation_names[relation] = named[2].strip()
+    if section.name == "matrix":
+        network.links.setdefault(relation, []).extend(_matrix_links(network, section.lines))
+        return
+    is_arc = section.name.startswith("arcs")
+    for line in section.lines:
+        words, own_relation = line[1].split(), relation
+        if re.fullmatch(r"[0-9]{1,9}:", words[0]) and len(words) > 1:
+            own_relation = int(words.pop(0)[:-1])
+        source = network.vertex(words[0], line)
+        if section.name.endswith("list"):
+            targets, weight = words[1:], None
+        else:
+            targets, weight = words[1:2] or [""], _weight(words[2], line) if len(words) > 2 else None
+        links = network.links.setdefault(own_relation, [])
+        links += [Link(source, network.vertex(word, line), weight, is_arc) for word in targets]
 
 
-def _check_matrix(body: str, sizes: list[int]) -> None:
-    """igraph would fill a matrix that is cut off with zeros."""
-    expected = sizes[1] * (sizes[0] - sizes[1]) if len(sizes) > 1 else sizes[0] ** 2
-    if (found := len(body.split())) != expected:
-        raise InputError(f"the *Matrix has {found:,} entries, and needs {expected:,}.")
+def _weight(word: str, line: Line) -> float | None:
+    """`None` if the word starts the line's styles or time intervals."""
+    is_style = (word.isalpha() or word[0] == "[") and not is_missing(word) and word.lower() != "inf"
+    return None if is_style else _number(word, line)
+
+
+def _number(word: str, line: Line) -> float:
+    try:
+        return np.nan if is_missing(word) else float(word)
+    except ValueError:
+        raise InputError(f"line {line[0]}: {quote(word)} is not a number.") from None
+
+
+def _matrix_links(network: Network, lines: list[Line]) -> list[Link]:
+    entries = [_number(word, line) for line in lines for word in line[1].split()]
+    rows, columns = network.first_mode or network.size, network.size - network.first_mode
+    if len(entries) != rows * columns:
+        raise InputError(f"the *Matrix has {len(entries):,} entries, and needs {rows * columns:,}.")
+    places = (i for i, entry in enumerate(entries) if entry != 0)
+    return [Link(i // columns, network.first_mode + i % columns, entries[i], True) for i in places]
+
+
+def _graphs(network: Network, reading: Reading) -> Iterator[Graph]:
+    relations = network.links
+    if len(relations.keys() - {0}) > 1:
+        reading.notes.append(RELATIONS)
+    else:
+        relations = {0: [link for links in relations.values() for link in links]}
+    ids = [str(i + 1) for i in range(network.size)]
+    for relation, links in relations.items():
+        attributes = {}
+        unweighted = sum(link.weight is None for link in links)
+        if unweighted < len(links):
+            reading.changes[UNWEIGHTED] += unweighted
+            attributes["weight"] = np.array([1.0 if link.weight is None else link.weight for link in links])
+        ends = np.array([link[:2] for link in links])
+        is_directed = bool(links) and all(link.is_arc for link in links)
+        graph = labeled_graph(ids, ends, network.attributes, attributes, reading, is_directed)
+        yield replace(
+            graph, name=network.relation_names.get(relation) or (f"relation {relation}" if relation else "")
+        )

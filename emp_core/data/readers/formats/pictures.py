@@ -1,31 +1,37 @@
 """Image files, which Pillow decodes."""
 
-import warnings
+import re
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from emp_core.data.readers.images import image_graph
+from emp_core import limits
+from emp_core.data.readers.images import fitting_shape, image_graph, opaque, scaled_down
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
-from emp_core.data.readers.size_checks import check_pixels
 from emp_core.errors import InputError
 
 FORMATS = ["PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP"]  # and none that Pillow hands to another program
+MOST_DECODED_PIXELS = 64_000_000  # before scaling down. A JPEG can be decoded at an eighth of its width.
+DEEP_COLOR = re.compile(r"(RGB[AX]?|LA);16([BLN])")  # Pillow's names for 16 bits a channel
+BITS_PER_SAMPLE = 258  # a TIFF tag
 
 
 def read_picture(source: InputFile, reading: Reading) -> Batch:
+    reading.settings.add("pixels")
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(BytesIO(source.content), formats=FORMATS) as file,
-        ):
-            check_pixels(file.width * file.height)
+        with _open(source.content) as file:
             reading.details += [str(file.format), f"{file.width} × {file.height} pixels"]
-            if getattr(file, "is_animated", False):
-                reading.notes.append("Only the first frame was read.")
-            pixels = _pixels(ImageOps.exif_transpose(file))
+            if file.format not in ("JPEG", "MPO"):  # a phone's JPEG may carry a second, smaller picture
+                _check_decodable(file)
+                if getattr(file, "is_animated", False):
+                    reading.notes.append("Only the first frame was read.")
+            rows, columns = fitting_shape((file.height, file.width), reading)
+            file.draft(None, (2 * columns, 2 * rows))
+            _check_decodable(file)
+            pixels = _pixels(file, source.content)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -34,11 +40,50 @@ def read_picture(source: InputFile, reading: Reading) -> Batch:
         raise InputError("this is not an image, or its start is damaged.") from None
     except Exception as error:  # Pillow lets every kind of error through
         raise InputError(f"the image is damaged or cut off ({error}).") from None
-    return Batch([image_graph(pixels)])
+    return Batch([image_graph(opaque(scaled_down(pixels, reading), reading))])
 
 
-def _pixels(image: Image.Image) -> np.ndarray:
-    if image.mode == "F" or image.mode.startswith("I"):  # more than 8 bits, which converting would clip
-        return np.asarray(image)
-    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-    return np.asarray(image.convert(f"{mode}A" if image.has_transparency_data else mode))
+def _open(content: bytes) -> Any:
+    return Image.open(BytesIO(content), formats=FORMATS)
+
+
+def _check_decodable(file: Any) -> None:
+    limits.check_limit("pixels", file.width * file.height, MOST_DECODED_PIXELS, "Shrink or crop the image.")
+
+
+def _pixels(file: Any, content: bytes) -> np.ndarray:
+    if file.tile and (deep := DEEP_COLOR.fullmatch(_raw_mode(file.tile[0]))):
+        return _deep_pixels(content, deep[1], deep[2])
+    if file.mode == "F" or file.mode.startswith(
+        "I"
+    ):  # gray with more than 8 bits, which converting would clip
+        return np.asarray(ImageOps.exif_transpose(file))
+    if file.format == "TIFF" and np.max(file.tag_v2.get(BITS_PER_SAMPLE, 8)) > 8:
+        raise InputError("this layout of 16-bit color is not supported. Save it as PNG.")
+    mode = "L" if file.mode in ("1", "L", "LA") else "RGB"
+    return np.asarray(
+        ImageOps.exif_transpose(file).convert(f"{mode}A" if file.has_transparency_data else mode)
+    )
+
+
+def _raw_mode(tile: Any) -> str:
+    """How the file lays out a pixel's bytes."""
+    return str(tile.args[0] if isinstance(tile.args, tuple) else tile.args)
+
+
+def _deep_pixels(content: bytes, channels: str, byte_order: str) -> np.ndarray:
+    """Pillow keeps only the high byte of a 16-bit color, so the file is decoded once for each byte."""
+    if channels == "LA":
+        return np.ascontiguousarray(_decoded(content, "RGBA")).view(">u2").astype(np.uint16)
+    first, second = _decoded(content, f"{channels};16B"), _decoded(content, f"{channels};16L")
+    order = {"B": ">", "L": "<", "N": "="}[byte_order]
+    return np.stack([first, second], axis=-1).view(f"{order}u2")[..., 0].astype(np.uint16)
+
+
+def _decoded(content: bytes, raw_mode: str) -> np.ndarray:
+    with _open(content) as file:
+        file.tile = [
+            tile._replace(args=(raw_mode, *tile.args[1:]) if isinstance(tile.args, tuple) else raw_mode)
+            for tile in file.tile
+        ]
+        return np.asarray(ImageOps.exif_transpose(file))
