@@ -3,7 +3,6 @@
 from argparse import Namespace
 
 from emp_core.commands import evaluate
-from emp_core.commands.evaluate import say_scores as say_scores
 
 
 def run(options: Namespace) -> None:

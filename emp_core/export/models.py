@@ -9,13 +9,14 @@ from emp_core.errors import InputError, check_choice
 from emp_core.export import archive
 from emp_core.learn import rereading
 from emp_core.learn.familiar import Familiar
+from emp_core.learn.finder.model import PairModel
 from emp_core.learn.fitting import FittedPipeline
 from emp_core.learn.model import Model
 from emp_core.learn.plain import Arrays, Settings, require, under, within
 from emp_core.learn.saved_features import check_portable
 from emp_core.learn.targets import Target
 
-_METHODS: dict[str, Any] = {"pipeline": FittedPipeline}
+_METHODS: dict[str, Any] = {"pipeline": FittedPipeline, "pairs": PairModel}
 _MOST_OUTPUTS = 20_000
 
 

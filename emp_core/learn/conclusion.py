@@ -44,6 +44,8 @@ def conclude(scores: Mapping[str, Score], metric: Metric) -> str:
             return f"No: {topology} does worse than {named(rival)}{ending}."
         if is_ahead(model, scores[rival], metric, errors=1.0):
             return f"Not clearly: the lead of {topology} over {named(rival)} could be chance{ending}."
+        if is_ahead(model, scores[rival], metric, errors=0.0):
+            return f"No: {topology} cannot be told apart from {named(rival)}{ending}."
         return f"No: {topology} does no better than {named(rival)}{ending}."
 
     trivial, usual = best(TRIVIAL.__contains__), best(USUAL.__contains__)
@@ -62,5 +64,6 @@ def conclude(scores: Mapping[str, Score], metric: Metric) -> str:
         return no(unbeaten)
     others = [name for name in rivals if name and name != usual]
     if unbeaten == usual and beats("combined", usual) and all(beats("model", name) for name in others):
-        return f"Yes, as an addition: {topology} does not beat {named(usual)}, but {named('combined')} do."
+        both = named("combined")
+        return f"Yes, as an addition: {topology} does not clearly beat {named(usual)}, but {both} do."
     return no(unbeaten, f", though it beats {named(usual)}" if beats("model", usual) else "")

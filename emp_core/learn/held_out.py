@@ -89,10 +89,6 @@ class HeldOut:
         return np.where(np.isnan(outputs[:, 0]), UNKNOWN, outputs.argmax(axis=1))
 
     @property
-    def predicted(self) -> np.ndarray:
-        return self.votes[None]
-
-    @property
     def predictions(self) -> np.ndarray:
         """Each graph's held-out class or number. One that was never tested has `None` or NaN."""
         if self.target.classes is None:

@@ -4,6 +4,7 @@ A mark is the score plus the graph's influence on it. So the marks' spread gives
 metric, and of the difference between two predictors. For the ROC AUC this is DeLong's method.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,6 +13,13 @@ import numpy as np
 from emp_core import text
 
 Marks = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def _significant(value: float, digits: int) -> str:
+    """With its last zeros, so that 2.60 lines up with 2.19."""
+    if not 1e-4 <= abs(value) < 1e7:
+        return text.number(value, digits)
+    return f"{value:.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
 
 
 @dataclass(frozen=True)
@@ -36,10 +44,13 @@ class Metric:
             return "undefined"
         if self.is_percent:
             return f"{value:.1%}"
-        return f"{value:.3f}" if self.sign > 0 else text.number(value, 3)
+        return f"{value:.3f}" if self.sign > 0 else _significant(value, 3)
 
     def show_error(self, error: float) -> str:
-        return f"{100 * error:.1f}" if self.is_percent else self.show(error)
+        """An error or a difference. Between percentages it is in points."""
+        if self.is_percent and not np.isnan(error):
+            return f"{100 * error:.1f}"
+        return self.show(error) if self.sign > 0 or np.isnan(error) else _significant(error, 2)
 
     def show_change(self, change: float, error: float) -> str:
         """Such as `+2.1 ± 0.8 points`, or `-0.31 ± 0.052`."""

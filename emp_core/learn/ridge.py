@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from emp_core.learn.columns import spread_out
-from emp_core.learn.labels import Split
+from emp_core.learn.folds import Split
 
 LANDMARKS = 128
 COLUMNS = 1_000  # neighbors on a fine grid are so alike that these give nearly the same distances

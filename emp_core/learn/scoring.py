@@ -4,12 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from emp_core.learn.metrics import Metric, standard_error
 from emp_core.learn.splits import Splits
 from emp_core.learn.task import Task, defined_mean
 
 _LEAST_FOLDS = 3  # for their spread to say anything
+
+
+def _widened_error(marks: np.ndarray, groups: np.ndarray) -> float:
+    """With few groups the error is itself unsure. Student's t widens it, so that it covers as much."""
+    widening = stdtrit(len(np.unique(groups)) - 1, 0.975) / ndtri(0.975)
+    return float(standard_error(marks, groups) * widening)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +37,18 @@ class Score:
 
     @cached_property
     def error(self) -> float:
-        """The larger of two standard errors, since each misses what the other sees.
+        """The largest of the standard errors from the spread of the graphs, of the groups and of the folds.
 
-        One is from the spread of the graphs, a group counting once. The other is from the spread of the
-        folds, widened because they share training graphs (Nadeau and Bengio 2003).
+        Each misses what another sees. The last is widened, as folds share graphs (Nadeau and Bengio 2003).
         """
         folds, groups = self.splits.folds, self.splits.groups
         is_defined = ~np.isnan(self.marks)
         if not is_defined.any():
             return float("nan")
         rows = np.concatenate([test for _, test in folds])[is_defined]
-        error = float(standard_error(self.marks[is_defined], rows if groups is None else groups[rows]))
+        error = _widened_error(self.marks[is_defined], rows)
+        if groups is not None:
+            error = float(np.fmax(error, _widened_error(self.marks[is_defined], groups[rows])))
         scores = self.by_fold[~np.isnan(self.by_fold)]
         if self.is_pooled or len(scores) < _LEAST_FOLDS:
             return error

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -19,15 +18,12 @@ from emp_core.learn.columns import GraphSizes
 from emp_core.learn.conclusion import conclude, is_ahead
 from emp_core.learn.defaults import TREES
 from emp_core.learn.experiment import Experiment
-from emp_core.learn.fitting import held_out
-from emp_core.learn.folds import Split
 from emp_core.learn.held_out import HeldOut
 from emp_core.learn.metrics import METRICS
 from emp_core.learn.models import build_pipeline
 from emp_core.learn.predictors import USUAL, in_order, predictor
 from emp_core.learn.scoring import Score, score_of
-from emp_core.learn.splits import Splits
-from emp_core.learn.task import Task, make_task
+from emp_core.learn.task import Task
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -221,22 +217,3 @@ def beside_baselines(
     with progress.stage(0.2, 1.0):
         outputs |= baselines.usual(data, forest(trees), task, splits.folds, n_jobs)
     return Validation(experiment, with_combined(outputs))
-
-
-def compare(
-    data: Dataset, task: Task, splits: Splits, outputs: Outputs, seed: int = 0, n_jobs: int | None = -1
-) -> Validation:
-    return beside_baselines(data, Experiment.of(data, task, splits), outputs, n_jobs)
-
-
-def validate(
-    data: Dataset, pipelines: Sequence[Pipeline], folds: Sequence[Split], n_jobs: int | None
-) -> Validation:
-    """Score one pipeline per fold."""
-    task, model = make_task(data, None, "accuracy"), []
-    for done, (pipeline, fold) in enumerate(zip(pipelines, folds, strict=True)):
-        with progress.stage(0.8 * done / len(folds), 0.8 * (done + 1) / len(folds)):
-            model += held_out(data, pipeline, task, [fold], n_jobs, "Training and testing on each fold")
-    with progress.stage(0.8, 1.0):
-        outputs = {"model": model} | baselines.simple(data, pipelines[0], task, folds, n_jobs)
-    return Validation(Experiment(task, Splits(list(folds), "random", "random folds"), 0, ()), outputs)

@@ -50,3 +50,9 @@ def scans(subjects=40, seed=0):
             graphs.append(own.copy())
     subject = np.repeat(np.arange(subjects), 4)
     return emp.Dataset.from_networkx(graphs, subject % 2, table={"subject": subject})
+
+
+def table(**columns):
+    """A collection that is all table: every graph is the same edge."""
+    edge = emp.Dataset.from_networkx(nx.path_graph(2))[0]
+    return emp.Dataset([edge] * len(next(iter(columns.values()))), table=columns)

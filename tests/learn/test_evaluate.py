@@ -6,10 +6,14 @@ import pytest
 from sklearn.model_selection import KFold, cross_val_score
 
 import emp_core as emp
+from emp_core.learn.conclusion import is_ahead
 from emp_core.learn.counts import Counts
 from emp_core.learn.explanation import explain
+from emp_core.learn.scoring import score_of
+from emp_core.learn.splits import make_splits
+from emp_core.learn.task import make_task
 from emp_core.learn.usual import usual_features, weisfeiler_lehman
-from tests.learn.collections import planted, rings, scans, with_table
+from tests.learn.collections import planted, rings, scans, table, with_table
 
 QUICK = {"folds": 4, "trees": 15, "n_jobs": 1}
 SMALL = emp.EMP(("degree", "edge:weight"), resolution=8)
@@ -118,6 +122,21 @@ def test_a_folds_labels_change_none_of_its_predictions(model):
     one, other = (emp.evaluate(each, SMALL, split=split, model=model, trees=5) for each in (data, flipped))
     assert len(one.outputs) == 8
     np.testing.assert_equal(one.outputs, other.outputs)
+
+
+@pytest.mark.parametrize("sites", [2, 3, 30])
+def test_of_two_useless_predictors_one_seldom_leads_clearly_however_few_the_groups(sites):
+    rng, site, leads = np.random.default_rng(0), np.arange(120) % sites, []
+    for _ in range(150):
+        data = table(y=rng.normal(size=sites)[site] + rng.normal(size=120), site=site)
+        task = make_task(data, "y")
+        splits = make_splits(data, task, "group:site")
+        guesses = rng.normal(size=(2, sites, 1))[:, site] + rng.normal(size=(2, 120, 1))
+        one, other = (
+            score_of(task, splits, [each[test] for _, test in splits.folds], task.metric) for each in guesses
+        )
+        leads.append(is_ahead(one, other, task.metric))
+    assert np.mean(leads) <= 0.05
 
 
 def test_folds_that_hold_one_class_each_are_pooled():

@@ -9,7 +9,7 @@ import emp_core as emp
 from emp_core.learn.copies import first_copies, with_copy_in_training
 from emp_core.learn.splits import make_splits
 from emp_core.learn.task import make_task
-from tests.learn.test_tasks import table
+from tests.learn.collections import table
 
 SUBJECTS = np.repeat(np.arange(20), 4)
 

@@ -1,4 +1,3 @@
-import networkx as nx
 import numpy as np
 import pytest
 from sklearn import metrics as reference
@@ -6,12 +5,7 @@ from sklearn import metrics as reference
 import emp_core as emp
 from emp_core.learn.metrics import METRICS, standard_error
 from emp_core.learn.task import make_task
-
-DOT = emp.Dataset.from_networkx(nx.path_graph(2))[0]
-
-
-def table(**columns):
-    return emp.Dataset([DOT] * len(next(iter(columns.values()))), table=columns)
+from tests.learn.collections import table
 
 
 def noisy(task, rng):
