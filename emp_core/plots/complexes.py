@@ -14,9 +14,9 @@ from emp_core.analysis.cells import cycles_at
 from emp_core.analysis.slices import Bar, Line, Row
 from emp_core.analysis.view import Cell, View
 from emp_core.functions.values import function_values
-from emp_core.plots import drawing, theme
+from emp_core.plots import drawing, molecules, theme
 from emp_core.plots.drawing import Part
-from emp_core.plots.layout import positions
+from emp_core.plots.layout import turnable_positions
 from emp_core.plots.tables import Columns
 from emp_core.topology.bifiltration import Subcomplex
 from emp_core.topology.cycles import components
@@ -66,12 +66,15 @@ def visible(view: View, point: tuple[float, float], budget: drawing.Budget = _LA
 def skeleton(view: View, points: np.ndarray, part: Visible, backdrop: bool = False) -> list[Part]:
     """The triangles and edges in gray, over a faint trace of the whole graph. A busy backdrop is paler."""
     strength = 0.45 if backdrop and len(part.edges) > _HOVERED_EDGES else 1
-    whole = view.graph.edge_index[: 0 if view.graph.n_edges > _FAINT_EDGES else None]
+    whole = view.graph.edge_index if view.graph.n_edges <= _FAINT_EDGES else view.graph.edge_index[:0]
     width = drawing.edge_width(max(len(part.edges), len(whole)))
+    faint, gray = theme.fade(theme.NEUTRAL, 0.16), theme.fade(theme.NEUTRAL, 0.9 * strength)
     return [
-        *drawing.lines(points[whole], theme.fade(theme.NEUTRAL, 0.16), 0.7 * width),
+        *drawing.lines(points[whole], faint, 0.7 * width),
+        *molecules.bond_marks(view.graph, points, whole, faint, 0.7 * width),
         *drawing.areas(points[part.triangles], theme.fade(theme.NEUTRAL, 0.28 * strength)),
-        *drawing.lines(points[part.edges], theme.fade(theme.NEUTRAL, 0.9 * strength), width),
+        *drawing.lines(points[part.edges], gray, width),
+        *molecules.bond_marks(view.graph, points, part.edges, gray, width),
     ]
 
 
@@ -83,11 +86,13 @@ def rings(view: View, points: np.ndarray, cycles: Sequence[np.ndarray], width: f
         inward = ends.mean(axis=(0, 1)) - ends
         lengths = np.linalg.norm(inward, axis=2, keepdims=True) + 1e-12
         mean_edge = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).mean()
-        shift = min(0.014, 0.15 * mean_edge) if len(cycles) > 1 else 0.0
+        is_inset = len(cycles) > 1 and not molecules.is_molecule(view.graph)  # there it would be a bond
+        shift = min(0.014, 0.15 * mean_edge) if is_inset else 0.0
         inset.append(ends + inward * np.minimum(0.15, shift / lengths))
     width *= 1 if len(cycles) <= 12 else 0.55
+    is_buried = view.graph.n_nodes > _HOVERED_EDGES and points.shape[1] == 2
     return [
-        shape | {"layer": "above" if view.graph.n_nodes > _HOVERED_EDGES else "below"}
+        shape | {"layer": "above"} if is_buried else shape
         for first, shade in enumerate(shades[: len(cycles)])
         for shape in drawing.lines(np.concatenate(inset[first :: len(shades)]), shade, width)
     ]
@@ -96,21 +101,16 @@ def rings(view: View, points: np.ndarray, cycles: Sequence[np.ndarray], width: f
 def marked(points: np.ndarray, simplex: np.ndarray, color: str, name: str, scale: float = 1) -> Part:
     """One simplex, from its padded vertex positions. The two kinds of mark differ in shape as well."""
     corners = points[simplex[simplex >= 0]]
-    x, y = np.concatenate([corners, corners[: len(corners) // 3]]).T.tolist()
     ends = color == theme.DEATH
-    return {
-        "type": "scatter",
-        "mode": "lines+markers",
-        "name": name,
-        "x": x,
-        "y": y,
+    marker = {"color": color, "size": 15 * scale, "symbol": "square-open" if ends else "circle-open"}
+    trace = drawing.dots(np.concatenate([corners, corners[: len(corners) // 3]]), line={"width": 2}, **marker)
+    trace |= {"mode": "lines+markers", "name": name, "showlegend": True}
+    if points.shape[1] == 3:
+        return trace | {"line": {"color": color, "width": 7 * scale}}
+    return trace | {
         "line": {"color": color, "width": 3.5 * scale, "dash": "3px,4px" if ends else "solid"},
-        "marker": {"color": color, "size": 15 * scale, "symbol": "square-open" if ends else "circle-open"}
-        | {"line": {"width": 2}},
         "fill": "toself" if len(corners) == 3 else "none",
         "fillcolor": theme.fade(color, 0.3),
-        "hoverinfo": "skip",
-        "showlegend": True,
     }
 
 
@@ -131,7 +131,7 @@ def _hover(view: View, names: list[str], domain: str, cells: np.ndarray) -> list
         for axis, function in enumerate(view.functions)
         if function.domain == domain
     }
-    grades = view.module.cells.grades[domain == "edge"][cells]
+    grades = view.module.cells.grades[0 if domain == "node" else 1][cells]
     headings = [f"<b>{text.label(name)}</b>" for name in names]
     return ["<br>".join(lines) for lines in zip(headings, *_entries(view, grades, own), strict=True)]
 
@@ -143,13 +143,18 @@ def node_colors(shades: np.ndarray) -> list[str]:
 
 def _nodes(view: View, point: tuple[float, float], part: Visible, shades: np.ndarray) -> list[Part]:
     """Nodes in the shade of H0 that `shades` gives each, or gray for -1, and hover targets on edges."""
-    points, size = positions(view.graph), drawing.node_size(min(view.graph.n_nodes, drawing.MOST_NODES))
+    graph, points = view.graph, turnable_positions(view.graph)
+    size = drawing.node_size(min(graph.n_nodes, drawing.MOST_NODES))
     if drawing.is_large_image(view.graph):
         return [drawing.pixels(points, part.present, 512, shades[part.present])]
     traces = []
     if view.graph.n_nodes <= _HOVERED_EDGES:
-        absent = np.delete(points, part.present, axis=0)
-        traces.append(drawing.dots(absent, size=0.6 * size, color=theme.fade(theme.NEUTRAL, 0.3)))
+        absent = np.delete(np.arange(graph.n_nodes), part.present)
+        unnamed = absent[~molecules.has_symbol(graph, absent)]
+        traces.append(drawing.dots(points[unnamed], size=0.6 * size, color=theme.fade(theme.NEUTRAL, 0.3)))
+        traces += molecules.symbols(
+            graph, points, absent, molecules.symbol_size(graph), theme.fade(theme.NEUTRAL, 0.7)
+        )
     if len(part.edges) <= _HOVERED_EDGES:
         rows = np.flatnonzero(view.module.contains(*point)[1])
         names = [" – ".join(view.names(edge)) for edge in part.edges]
@@ -158,7 +163,11 @@ def _nodes(view: View, point: tuple[float, float], part: Visible, shades: np.nda
         )
     hover = _hover(view, view.names(part.vertices), "node", part.vertices)
     colors = node_colors(shades[part.vertices])
-    return [*traces, drawing.dots(points[part.vertices], hover, size=size, color=colors)]
+    sizes = molecules.node_sizes(graph, part.vertices, size)
+    traces.append(
+        drawing.dots(points[part.vertices], hover, size=sizes, color=colors, opacity=1, line={"width": 0})
+    )
+    return traces + molecules.symbols(graph, points, part.vertices, molecules.symbol_size(graph))
 
 
 def _cells_table(view: View, cell: Cell, classes: dict[str, tuple[int, np.ndarray]]) -> Columns:
@@ -189,7 +198,7 @@ def _cells_table(view: View, cell: Cell, classes: dict[str, tuple[int, np.ndarra
 
 def subcomplex(view: View, cell: Cell) -> go.Figure:
     """The complex at a cell, with its components colored and a short cycle around each independent hole."""
-    cell, point, points = (cell[0], cell[1]), view.point(cell), positions(view.graph)
+    cell, point, points = (cell[0], cell[1]), view.point(cell), turnable_positions(view.graph)
     part, cycles = visible(view, point), cycles_at(view, cell)
     traces = _nodes(view, point, part, components(view.module, *point))
     note = part.note
@@ -197,8 +206,10 @@ def subcomplex(view: View, cell: Cell) -> go.Figure:
         some = f"{len(cycles)} short ones" if cycles else "None"
         note = f"{some} of the {view.betti(1)[cell]:,} cycles are drawn. {note}"
     classes = {f"cycle {number}": (1, cycle) for number, cycle in enumerate(cycles, 1)}
+    if not molecules.is_molecule(view.graph):
+        traces += drawing.names(view.graph, points, part.present)
     return drawing.canvas(
-        [*traces, *drawing.names(view.graph, points, part.present)],
+        traces,
         [*skeleton(view, points, part), *rings(view, points, cycles)],
         note,
         lambda: _cells_table(view, cell, classes),
@@ -215,7 +226,7 @@ def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = Non
     cut, (degree, index) = slices.slice_of(view, along), bar
     step = cut.last_alive(bar) if step is None else step
     cell, stage, noun = cut.cells[step], cut.stage(bar, step), theme.DEGREE_NOUNS[degree]
-    point, points, chain = view.point(cell), positions(view.graph), slices.members(view, along, bar)
+    point, points, chain = view.point(cell), turnable_positions(view.graph), slices.members(view, along, bar)
     if stage == "not born yet":
         chain = chain[:0]
     part, barcode = visible(view, point), cut.barcodes[degree]

@@ -1,6 +1,7 @@
 """The parts of a drawing of a graph: edges, triangles and nodes.
 
 Edges and triangles are one SVG path each. As line traces, Plotly would make an element per edge.
+Points with three coordinates give traces in a scene instead, which can be turned.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ MOST_NODES = 1_500
 MOST_EDGES = 5_000
 MOST_TRIANGLES = 3_000
 MOST_NAMED_NODES = 24
+_SCENE_SIZE, _SCENE_WIDTH = 0.6, 2  # in a scene, Plotly draws markers larger and lines thinner
 _LETTER_PIXELS, _NARROW_PIXELS = 5.6, 180
 
 
@@ -59,15 +61,27 @@ def _path(corners: np.ndarray, close: str) -> str:
 
 
 def lines(ends: np.ndarray, color: str, width: float, dash: str = "solid") -> list[Part]:
-    """Segments, from an array (segments, 2, 2)."""
+    """Segments, from an array (segments, 2, coordinates)."""
     line = {"color": color, "width": width, "dash": dash}
-    return [{"type": "path", "path": _path(ends, ""), "line": line, "layer": "below"}] if len(ends) else []
+    if not len(ends):
+        return []
+    if ends.shape[2] == 2:
+        return [{"type": "path", "path": _path(ends, ""), "line": line, "layer": "below"}]
+    broken = np.pad(ends.round(4).astype(object), ((0, 0), (0, 1), (0, 0)), constant_values=None)
+    opacity = float(np.clip(500 / len(ends), 0.12, 1))  # so that a cycle shows through many edges
+    style = {"mode": "lines", "line": line | {"width": _SCENE_WIDTH * width}, "opacity": opacity}
+    return [dots(broken.reshape(-1, 3)) | style]
 
 
 def areas(corners: np.ndarray, color: str) -> list[Part]:
-    """The union of convex polygons, from an array (polygons, corners, 2)."""
+    """The union of convex polygons, from an array (polygons, corners, 2), or triangles in space."""
     if not len(corners):
         return []
+    if corners.shape[2] == 3:
+        points, positions = np.unique(corners.reshape(-1, 3).round(4), axis=0, return_inverse=True)
+        mesh = dict(zip("xyzijk", [*points.T.tolist(), *positions.reshape(-1, 3).T.tolist()], strict=True))
+        opacity = float(np.clip(60 / len(corners), 0.02, 0.25))
+        return [{"type": "mesh3d", **mesh, "color": theme.NEUTRAL, "opacity": opacity, "hoverinfo": "skip"}]
     first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     clockwise = first[:, 0] * second[:, 1] < first[:, 1] * second[:, 0]
     # Overlapping polygons of opposite orientation would cancel.
@@ -76,10 +90,20 @@ def areas(corners: np.ndarray, color: str) -> list[Part]:
     return [{"type": "path", "path": path, "layer": "below", **fill}]
 
 
+def scatter(points: np.ndarray) -> Part:
+    """A trace's type and coordinates, from one point or from rows of them."""
+    columns = np.atleast_2d(points if points.dtype == object else points.round(4)).T.tolist()
+    return {
+        "type": "scatter" if len(columns) == 2 else "scatter3d",
+        **dict(zip("xyz", columns, strict=False)),
+    }
+
+
 def dots(points: np.ndarray, hover: Sequence[str] | None = None, **marker: Any) -> Part:
     """Markers, with hover text that is already safe."""
-    x, y = points.reshape(-1, 2).round(4).T.tolist()
-    trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, "showlegend": False}
+    trace = {**scatter(points), "mode": "markers", "marker": marker, "showlegend": False}
+    if trace["type"] == "scatter3d" and "size" in marker:
+        trace["marker"] = marker | {"size": _SCENE_SIZE * marker["size"]}
     return trace | ({"hoverinfo": "skip"} if hover is None else {"hoverinfo": "text", "hovertext": hover})
 
 
@@ -114,21 +138,43 @@ def _captions(graph: Graph, nodes: np.ndarray) -> list[str]:
 def names(graph: Graph, points: np.ndarray, nodes: np.ndarray) -> list[Part]:
     """The nodes' names above them, if they are few enough to read."""
     labels = list(map(text.label, _captions(graph, nodes)))
-    style = {"mode": "markers+text", "textposition": "top center", "textfont": {"size": 11, "shadow": "auto"}}
-    return (
-        [dots(points[nodes], size=10, opacity=0) | style | {"text": labels, "cliponaxis": False}]
-        if labels
-        else []
-    )
+    style: Part = {
+        "mode": "markers+text",
+        "textposition": "top center",
+        "textfont": {"size": 11, "shadow": "auto"},
+    }
+    if points.shape[1] == 2:
+        style["cliponaxis"] = False
+    else:
+        style["textfont"] = {"size": 11}
+    return [dots(points[nodes], size=10, opacity=0) | style | {"text": labels}] if labels else []
 
 
 def named_frame(graph: Graph, points: np.ndarray, nodes: np.ndarray) -> dict[str, Part]:
     """`frame`, with a margin for the `names` that would stick out at the sides of a narrow figure."""
+    if points.shape[1] == 3:
+        return _scene(points)
     nodes = np.arange(graph.n_nodes) if graph.n_nodes <= MOST_NAMED_NODES else nodes
     halves = [_LETTER_PIXELS * len(name) / 2 for name in _captions(graph, nodes)]
     across = points[nodes[: len(halves)], 0]
     left, right = (np.max(halves - _NARROW_PIXELS * (gap + 0.07), initial=2) for gap in (across, 1 - across))
     return frame(points) | {"margin": {"l": float(left), "r": float(right), "t": 2, "b": 2}}
+
+
+def _scene(points: np.ndarray) -> dict[str, Part]:
+    """A box that holds these points, with equal scales. It is seen as the flat drawings are, but tilted."""
+    low, high = points.min(axis=0) - 0.03, points.max(axis=0) + 0.03
+    scene: Part = {
+        f"{name}axis": {"visible": False, "showspikes": False, "range": [start, end]}
+        for name, start, end in zip("xyz", low.tolist(), high.tolist(), strict=True)
+    }
+    scene |= {
+        "aspectmode": "manual",
+        "aspectratio": dict(zip("xyz", (high - low).tolist(), strict=True)),
+        "camera": {"eye": {"x": 0, "y": -0.8, "z": 1.25}, "up": {"x": 0, "y": 0, "z": 1}},
+        "dragmode": "orbit",
+    }
+    return {"scene": scene}
 
 
 def notice(words: str) -> Part:
@@ -159,6 +205,8 @@ def canvas(
     """A figure without axes: of the unit square, unless a `frame` is among the layout."""
     axes = frame(np.eye(2))
     margin = {"l": 2, "r": 2, "t": 2, "b": 2}
+    if "scene" in layout:
+        traces, shapes, axes, note = [*shapes, *traces], [], {}, f"Drag to turn it. {note}"
     return theme.figure(
         traces, table, **axes | {"margin": margin} | layout, shapes=shapes, meta={"note": note}
     )

@@ -10,20 +10,21 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from emp_core import text
-from emp_core.data.dataset import as_dataset
-from emp_core.functions.registry import parse
+from emp_core.data.dataset import Dataset, as_dataset
+from emp_core.functions.registry import Named, parse
 from emp_core.functions.values import function_values
-from emp_core.plots import drawing, theme
-from emp_core.plots.layout import positions
+from emp_core.plots import drawing, molecules, theme
+from emp_core.plots.layout import turnable_positions
 
 _EDGE_SHADES = 12
 
 
-def graph_values(graph: Any, function: str | None = None) -> go.Figure:
+def graph_values(graph: Any, function: Named | None = None) -> go.Figure:
     """The graph with a node or an edge function as its colors. Hovering gives names and values."""
     graph = as_dataset([graph])[0]
+    function = parse(function, Dataset([graph])).name if function else None
     domain = parse(function).domain if function else None
-    points = positions(graph)
+    points = turnable_positions(graph)
     if function and domain == "node" and graph.kind == "image":
         image = drawing.raster(points, function_values(graph, parse(function).base), 512)
         image |= {"colorscale": theme.VALUE_SCALE, "colorbar": theme.COLORBAR, "hoverinfo": "z"}
@@ -34,7 +35,8 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
     width, size = drawing.edge_width(len(edges)), drawing.node_size(len(nodes))
     names = [text.label(graph.captions[node]) for node in nodes]
     shapes = drawing.lines(ends, theme.fade(theme.NEUTRAL, 0.6), width)
-    traces = [drawing.dots(points[nodes], names, size=size, color=theme.NEUTRAL)]
+    sizes = molecules.node_sizes(graph, nodes, size)
+    traces = [drawing.dots(points[nodes], names, size=sizes, color=theme.NEUTRAL, opacity=1)]
 
     if function and domain in ("node", "edge"):
         base = parse(function).base
@@ -45,7 +47,10 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
             hover = _with_values(names, base, values[nodes])
             outline = {"color": theme.NEUTRAL, "width": 1 if len(nodes) < 200 else 0.6}
             colors = values[nodes].tolist()
-            traces = [drawing.dots(points[nodes], hover, size=size + 2, color=colors, line=outline, **scale)]
+            sizes = molecules.node_sizes(graph, nodes, size + 2)
+            traces = [
+                drawing.dots(points[nodes], hover, size=sizes, color=colors, line=outline, opacity=1, **scale)
+            ]
         else:
             shades = np.rint((values[edges] - low) / ((high - low) or 1) * (_EDGE_SHADES - 1))
             shapes = []
@@ -58,7 +63,11 @@ def graph_values(graph: Any, function: str | None = None) -> go.Figure:
             traces.append(drawing.dots(points[pairs].mean(axis=1), hover, opacity=0, color=colors, **scale))
 
     note = drawing.simplified(nodes=(len(nodes), graph.n_nodes), edges=(len(edges), graph.n_edges))
-    traces += drawing.names(graph, points, nodes)
+    if molecules.is_molecule(graph):
+        shapes += molecules.bond_marks(graph, points, graph.edge_index, theme.fade(theme.NEUTRAL, 0.6), width)
+        traces += molecules.symbols(graph, points, nodes, molecules.symbol_size(graph))
+    else:
+        traces += drawing.names(graph, points, nodes)
     return drawing.canvas(
         traces, shapes, note, lambda: _table(graph, function), **drawing.named_frame(graph, points, nodes)
     )

@@ -8,12 +8,14 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from emp_core.data.graph import Graph, is_numeric
+from emp_core.plots import molecules
 from emp_core.progress import report
 
 _POSITION_NAMES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"))
 _STRESS_NODES = 500  # Kamada-Kawai takes quadratic time
 _LAID_OUT_COMPONENTS = 400  # the smaller ones are drawn as rings
 _PIVOTS = 24
+_FLAT = 1e-6
 _SPRING_NODES = 3_000  # igraph holds the GIL, and its springs take quadratic time where nodes crowd
 _SPRING_STEPS = 3_000_000  # (nodes + edges) x iterations
 _generator_lock = threading.Lock()
@@ -28,11 +30,27 @@ def positions(graph: Graph) -> np.ndarray:
     """(nodes, 2) in the unit square: the nodes' own coordinates if they have any, else a layout."""
     if graph.n_nodes == 0:
         return np.empty((0, 2))
-    points = _own_positions(graph)
+    points = molecules.depiction(graph) if molecules.is_molecule(graph) else _own_positions(graph)
     if points is None:
         points = _by_weights(graph)
     if points is None:
         points = _pack(_component_layouts(graph), graph.n_nodes)
+    return _fitted(points)
+
+
+def turnable_positions(graph: Graph) -> np.ndarray:
+    """(nodes, 3) in the unit cube where the nodes lie in space, and otherwise their `positions`."""
+    names = graph.coordinate_names
+    is_placed = len(names) == 3 if graph.kind == "points" else tuple(map(str.lower, names)) == ("x", "y", "z")
+    if not is_placed or graph.n_nodes < 4 or molecules.is_molecule(graph):
+        return positions(graph)
+    if not np.isfinite(points := graph.coordinates).all():
+        return positions(graph)
+    points = _fitted(_principal_axes(points, 3))
+    return points if np.ptp(points[:, 2]) > _FLAT else positions(graph)
+
+
+def _fitted(points: np.ndarray) -> np.ndarray:
     points = points - (points.min(axis=0) + points.max(axis=0)) / 2
     return points / (np.ptp(points, axis=0).max() or 1) + 0.5
 
@@ -49,7 +67,7 @@ def _own_positions(graph: Graph) -> np.ndarray | None:
         return points if points.shape[1] == 2 else _principal_axes(points)
     for across, up in _POSITION_NAMES:
         if {across, up} <= columns.keys() and np.ptp(columns[across]) + np.ptp(columns[up]) > 0:
-            return np.column_stack([columns[across], columns[up] * (-1 if graph.kind == "image" else 1)])
+            return np.column_stack([columns[across], -columns[up] if graph.kind == "image" else columns[up]])
     return None
 
 
@@ -65,10 +83,12 @@ def _by_weights(graph: Graph) -> np.ndarray | None:
     return _principal_axes((matrix + matrix.T)[:, :: 1 + size // 400])
 
 
-def _principal_axes(points: np.ndarray) -> np.ndarray:
+def _principal_axes(points: np.ndarray, count: int = 2) -> np.ndarray:
     centered = points - points.mean(axis=0)
-    axes = np.linalg.svd(centered, full_matrices=False)[2][:2]
-    return np.pad(centered @ axes.T, ((0, 0), (0, 2 - len(axes))))
+    axes = np.linalg.svd(centered, full_matrices=False)[2][:count]
+    if len(axes) == 3 and np.linalg.det(axes) < 0:  # a mirror image of a helix is another helix
+        axes[2] *= -1
+    return np.pad(centered @ axes.T, ((0, 0), (0, count - len(axes))))
 
 
 def _component_layouts(graph: Graph) -> list[tuple[list[int], np.ndarray]]:
@@ -113,11 +133,8 @@ def _large_layout(part: igraph.Graph) -> np.ndarray:
     points = _principal_axes(squares - squares.mean(axis=1, keepdims=True))
     side = np.sqrt(len(points))
     points = points / (points.std() or 1) * side / 4 + np.random.default_rng(0).normal(0, 0.3, points.shape)
-    runs = (
-        min(12, _SPRING_STEPS // (10 * (part.vcount() + part.ecount())))
-        if len(points) <= _SPRING_NODES
-        else 0
-    )
+    affordable = _SPRING_STEPS // (10 * (part.vcount() + part.ecount()))
+    runs = min(12, affordable) if len(points) <= _SPRING_NODES else 0
     for run in range(runs):
         report(0.5 + run / runs / 2, "Laying out the graph")
         points = _relax(part, points, heat=side / 10 * (1 - run / runs))

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from emp_core.analysis.cells import tiles
 from emp_core.analysis.view import Cell, View
-from emp_core.plots import drawing, heatmaps, theme
+from emp_core.plots import drawing, heatmaps, molecules, theme
 from emp_core.plots.complexes import visible
 from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
@@ -14,6 +14,7 @@ from emp_core.plots.tables import Columns
 _PER_TILE = drawing.Budget(nodes=160, edges=320, triangles=220)
 _DIAMOND = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
 _RASTER = 56
+_SYMBOL_SIZE = 8
 
 
 def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.Figure:
@@ -26,17 +27,29 @@ def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.F
     points = (positions(view.graph) - 0.5) * size
     as_pixels = drawing.is_large_image(view.graph)
 
-    nodes, edges, triangles, pixels, simplified = [], [], [], [], as_pixels
+    nodes, edges, triangles, traces, elements, simplified = [], [], [], [], [], as_pixels
     for i, j in np.ndindex(*shape):
         part = visible(view, view.point((xs[i], ys[j])), _PER_TILE)
         placed = points + (np.array([i, j]) + np.array([0.5, 0.42])) / shape
-        nodes.append(placed[part.vertices])
+        nodes.append(placed[part.vertices[~molecules.has_symbol(view.graph, part.vertices)]])
         edges.append(placed[part.edges])
+        strokes = molecules.further_strokes(view.graph, placed, part.edges)
+        edges[-1] = np.concatenate([edges[-1], *strokes])
         triangles.append(placed[part.triangles])
-        pixels += [drawing.pixels(placed, part.present, _RASTER)] if as_pixels else []
+        if as_pixels:
+            traces.append(drawing.pixels(placed, part.present, _RASTER))
+        elements += molecules.symbols(view.graph, placed, part.vertices, _SYMBOL_SIZE, theme.H0)
         simplified |= bool(part.note)
 
+    if elements:  # in one trace, since each costs the browser milliseconds
+        traces.append(
+            elements[0]
+            | {key: [each for tile in elements for each in tile[key]] for key in ("x", "y", "text")}
+        )
+
     radius = np.clip(0.085 / np.sqrt(max(len(nodes[-1]), 1)), 0.011, 0.04) / shape.max()
+    if molecules.is_molecule(view.graph):
+        radius /= 2
     shapes = [
         *drawing.areas(np.concatenate(triangles), theme.fade(theme.NEUTRAL, 0.4)),
         *drawing.lines(np.concatenate(edges), theme.NEUTRAL, 1 if len(edges[-1]) < 120 else 0.5),
@@ -62,7 +75,7 @@ def subcomplex_grid(view: View, most: int = 6, cell: Cell | None = None) -> go.F
         return heatmaps.columns(across, up) | {f"betti {degree}": betti[degree].ravel() for degree in (0, 1)}
 
     return theme.figure(
-        [background, *pixels, _numbers(betti, 0), _numbers(betti, 1)],
+        [background, *traces, _numbers(betti, 0), _numbers(betti, 1)],
         table,
         shapes=shapes,
         xaxis=across.axis(most + 1),

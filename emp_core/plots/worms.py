@@ -11,7 +11,7 @@ from emp_core.analysis.survivors import worm_regions
 from emp_core.analysis.view import View
 from emp_core.analysis.worms import Worm
 from emp_core.features.landscapes import lattice, lattice_cells, lattice_steps
-from emp_core.plots import complexes, drawing, heatmaps, theme
+from emp_core.plots import complexes, drawing, heatmaps, molecules, theme
 from emp_core.plots.betti import betti_columns, betti_trace
 from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
@@ -124,7 +124,15 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
         else:
             names = [text.label(name) for name in view.names(part.vertices)]
             colors = complexes.node_colors(shades[part.vertices])
-            traces.append(drawing.dots(points[part.vertices], names, size=size, color=colors))
+            sizes = molecules.node_sizes(view.graph, part.vertices, size, 0.8)
+            traces.append(
+                drawing.dots(
+                    points[part.vertices], names, size=sizes, color=colors, opacity=1, line={"width": 0}
+                )
+            )
+            traces += molecules.symbols(
+                view.graph, points, part.vertices, molecules.symbol_size(view.graph, 0.8)
+            )
         if k <= len(worms.widths(view, worm)) and worms.stopper(view, worm, k)[1] == (place == 3):
             mark = complexes.marked(
                 points, worms.stopper(view, worm, k)[0], theme.DEATH, f"Stops worm {k}", 0.7

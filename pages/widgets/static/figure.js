@@ -132,7 +132,7 @@ class Figure {
       [this.spec, this.look] = [data.spec, look];
       const { data: traces, layout } = zoomed(data.spec.replaceAll(`"${data.ink}"`, `"${ink}"`), this.zoom);
       Object.assign(layout, { width, height });
-      layout.uirevision ??= traces.some((trace) => trace.type === "surface") ? "camera" : undefined;
+      layout.uirevision ??= layout.scene ? "camera" : undefined;
       if (data.tool) layout.dragmode = false;
       await Plotly.react(this.plot, traces, layout, CONFIG);
       if (first) this.listen();
