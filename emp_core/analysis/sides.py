@@ -56,16 +56,14 @@ class Comparison(Remembering):
     def __init__(self, a: Side, b: Side, cliques: bool = True) -> None:
         if len(a.grid.functions) != 2 or len(b.grid.functions) != 2:
             raise InputError("Each side of a comparison needs a grid of two functions.")
-        super().__init__()
         self.sides, self.cliques = (a, b), cliques
         self.members = [a.members, b.members]
-        self.key = ("comparison", a.key, b.key, cliques)
+        super().__init__(("comparison", a.key, b.key, cliques))
         first, second = groups.on_shared_scales(a.grid, b.grid), groups.on_shared_scales(b.grid, a.grid)
         self.same_axes = groups.same_axes(first, second)
         shared = [groups.stretched(first, second), groups.stretched(second, first)]
         self.grids, self.axes = [grid for grid, _ in shared], [axes for _, axes in shared]
         self.shape = self.grids[0].shape
-        self.nbytes = 2**22  # an allowance for the results that it will come to hold
 
     def slice_name(self, row: int) -> str:
         """A slice as the condition, or the two conditions, that make it."""

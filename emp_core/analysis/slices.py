@@ -80,12 +80,6 @@ class Slice:
     points: np.ndarray  # the middle of each step, in the unit square
     barcodes: tuple[Barcode, Barcode]
 
-    @property
-    def nbytes(self) -> int:
-        """Nearly all of it is the sorted cells, which barcodes keep to find what a bar is made of."""
-        sweeps = (barcode.sweep for barcode in self.barcodes)
-        return sum(each.vertices.nbytes + each.edges.nbytes + each.triangles.nbytes for each in sweeps)
-
     def steps(self, times: np.ndarray) -> np.ndarray:
         """The step that starts at each time. Past the end of the grid that is the number of steps."""
         return np.maximum(np.searchsorted(self.times, times + _ROUNDING, "right") - 1, 0)

@@ -17,6 +17,8 @@ from emp_core.topology.slices import Barcodes, betti_curves, row_barcodes, singl
 
 Cell = tuple[int, int]
 
+LARGE_CELLS = 200_000  # from here a figure takes seconds, and hundreds of megabytes while it is made
+
 
 class View(Remembering):
     """A graph's bifiltration on a grid, with cell (i, j) at (i / m, j / n) in the unit square.
@@ -25,9 +27,8 @@ class View(Remembering):
     """
 
     def __init__(self, graph: Any, grid: Grid, cliques: bool = True, layer: int = 0) -> None:
-        super().__init__()
         self.graph, self.grid, self.cliques, self.layer = as_graph(graph), grid, cliques, layer
-        self.key = ("view", self.graph.fingerprint, grid.digest, cliques, layer)
+        super().__init__(("view", self.graph.fingerprint, grid.digest, cliques, layer))
         self.module = grid.unit_bifiltration(self.graph, cliques, layer)
         self.axes = grid.axes[-2:]
         self.shape: Cell = (grid.shape[-2], grid.shape[-1])
@@ -43,9 +44,8 @@ class View(Remembering):
         return f"View({self.graph!r}, {' x '.join(self.grid.functions)})"
 
     @property
-    def nbytes(self) -> int:
-        """An allowance for the complex, and for the results that it will come to hold."""
-        return 2**20 + 16 * sum(grades.nbytes for grades in self.module.cells.grades)
+    def is_large(self) -> bool:
+        return sum(map(len, self.module.cells.grades)) > LARGE_CELLS
 
     @property
     def sweep(self) -> int:

@@ -2,11 +2,12 @@
 
 import random
 import threading
+from functools import partial
 
 import igraph
 import numpy as np
-from cachetools import LRUCache, cached
 
+from emp_core import cache
 from emp_core.data.graph import Graph, is_numeric
 from emp_core.plots import molecules
 from emp_core.progress import report
@@ -21,13 +22,12 @@ _SPRING_STEPS = 3_000_000  # (nodes + edges) x iterations
 _generator_lock = threading.Lock()
 
 
-@cached(
-    LRUCache(64 * 2**20, lambda points: points.nbytes + 1024),
-    key=lambda graph: (graph.fingerprint, graph.kind),
-    lock=threading.Lock(),
-)
 def positions(graph: Graph) -> np.ndarray:
     """(nodes, 2) in the unit square: the nodes' own coordinates if they have any, else a layout."""
+    return cache.results.remember(("positions", graph.fingerprint), partial(_positions, graph))
+
+
+def _positions(graph: Graph) -> np.ndarray:
     if graph.n_nodes == 0:
         return np.empty((0, 2))
     points = molecules.depiction(graph) if molecules.is_molecule(graph) else _own_positions(graph)

@@ -12,7 +12,19 @@ from emp_core.functions.suitable import available, usual_pair
 from pages.session import jobs, lessons, settings, visitor
 from pages.session.source import Source
 
-_OF_THE_DATA = ("graph", "first", "second", "third", "thresholds", "cliques", "lesson_grid")
+_OF_THE_DATA = (
+    "graph",
+    "first",
+    "second",
+    "third",
+    "thresholds",
+    "cliques",
+    "lesson_grid",
+    "target",
+    "also",
+    "split",
+    "metric",
+)
 KEPT_DATASETS = 30  # uploads per visitor, as long as they fit in `visitor.SHARE`
 
 
@@ -61,12 +73,12 @@ def set_data(
     kept = visitor.current().sources
     source = kept[key] = Source(key, data.name or "My data", data, usable, pair, **origin)
     kept.pop(replaces or "", None)
-    # Uploads and the data that lessons make are counted apart, so that an example never costs an upload.
-    alike = [other for other in kept.values() if bool(other.files) == bool(source.files)]
     closed = []
-    while len(alike) > KEPT_DATASETS or (alike[1:] and sum(each.nbytes for each in alike) > visitor.SHARE):
-        closed.append(kept.pop(alike.pop(0).key).title)
-    if closed and source.files:
+    while len(kept) > KEPT_DATASETS or (
+        len(kept) > 1 and sum(each.nbytes for each in kept.values()) > visitor.SHARE
+    ):
+        closed.append(kept.pop(next(iter(kept))).title)
+    if closed:
         st.session_state["notice"] = f"Closed to make room for this upload: {', '.join(closed)}."
     choose_data(key)
     return source

@@ -1,8 +1,10 @@
 """Data that can be chosen in the sidebar."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from emp_core import sizes
 from emp_core.data.dataset import Dataset
 from emp_core.data.samples import Sample
 from emp_core.export.script import Origin
@@ -26,9 +28,9 @@ class Source:
     sample_key: str | None = None  # of the sample that it is, or that was given other coordinates to make it
     lesson: LessonData | None = None  # if it is a lesson's example
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
-        return 64 * int(self.data.sizes.sum()) + self.file_bytes
+        return sizes.bytes_of(self.data) + self.file_bytes
 
     @property
     def is_loadable(self) -> bool:

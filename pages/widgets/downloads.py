@@ -12,7 +12,7 @@ import streamlit as st
 from emp_core.analysis.view import View
 from pages.session import shown
 
-_LONGEST_PART = 60  # bytes. Three parts and a suffix stay within the 255 that file systems allow.
+_LONGEST_PART = 60  # bytes. Four times this, and a suffix, stay within the 255 that file systems allow.
 
 
 def _stem(words: str, most_bytes: int) -> str:
@@ -54,7 +54,7 @@ def figure_name(title: str, source: Any) -> str:
         if len(view.grid.functions) > 2:
             options = {**options, "layer": view.layer}
     details = " ".join(_option(name, value) for name, value in options.items())
-    parts = (_stem(part, _LONGEST_PART) for part in (data, what, details))
+    parts = [_stem(data, _LONGEST_PART), _stem(what, 2 * _LONGEST_PART), _stem(details, _LONGEST_PART)]
     return "_".join(filter(None, parts)) or "figure"
 
 

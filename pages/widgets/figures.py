@@ -6,7 +6,7 @@ that is several times faster, keeps a 3-D camera, and reports clicks on heatmaps
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,12 +14,12 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from emp_core import text
+from emp_core import cache, text
 from emp_core.plots import theme
 from emp_core.plots.tables import figure_table
 from pages.server import web
-from pages.session import jobs, shown
-from pages.session.messages import calm
+from pages.session import jobs, settings, shown
+from pages.session.messages import Waiting, calm
 from pages.widgets import downloads
 
 Event = dict[str, Any]
@@ -54,6 +54,7 @@ def show(
     tool: Tool | None = None,
     marks: dict[str, Any] | None = None,
     zoom: float = 1.0,
+    name: str = "",
 ) -> bool:
     """Show a figure, or say False while it is not ready. Texts are plain.
 
@@ -62,13 +63,11 @@ def show(
     on_click: called before the next run, with the point's `x`, `y`, `customdata`, `trace` and `index`.
     marks: further arguments of the partial that draw the tool, for copies outside the dashboard.
     zoom: of text, markers and lines. They also grow with the window.
+    name: what a download's name says after the data's, where the title is not enough.
     """
     with st.container(key=f"figure-{key}"), calm():
-        if isinstance(source, partial):
-            drawn = jobs.compute(f"figure-{key}", _call_key(source), lambda: _serialize(source()), title)
-        else:
-            drawn = _serialize(source)
         copy = partial(source, **marks or {}) if isinstance(source, partial) else source
+        drawn = _computed(key, source) if isinstance(source, partial) else _serialize(source)
         shown.so_far().figures[key] = shown.Figure(title, subtitle, help, copy)
         height = height or drawn.height or 340
         data = {
@@ -79,7 +78,7 @@ def show(
             "title": title,
             "subtitle": subtitle,
             "help": help,
-            "file": downloads.figure_name(title, source),
+            "file": downloads.figure_name(name or title, source),
             "height": height if isinstance(height, str) else f"{height}px",
             "zoom": zoom,
             "clickable": on_click is not None,
@@ -89,20 +88,54 @@ def show(
             table = figure_table(source() if callable(source) else source)
             data["csv"] = {"request": request, "text": text.to_csv(table)}
         handler = tool.on_event if tool else on_click
-        _component(key=f"plot-{key}", data=data, on_event_change=partial(_dispatch, key, handler))
-        return True
+        _component(
+            key=f"plot-{key}",
+            data=data,
+            on_event_change=partial(_dispatch, key, handler),
+            on_hidden_change=lambda: None,  # declares the state that the browser sets
+        )
+        return drawn is not _PUT_OFF
     return False
 
 
 @dataclass(frozen=True)
 class _Drawn:
-    spec: str
-    note: str
-    height: int | None
+    spec: str | None
+    note: str = ""
+    height: int | None = None
 
-    @property
-    def nbytes(self) -> int:
-        return len(self.spec)
+
+_PUT_OFF = _Drawn(None)
+
+
+def _computed(key: str, call: partial[go.Figure]) -> _Drawn:
+    """The figures of a large graph are made one at a time, and only once they are in view."""
+    name, call_key = f"figure-{key}", _call_key(call)
+    label = f"Drawing the {call.func.__name__.replace('_', ' ')}"  # a heading would read like a result
+    compute = partial(jobs.compute, name, call_key, lambda: _serialize(call()), label)
+    is_large = any(getattr(argument, "is_large", False) for argument in call.args)
+    if not is_large or (name, call_key) in cache.results:
+        return compute()
+    is_hidden = st.session_state.get(f"plot-{key}", {}).get("hidden")
+    if jobs.find(name, call_key) is None and (is_hidden or shown.so_far().is_drawing):
+        return _PUT_OFF
+    _leave_earlier_page(name, call_key)
+    try:
+        return compute()
+    except Waiting:
+        job = jobs.find(name, call_key)
+        shown.so_far().is_drawing |= job is not None and job.state != "stopped"
+        raise
+
+
+def _leave_earlier_page(name: str, call_key: Hashable) -> None:
+    """Stop the large figure that another page, or another of this page's views, was still waiting for."""
+    place = st.context.url, settings.get("view", "")
+    earlier_place, earlier = st.session_state.get("large figure", (place, None))
+    st.session_state["large figure"] = place, (name, call_key)
+    if earlier_place != place and earlier != (name, call_key) and (job := jobs.find(*earlier)):
+        job.stop()
+        jobs.forget(*earlier)
 
 
 def _serialize(figure: go.Figure) -> _Drawn:

@@ -108,10 +108,10 @@ class Reruns:
 class Dashboard:
     """One visitor's browser. `page` is Playwright's; every action waits for the page to answer."""
 
-    def __init__(self, browser, url, size=(1280, 720), theme="light"):
-        self.url = url
+    def __init__(self, browser, url, size=(1280, 720), theme="light", touch=False, patience=TIMEOUT):
+        self.url, self.patience = url, patience
         viewport = {"width": size[0], "height": size[1]}
-        self.context = browser.new_context(viewport=viewport, color_scheme=theme)
+        self.context = browser.new_context(viewport=viewport, color_scheme=theme, has_touch=touch)
         self.context.set_default_timeout(30_000)
         self.page = self.context.new_page()
         self.errors, self.reruns = [], Reruns()
@@ -137,11 +137,11 @@ class Dashboard:
 
     def wait(self, jobs=True):
         """Until every rerun asked for has ended and is drawn. With `jobs`, progress bars must be gone too."""
-        deadline = time.monotonic() + TIMEOUT / 1000
+        deadline = time.monotonic() + self.patience / 1000
         while time.monotonic() < deadline:
             before = self.reruns.changes
             self.page.evaluate(AFTER_DEBOUNCE)
-            self.page.wait_for_function(IDLE if jobs else SETTLED, timeout=TIMEOUT)
+            self.page.wait_for_function(IDLE if jobs else SETTLED, timeout=self.patience)
             if not self.reruns.owed and self.reruns.changes == before:
                 return self
         raise TimeoutError("The server did not finish a rerun.")
@@ -172,7 +172,7 @@ class Dashboard:
     def upload(self, *paths):
         """Load files on the Data page."""
         self.open("data").page.locator("input[type=file]").first.set_input_files(paths)
-        self.page.wait_for_url("**data=own-**", timeout=TIMEOUT)
+        self.page.wait_for_url("**data=own-**", timeout=self.patience)
         return self.wait()
 
     def options(self, setting):

@@ -88,8 +88,8 @@ def test_new_data_leaves_no_choice_of_the_old():
     assert app.session_state["settings"].values == {"data": "karate"}
 
 
-@pytest.mark.parametrize("limit", [(catalog, "KEPT_DATASETS", 5), (visitor, "SHARE", 55_000)])
-def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypatch, limit):
+@pytest.mark.parametrize("limit", [(catalog, "KEPT_DATASETS", 5), (visitor, "SHARE", 5_500_000)])
+def test_an_upload_that_is_closed_to_make_room_is_named(monkeypatch, limit):
     monkeypatch.setattr(*limit)
 
     def fill():
@@ -101,13 +101,11 @@ def test_examples_never_push_out_an_upload_and_a_closed_upload_is_named(monkeypa
 
         for number in range(6):
             data = Dataset.from_networkx(nx.path_graph(3), name=f"upload {number}")
-            catalog.set_data(data, files=("edges.csv",), file_bytes=10_000)
-        for _ in range(9):
-            catalog.set_data(Dataset.from_networkx(nx.path_graph(3), name="example"))
+            catalog.set_data(data, files=("edges.csv",), file_bytes=10**6)
         st.session_state["titles"] = [source.title for source in visitor.current().sources.values()]
 
     held = AppTest.from_function(fill, default_timeout=60).run().session_state
-    assert held["titles"][:6] == [f"upload {number}" for number in range(1, 6)] + ["example"]
+    assert held["titles"] == [f"upload {number}" for number in range(1, 6)]
     assert held["notice"].endswith(": upload 0.")
 
 

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 import pytest
 
 import emp_core as emp
-from emp_core import plots
+from emp_core import cache, plots
 from emp_core.analysis import cells, lasting, slices, worms
 from emp_core.data.readers.images import image_graph
 from emp_core.data.samples import samples
@@ -214,7 +214,10 @@ def test_a_large_layout_is_the_same_each_time_and_uses_no_random_numbers_of_the_
         emp.Dataset.from_networkx([nx.barabasi_albert_graph(600, 2, seed=0)])[0],
         random.getstate(),
     )
-    assert np.array_equal(layout.positions.__wrapped__(graph), layout.positions.__wrapped__(graph))
+    first = layout.positions(graph)
+    cache.results.clear()
+    assert layout.positions(graph) is not first
+    assert np.array_equal(layout.positions(graph), first)
     assert random.getstate() == before
 
 

@@ -78,8 +78,21 @@ class Figure {
     this.note = element("div", "emp-note", this.root);
     this.overlay = new Overlay(this.stage, this.plot, (event) => this.report(event));
     this.queue = Promise.resolve();
+    this.saidHidden = false;
     this.observer = new ResizeObserver(() => this.schedule());
     this.observer.observe(this.stage);
+    this.watcher = new IntersectionObserver((entries) => {
+      this.inView = entries.at(-1).isIntersecting;
+      this.tellIfHidden();
+    });
+    this.watcher.observe(this.stage);
+  }
+
+  // The server puts off a large graph's figure for as long as it is out of view.
+  tellIfHidden() {
+    if (this.data?.spec !== null || this.inView === undefined || this.saidHidden === !this.inView) return;
+    this.saidHidden = !this.inView;
+    this.component.setStateValue("hidden", this.saidHidden);
   }
 
   button(parent, text, help, onclick) {
@@ -100,6 +113,8 @@ class Figure {
     this.note.textContent = data.note;
     this.stage.style.height = data.height;
     this.stage.ariaLabel = data.title;
+    this.root.classList.toggle("emp-put-off", data.spec === null);
+    this.tellIfHidden();
     if (data.csv && data.csv.request !== this.savedRequest) {
       this.savedRequest = data.csv.request;
       // The byte-order mark makes spreadsheets read names as UTF-8.
@@ -124,6 +139,7 @@ class Figure {
     const { clientWidth: width, clientHeight: height } = this.stage;
     if (!width || !height) return;
     const data = this.data;
+    if (data.spec === null) return this.overlay.show(null);
     const ink = getComputedStyle(this.root).getPropertyValue("--st-text-color").trim() || data.ink;
     this.zoom = data.zoom * windowZoom();
     const look = `${width} ${height} ${ink} ${this.zoom}`;
@@ -171,6 +187,7 @@ class Figure {
 
   remove() {
     this.observer.disconnect();
+    this.watcher.disconnect();
     this.overlay.show(null);
     window.Plotly?.purge(this.plot);
     this.root.remove();
