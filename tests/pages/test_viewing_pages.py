@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 import emp_core as emp
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
-from pages.session import catalog, jobs, uploads, visitor
+from pages.session import catalog, jobs, loading_plan, visitor
 from pages.session.background import Job
 
 VIEWS = [
@@ -122,8 +122,10 @@ def test_a_slow_upload_cannot_be_replaced_and_arrives_on_any_page(monkeypatch, c
         script(st.session_state.get("page", "data"))
 
     opened("data")  # with no patience, the page would wait for its sample
-    go_on, attempt = threading.Event(), uploads.attempt
-    monkeypatch.setattr(uploads, "attempt", lambda *files, **more: go_on.wait(60) and attempt(*files, **more))
+    go_on, attempt = threading.Event(), loading_plan.attempt
+    monkeypatch.setattr(
+        loading_plan, "attempt", lambda *files, **more: go_on.wait(60) and attempt(*files, **more)
+    )
     monkeypatch.setattr(jobs, "PATIENCE", 0)
     app = AppTest.from_function(drop_and_visit, args=(script, content), default_timeout=300).run()
     assert app.get("file_uploader")[0].proto.disabled
