@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -53,7 +54,7 @@ def _ask(plan: LoadingPlan, question: Ambiguous) -> None:
     st.info(f"{escape(question.doubt)}. **How should it be read?**", icon=":material/help:")
     lines = next((reading.first_lines for reading in plan.readings if reading.file == question.file), [])
     if lines:
-        st.code("\n".join(lines), language=None, line_numbers=True)
+        st.code("\n".join(lines).expandtabs(), language=None, line_numbers=True)
     files = plan.files_in_question(question.file)
     with st.container(horizontal=True, vertical_alignment="center"):
         for i, (title, options) in enumerate(question.choices.items()):
@@ -61,6 +62,7 @@ def _ask(plan: LoadingPlan, question: Ambiguous) -> None:
             st.button(escape(title), f"answer-{i}", type="primary", on_click=uploads.read_again, args=answer)
         if len(set(files)) > 1:
             st.caption(f"The answer holds for {len(set(files)):,} files.")
+    st.caption("Or choose the settings yourself:")
 
 
 def show(plan: LoadingPlan) -> None:
@@ -111,9 +113,21 @@ def _controls(plan: LoadingPlan) -> None:
         uploads.read_again(plan, plan.with_options(files, **options))
 
     prefix = f"{plan.token}-{list(by_file).index(reading.file)}"
-    _file_options(reading, prefix, change)
+    _file_options(_without_doubted(reading, plan), prefix, change)
     if reading.roles:
         _roles(reading, prefix, change)
+
+
+def _without_doubted(reading: Reading, plan: LoadingPlan) -> Reading:
+    """A setting in question starts empty, since choosing what a control already shows does nothing."""
+    if not isinstance(plan.error, Ambiguous) or plan.error.file != reading.file:
+        return reading
+    asked = {name for options in plan.error.choices.values() for name in options}
+    return replace(
+        reading,
+        kind=None if "kind" in asked else reading.kind,
+        header=None if "header" in asked else reading.header,
+    )
 
 
 def _file_options(reading: Reading, prefix: str, change: Change) -> None:
@@ -124,7 +138,7 @@ def _file_options(reading: Reading, prefix: str, change: Change) -> None:
 
     with st.container(horizontal=True):
         if reading.kinds:
-            offer("kind", "Kind", {kind: KINDS[kind] for kind in reading.kinds}, reading.kind, 300)
+            offer("kind", "Kind", {kind: KINDS[kind] for kind in reading.kinds}, reading.kind, 270)
         if "header" in reading.settings:
             offer("header", "First row", HEADERS, reading.header, 180)
         if "decimal" in reading.settings:

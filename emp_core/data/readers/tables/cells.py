@@ -1,19 +1,20 @@
-"""Delimited text as an array of cells, read a block at a time so that only the result takes memory."""
+"""Delimited text as an array of cells, in which equal cells are one string."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from io import StringIO
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from emp_core.data.readers.size_checks import check_table_shape
+from emp_core.data.readers.size_checks import check_cells, check_table_shape
 from emp_core.errors import InputError
 
-BLOCK_ROWS = 200
-SHARED_CELLS = 2**20  # equal cells are one string; a column of measurements must not make that costly
+BLOCK_ROWS = 2000
+
+Split = tuple[Any, np.ndarray, np.ndarray]  # all cells as an Arrow array, and each row's line and width
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -29,29 +30,49 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def read_cells(text: str, separator: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows that hold something: their stripped cells, their lines from 1, and their numbers of cells."""
-    size = text.count("\n") + 2
-    cells, (lines, widths) = np.empty((size, 0), object), np.empty((2, size), np.int32)
-    shared: dict[str, str] = {}
-    count = 0
-    for rows, starts in _blocks(text, separator):
-        lengths = np.fromiter(map(len, rows), np.int32, len(rows))
-        check_table_shape(size - 2, lengths.max())
-        if len(shared) > SHARED_CELLS:
-            shared.clear()
-        flat = list(map(str.strip, chain.from_iterable(rows)))
-        block = np.full((len(rows), lengths.max()), "", object)
-        block[np.arange(block.shape[1]) < lengths[:, None]] = list(map(shared.setdefault, flat, flat))
-        is_filled = block.astype(bool)
-        kept, width = is_filled.any(axis=1), np.flatnonzero(is_filled.any(axis=0)).max(initial=-1) + 1
-        if width > cells.shape[1]:
-            narrow, cells = cells, np.full((size, width), "", object)
-            cells[:count, : narrow.shape[1]] = narrow[:count]
-        here = slice(count, count + int(kept.sum()))
-        count = here.stop
-        cells[here, :width], lines[here], widths[here] = block[kept, :width], starts[kept], lengths[kept]
-    if not count:
+    import pyarrow as pa
+
+    flat, lines, widths = _split_quoted(text, separator) if '"' in text else _split_plain(text, separator)
+    check_table_shape(len(widths) - 2, widths.max())
+    flat = flat.dictionary_encode()
+    distinct = np.array([*map(str.strip, flat.dictionary.to_pylist()), ""], object)
+    codes = np.full((len(widths), widths.max()), -1, np.int32)
+    codes[np.arange(codes.shape[1]) < widths[:, None]] = flat.indices.to_numpy()
+    del flat
+    if len(text) > 2**20:  # Arrow would keep its working memory
+        pa.default_memory_pool().release_unused()
+    is_filled = distinct.astype(bool)[codes]
+    rows, columns = is_filled.any(axis=1), np.flatnonzero(is_filled.any(axis=0))
+    if not rows.any():
         raise InputError("every cell is empty.")
-    return cells[:count], lines[:count], widths[:count]
+    return distinct[codes[rows, : columns[-1] + 1]], lines[rows], widths[rows]
+
+
+def numbered(cells: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Each cell's position among the different texts, and those in the order of first appearance."""
+    import pandas as pd
+
+    # Most equal cells are one string, and comparing addresses is several times quicker than comparing text.
+    flat = cells.ravel()
+    strings, addresses = pd.factorize(np.frombuffer(flat.tobytes(), np.intp), size_hint=1)
+    places = np.empty(len(addresses), int)
+    places[strings] = np.arange(len(flat))
+    positions, texts = pd.factorize(flat[places])
+    return positions[strings].reshape(cells.shape), texts.tolist()
+
+
+def _split_plain(text: str, separator: str) -> Split:
+    """Without quotation marks, each line is a row, and no cell has to pass through Python."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
+    if separator == " ":
+        rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
+    else:
+        check_cells(text.count(separator))
+        rows = pc.split_pattern(lines, separator)
+    return rows.flatten(), np.arange(1, len(rows) + 1), rows.value_lengths().to_numpy()
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
@@ -60,22 +81,24 @@ def _reader(lines: Iterable[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _blocks(text: str, separator: str) -> Iterator[tuple[list[list[str]], np.ndarray]]:
-    """Some rows at a time, with the line on which each starts."""
+def _split_quoted(text: str, separator: str) -> Split:
+    """Some rows at a time, so that few cells are Python strings at once."""
+    import pyarrow as pa
+
     pieces = (StringIO(piece[0]) for piece in re.finditer(r"(?s:.{1,65536}).*\n?", text))
     # The added line is an empty row, unless an open quotation mark swallows it.
     reader = _reader(chain(chain.from_iterable(pieces), [""]), separator)
-    done, last, starts = 0, [""], np.ones(1, int)
+    cells, ends, widths = [], [0], []
     try:
-        while rows := list(islice(reader, BLOCK_ROWS)):
-            starts = np.arange(done, done + len(rows)) + 1
-            if reader.line_num > done + len(rows):  # some cells hold line breaks
-                starts += np.cumsum([0, *("".join(row).count("\n") for row in rows[:-1])])
-            done, last = reader.line_num, rows[-1]
-            yield rows, starts
+        while block := [(row, reader.line_num) for row in islice(reader, BLOCK_ROWS)]:
+            cells.append(pa.array([cell for row, _ in block for cell in row], pa.string()))
+            ends += [line for _, line in block]
+            widths += [len(row) for row, _ in block]
+            check_table_shape(len(widths) - 2, max(widths[-len(block) :]))
     except csv.Error:
         raise InputError(
             f"line {reader.line_num}: a cell is far too long, or a quotation mark above it is never closed."
         ) from None
-    if last:
-        raise InputError(f"line {starts[-1]}: a quotation mark is never closed.")
+    if widths[-1]:
+        raise InputError(f"line {ends[-2] + 1}: a quotation mark is never closed.")
+    return pa.concat_arrays(cells), np.array(ends[:-1]) + 1, np.array(widths)

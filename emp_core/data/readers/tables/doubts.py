@@ -15,7 +15,9 @@ from emp_core.errors import InputError
 def check_rows(table: Table) -> None:
     """For a table with an edge or a point in each row, once its columns have their roles."""
     options, kind = table.reading.options, table.reading.kind
-    widths = len(table.names) - np.argmax(table.cells.astype(bool)[:, ::-1], axis=1)
+    widths = np.full(len(table), len(table.names))  # up to the last cell that holds something
+    is_short = table.cells[:, -1] == ""
+    widths[is_short] -= np.argmax(table.cells[is_short].astype(bool)[:, ::-1], axis=1)
     if not (table.header or options.kind or options.roles or table.source.is_konect):
         _check_neighbors(table, widths)
         _check_times(table)
@@ -100,7 +102,6 @@ def _check_first_row(table: Table) -> None:
     shown = quote(", ".join(first))
     are_words = max(map(len, table.cells[:, :2].flat)) > 2
     if are_words and first_row_stands_out(table) and set(body[:, 0]) & set(body[:, 1]):
-        table.reading.header = None
         raise Ambiguous(
             f"the first row, {shown}, may be a header or an edge",
             {"It names the columns": {"header": True}, "It is data": {"header": False}},

@@ -6,7 +6,8 @@ from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.attributes import with_weight
 from emp_core.data.readers.reading import Batch
-from emp_core.data.readers.tables.groups import batch_of, groups, numbered
+from emp_core.data.readers.tables.cells import numbered
+from emp_core.data.readers.tables.groups import batch_of, groups
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
@@ -29,7 +30,7 @@ def read_edge_list(table: Table) -> Batch:
         table.cells[:, ends] = np.array(["left ", "right "], object) + table.cells[:, ends]
     graphs, found, is_directed = [], groups(table), not _says_undirected(table)
     for group in found:
-        positions, nodes = numbered(table.cells[group.rows][:, ends].ravel())
+        positions, nodes = numbered(table.cells[group.rows][:, ends])
         attributes = with_weight(group.attributes, reading)
         graphs.append(
             simple_graph(

@@ -10,6 +10,7 @@ from emp_core.data.graph import Graph
 from emp_core.data.readers.attributes import tidy
 from emp_core.data.readers.graph_columns import table_of
 from emp_core.data.readers.reading import Batch, quote
+from emp_core.data.readers.tables.cells import numbered
 from emp_core.data.readers.tables.table import Table
 
 
@@ -63,14 +64,6 @@ def batch_of(graphs: list[Graph], found: list[Group], table: Table) -> Batch:
     return Batch(
         graphs, [group.label for group in found], table_of([group.values for group in found]), label_column
     )
-
-
-def numbered(names: np.ndarray) -> tuple[np.ndarray, list[str]]:
-    """Each name's position among the different ones, and those in the order of first appearance."""
-    import pandas as pd
-
-    positions, distinct = pd.factorize(names, size_hint=1)
-    return positions, distinct.tolist()
 
 
 def _is_of_graphs(table: Table, column: int, first_rows: np.ndarray, graph_of_row: np.ndarray) -> bool:

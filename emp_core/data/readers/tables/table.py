@@ -15,6 +15,7 @@ from emp_core.data.readers.dates import are_dates, unix_times
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.reading import Ambiguous, Reading, quote
+from emp_core.data.readers.tables.cells import numbered
 from emp_core.data.readers.tables.column_names import find
 from emp_core.errors import InputError
 
@@ -134,8 +135,11 @@ class Table:
 
     def to_numbers(self, cells: np.ndarray) -> np.ndarray | None:
         """Some columns of the cells as numbers, or `None` if one is text."""
-        values = numbers(cells, self.decimal or ".")
-        if self.decimal is None and values is not None:
+        positions, texts = numbered(cells)
+        values = numbers(np.array(texts, object), self.decimal or ".")
+        if values is None:
+            return None
+        if self.decimal is None:
             for place, cell in enumerate(cells.flat):
                 if mark := re.search(r"\d([.,])\d", cell):
                     name = "comma" if mark[1] == "," else "point"
@@ -144,7 +148,7 @@ class Table:
                         f"{name} between thousands",
                         {f"It is {number(cell, sign):.10g}": {"decimal": sign} for sign in ".,"},
                     )
-        return values
+        return values[positions]
 
     def first_text(self, cells: np.ndarray) -> tuple[int, str]:
         """The line and the content of the first cell that is not a number."""
