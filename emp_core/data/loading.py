@@ -11,7 +11,7 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.preparing import MissingRule, Preparation
 from emp_core.data.readers import registry
 from emp_core.data.readers.collection import Collection
-from emp_core.data.readers.formats import tu
+from emp_core.data.readers.formats.bundles import Bundle, find_bundle
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.options import Options
 from emp_core.data.readers.reading import Reading, blaming, quote, some
@@ -153,8 +153,9 @@ class _Loader:
         known = {name for source in sources for name in (source.name, source.path.name)}
         if unknown := [name for name in self.per_file if name not in known]:
             raise InputError(f"per_file names {quote(unknown[0])}, which is not among the files.")
-        if collections := tu.find_collections(sources):
-            name = self._read_tu(collections, sources)
+        if bundle := find_bundle(sources):
+            self._read_bundle(bundle, sources)
+            name = bundle.name
         else:
             self.sources = [source for source in sources if self._is_data(source)]
             self._read_files(self.sources)
@@ -190,20 +191,14 @@ class _Loader:
             columns = some([column for reading in self.readings for column in reading.roles], 12) or "none"
             raise InputError(f"{name}: there is no column {quote(unknown[0])}. The columns are: {columns}.")
 
-    def _read_tu(self, collections: dict[str, tu.Parts], sources: list[InputFile]) -> str:
-        if len(collections) > 1:
-            raise InputError(
-                f"There are several TU collections: {some(list(collections))}. Load one at a time."
-            )
-        [(name, parts)] = collections.items()
-        used = [source.name for source in parts.values()]
+    def _read_bundle(self, bundle: Bundle, sources: list[InputFile]) -> None:
+        used = {source.name for source in bundle.parts.values()}
         self.skipped = [s.name for s in sources if s.name not in used and not PAPERWORK.match(s.path.name)]
-        details = [part.replace("_", " ") for part in parts if part != "a"]
-        reading = Reading(name, format="TU collection", details=details)
+        reading = Reading(bundle.name, self.options, format=bundle.title, details=bundle.details)
         self.readings.append(reading)
-        with blaming(name):
-            self.collection.add(tu.read_collection(name, parts, reading), next(iter(parts.values())))
-        return name
+        with blaming(bundle.name):
+            batch = bundle.read(bundle.name, bundle.parts, reading)
+            self.collection.add(batch, next(iter(bundle.parts.values())))
 
     def _read_files(self, sources: list[InputFile]) -> None:
         side_tables = SideTables(self.collection, sources)

@@ -1,5 +1,6 @@
-"""The ways in and out: an upload, a sample, a TU collection by name, and RIVET's format."""
+"""The ways in and out: an upload, a sample, a TU collection by name, and the bifiltration as a file."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -8,11 +9,13 @@ from emp_core import text
 from emp_core.data.graph import Graph
 from emp_core.data.rivet_writer import rivet_text
 from emp_core.data.samples import samples, tu_key
+from emp_core.data.scc_writer import scc_text
 from pages.session import catalog, jobs, state, uploads
 from pages.session.messages import calm, escape
 from pages.widgets import downloads
 from pages.widgets.dropping import drop_zone
 
+WRITERS = {"RIVET": (rivet_text, ".rivet.txt"), "scc2020": (scc_text, ".scc")}
 FORMATS = """
 - **Graphs:** edge lists (CSV, TSV, text, xlsx, Parquet) with or without a node table, adjacency lists,
   matrices (also npy, npz, mat), GraphML, GML, GEXF, Pajek, JSON, graph6, Matrix Market.
@@ -91,19 +94,25 @@ def _export() -> None:
     with popover, st.container(width=340), calm():
         choice = state.current()
         first, second = choice.functions
-        st.caption(
-            f"The chosen graph's bifiltration by {escape(first)} and {escape(second)}, in RIVET's "
-            "format, with exact grades. Vertices are numbered from 0, in the order of the nodes."
+        form = st.segmented_control(
+            "Format", list(WRITERS), default="RIVET", required=True, key="export-format"
         )
-        key = (choice.source.key, choice.index, choice.functions, choice.cliques)
-        work = partial(_rivet_file, choice.graph, first, second, choice.cliques)
-        content = jobs.compute("rivet", key, work, "Writing the RIVET file")
-        name = downloads.file_name(choice.graph.name or f"{choice.source.title}_{choice.index}", ".rivet.txt")
+        st.caption(
+            f"The chosen graph's bifiltration by {escape(first)} and {escape(second)}, with exact grades. "
+            "Vertices are numbered from 0, in the order of the nodes."
+        )
+        key = (choice.source.key, choice.index, choice.functions, choice.cliques, form)
+        write, suffix = WRITERS[form]
+        work = partial(_bifiltration_file, write, choice.graph, first, second, choice.cliques)
+        content = jobs.compute("export", key, work, f"Writing the {form} file")
+        name = downloads.file_name(choice.graph.name or f"{choice.source.title}_{choice.index}", suffix)
         label = f"Download ({text.number(round(len(content) / 1000, 1))} kB)"
         st.download_button(label, content, name, "text/plain", type="primary", on_click="ignore")
 
 
-def _rivet_file(graph: Graph, first: str, second: str, cliques: bool) -> bytes:
+def _bifiltration_file(
+    write: Callable[..., str], graph: Graph, first: str, second: str, cliques: bool
+) -> bytes:
     from emp_core.topology.grading import bifiltration
 
-    return rivet_text(bifiltration(graph, first, second, cliques), (first, second)).encode()
+    return write(bifiltration(graph, first, second, cliques), (first, second)).encode()

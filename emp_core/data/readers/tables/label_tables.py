@@ -1,5 +1,7 @@
 """Tables that give the graphs of other files their classes and their rows of `Dataset.table`."""
 
+from collections import Counter
+
 import numpy as np
 
 from emp_core.data.readers.collection import Collection, Member
@@ -36,10 +38,10 @@ def _rows_by_name(table: Table, members: list[Member], graph_names: set[str]) ->
     for row, name in enumerate(table.cells[:, id_column(table, graph_names, normal)]):
         if (table.cells[row_of.setdefault(normal(name), row)] != table.cells[row]).any():
             raise InputError(f"line {table.lines[row]}: {quote(name)} has a second, different row.")
-    names = []
+    names, graphs_in = [], Counter(member.source.name for member in members)
     for member in members:
-        is_whole_file = member.graph.name == member.source.stem
-        own = spellings(member.source) if is_whole_file else {member.graph.name.lower()}
+        is_whole_file = graphs_in[member.source.name] == 1
+        own = {member.graph.name.lower(), *(spellings(member.source) if is_whole_file else ())}
         names.append(max(own & row_of.keys(), key=len, default=""))
     used = set(names)
     unlisted = [member.graph.name for member, name in zip(members, names, strict=True) if not name]

@@ -1,6 +1,7 @@
 """Tables with a molecule in each row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,18 +24,16 @@ def read_smiles_table(table: Table) -> Batch:
     return labeled_molecules(table, records)
 
 
-def labeled_molecules(table: Table, records: Sequence[Graph | LeftOut | None]) -> Batch:
+def labeled_molecules(table: Table, records: Sequence[Graph | LeftOut]) -> Batch:
     """One molecule a row, with its class and its other columns."""
     is_read = np.array([isinstance(record, Graph) for record in records], bool)
     if not is_read.any():
         raise InputError("RDKit could not read any molecule in it.")
     left_out = [record for record in records if isinstance(record, LeftOut)]
-    if not is_read.all():
-        reason = f" {left_out[0].reason}" if left_out else ""
+    if left_out:
         table.reading.notes.append(
-            f"Molecules that could not be read, dropped: {(~is_read).sum():,} of {len(records):,}. "
-            f"The first is on line {table.lines[np.argmin(is_read)]}.{reason}"
+            f"Molecules that could not be read, dropped: {len(left_out):,} of {len(records):,}. "
+            f"The first is on line {table.lines[np.argmin(is_read)]}. {left_out[0].reason}"
         )
-    batch = described([record for record in records if isinstance(record, Graph)], table, is_read)
-    batch.left_out = left_out
-    return batch
+    graphs = [record for record in records if isinstance(record, Graph)]
+    return replace(described(graphs, table, is_read), left_out=left_out)
