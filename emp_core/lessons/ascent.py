@@ -36,10 +36,6 @@ class Ascent(NamedTuple):
     points: np.ndarray  # (steps + 1, points, 2)
     objective: np.ndarray  # (steps + 1,)
 
-    @property
-    def nbytes(self) -> int:
-        return self.points.nbytes
-
 
 def noisy_circles(strays: int = 20, draw: int = 0, count: int = POINTS) -> np.ndarray:
     """(count, 2): points near two circles, and after them `strays` points inside the circles."""
