@@ -1,4 +1,4 @@
-"""How long `load` takes: python -m benchmarks.readers [FOLDER OF TU ZIPS]"""
+"""How long `load` takes: python -m benchmarks.readers [FOLDER OF TU ZIPS, WITH SMILES TABLES IN molecules/]"""
 
 import json
 import sys
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+from scipy.io import savemat
 
 from emp_core import load
 from emp_core.locations import data_folder
@@ -31,6 +32,14 @@ def inputs(folder: Path) -> Iterator[tuple[str, bytes]]:
         write(graph, file)
         yield f"graph.{suffix}", file.getvalue()
     yield "graph.json", json.dumps(nx.node_link_data(graph, edges="links")).encode()
+
+    subjects = np.array([np.corrcoef(rng.normal(size=(100, 200))) for _ in range(200)])
+    file = BytesIO()
+    savemat(file, {"connectivity": np.moveaxis(subjects, 0, -1)}, do_compression=True)
+    yield "subjects.mat", file.getvalue()
+
+    for path in sorted(folder.glob("molecules/*.csv")):
+        yield path.name, path.read_bytes()
 
     for name in ("MUTAG", "PROTEINS", "REDDIT-MULTI-5K"):
         if (path := folder / f"{name}.zip").is_file():

@@ -105,8 +105,9 @@ def test_scipys_sparse_npz(layout):
     assert "not read" not in notes(data)
 
 
-def test_a_sparse_npz_whose_indices_are_out_of_range():
-    content = npz(data=[1.0], indices=[900], indptr=[0, 1, 1], shape=[2, 2], format="csr")
+@pytest.mark.parametrize(("index", "pointers"), [(900, [0, 1, 1]), (0, [0, 900, 0])])
+def test_a_sparse_npz_whose_indices_are_out_of_range(index, pointers):
+    content = npz(data=[1.0], indices=[index], indptr=pointers, shape=[2, 2], format="csr")
     with pytest.raises(emp.InputError, match="sparse matrix is damaged"):
         read(content, "a.npz")
 

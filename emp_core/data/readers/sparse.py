@@ -30,11 +30,7 @@ def sparse_graph(
         raise InputError("a sparse matrix must have rows and columns of real numbers.")
     rows, columns = matrix.shape
     check_size(nodes=max(rows, columns), edges=matrix.nnz // 2)
-    try:
-        if hasattr(matrix, "check_format"):  # scipy's own loops trust the indices
-            matrix.check_format(full_check=True)
-    except ValueError as error:
-        raise InputError(f"the sparse matrix is damaged ({error}).") from None
+    _check_indices(matrix)
     has_weights = has_weights and matrix.dtype != bool
     matrix = coo_array(matrix, dtype=float, copy=True)
     listed = matrix.nnz
@@ -51,6 +47,18 @@ def sparse_graph(
     is_directed = not (is_symmetric or is_triangle)
     graph = simple_graph(nodes or range(rows), ends, {}, weights, reading.changes, is_directed=is_directed)
     return replace(graph, weight_kind=_weight_kind(matrix, reading)) if has_weights else graph
+
+
+def _check_indices(matrix: Any) -> None:
+    """scipy's own loops trust them."""
+    if matrix.format not in ("csr", "csc"):
+        return
+    try:
+        matrix.check_format(full_check=True)
+    except ValueError as error:
+        raise InputError(f"the sparse matrix is damaged ({error}).") from None
+    if (np.diff(matrix.indptr) < 0).any():  # which scipy checks only if the last one is not 0
+        raise InputError("the sparse matrix is damaged (its row pointers descend).")
 
 
 def _weight_kind(matrix: coo_array, reading: Reading) -> WeightKind | None:

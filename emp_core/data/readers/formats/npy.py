@@ -106,4 +106,9 @@ def _array(content: bytes) -> np.ndarray:
     if count * dtype.itemsize > len(content) - stream.tell():
         raise InputError(f"the array is cut off: its shape is {shape}, and there is less data than that.")
     flat = np.frombuffer(content, dtype, count, stream.tell())
+    if dtype.kind == "U":
+        try:
+            flat.tobytes().decode("utf-32-be" if dtype.str[0] == ">" else "utf-32-le")
+        except UnicodeError:
+            raise InputError("the array's text is damaged.") from None
     return flat.reshape(shape, order="F" if is_fortran else "C")
