@@ -1,4 +1,4 @@
-"""How long `load` takes: python -m benchmarks.readers [FOLDER OF TU ZIPS, WITH SMILES TABLES IN molecules/]"""
+"""How long `load` takes: python -m benchmarks.readers [FOLDER OF TU ZIPS AND molecules/*.csv]"""
 
 import json
 import sys

@@ -1,7 +1,9 @@
+from itertools import combinations_with_replacement
+
 import numpy as np
 import pytest
 
-from emp_core import InputError, load
+from emp_core import Dataset, InputError, load
 from tests.data.files import notes, read
 
 Chem = pytest.importorskip("rdkit.Chem")
@@ -98,3 +100,43 @@ def test_an_sdfs_fields_are_columns():
     data = read("".join(records), "a.sdf")
     assert (data.table["logS"].tolist(), data.table["batch"].tolist()) == ([-1.5, 2.25], ["a", "c"])
     assert ([record.name for record in data.left_out], data[0].smiles) == (["b"], "CCO")
+
+
+def test_a_tables_only_molecule_keeps_its_name():
+    assert read("name,smiles\nethanol,CCO\n")[0].name == "ethanol"
+
+
+def test_molecules_read_together_have_the_values_that_rdkit_gives_each():
+    from rdkit.Chem.rdMolDescriptors import _CalcCrippenContribs
+
+    groups = [
+        "C",
+        "O",
+        "[O-]",
+        "N",
+        "[NH3+]",
+        "Cl",
+        "S",
+        "C=C",
+        "C#N",
+        "c1ccccc1",
+        "c1ccco1",
+        "n1cccc1",
+        "O[2H]",
+        "[H]",
+    ]
+    cores = [
+        "O=C({}){}",
+        "C=C({}){}",
+        "O=[N+]({}){}",
+        "O=S({}){}",
+        "O=c2[nH]c({})ccc2{}",
+        "N({}){}",
+        "P({}){}",
+    ]
+    texts = [core.format(*pair) for core in cores for pair in combinations_with_replacement(groups, 2)]
+    data = Dataset.from_smiles(texts)
+    assert len(data) > 500
+    for graph in data:
+        found = zip(graph.node_attributes["logp"], graph.node_attributes["refractivity"], strict=True)
+        assert list(found) == _CalcCrippenContribs(Chem.MolFromSmiles(graph.smiles)), graph.smiles

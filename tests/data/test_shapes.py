@@ -1,5 +1,7 @@
 """Meshes, protein structures and scc2020."""
 
+from io import BytesIO
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -43,10 +45,13 @@ def test_an_off_mesh_keeps_its_holes(start, name):
 
 def test_a_ply_mesh_is_the_same_as_text_and_as_bytes():
     plyfile = pytest.importorskip("plyfile")
-    from io import BytesIO
-
     binary = plyfile.PlyData(plyfile.PlyData.read(BytesIO(PLY.encode())).elements, byte_order=">")
-    for content in (PLY, PLY.replace("\n", "\r\n"), written(binary.write)):
+    for content in (
+        PLY,
+        PLY.replace("\n", " \r\n"),
+        PLY.replace("element f", "comment Zoë\nelement f"),
+        written(binary.write),
+    ):
         assert_is_tube(read(content, "a.ply")[0])
     with pytest.raises(emp.InputError, match="promises more than it holds"):
         read(PLY.replace("vertex 8", "vertex 8000000"), "a.ply")
@@ -68,6 +73,8 @@ def test_a_protein_is_the_cloud_of_its_atoms_in_pdb_and_in_mmcif():
         assert data[0].node_attributes["b_factor"].tolist() == [11.5, 20.25, 30]
         assert "alternative conformations, dropped: 1" in notes(data)
     assert len(read(f"MODEL        1\n{PDB}ENDMDL\nMODEL        2\n{PDB}ENDMDL\n", "a.pdb")) == 2
+    with pytest.raises(emp.InputError, match="only 4 of its 8 atoms"):
+        read(f"{PDB}END\n{PDB}END\n", "a.pdb")
     with pytest.raises(emp.InputError, match=r"line 3: .* no coordinates"):
         read(PDB.replace("7.600", "7,600"), "a.pdb")
 

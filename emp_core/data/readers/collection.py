@@ -42,8 +42,10 @@ class Collection:
         self._nodes = self._edges = 0
 
     def add(self, batch: Batch, source: InputFile) -> None:
-        """A file's only graph takes the file's name."""
-        graphs = batch.graphs if len(batch.graphs) != 1 else [replace(batch.graphs[0], name=source.stem)]
+        """A file's only graph takes the file's name, unless it is a named record of a table."""
+        graphs = batch.graphs
+        if len(graphs) == 1 and not (graphs[0].name and (batch.left_out or graphs[0].name in _cells(batch))):
+            graphs = [replace(graphs[0], name=source.stem)]
         labels = batch.labels or [None] * len(graphs)
         members = [Member(graph, label, source) for graph, label in zip(graphs, labels, strict=True)]
         for name, values in batch.columns.items():
@@ -108,6 +110,10 @@ class Collection:
             for record in unread_by_file.pop(file, ()):
                 records.insert(start + record.position, record)
         return [replace(record, position=position) for position, record in enumerate(records) if record]
+
+
+def _cells(batch: Batch) -> list[Any]:
+    return [values[0] for values in batch.columns.values()]
 
 
 def _with_plain_coordinates(graph: Graph) -> Graph:

@@ -79,11 +79,13 @@ def read_ply(source: InputFile, reading: Reading) -> Batch:
         from plyfile import PlyData
     except ImportError:
         raise InputError("PLY files need plyfile (the formats extra): pip install plyfile") from None
-    _check_ply_counts(source.content)
+    header, end, body = source.content.partition(b"end_header")
+    _check_ply_counts(header, len(body))
+    # plyfile refuses spaces at the end of a line, and comments beyond ASCII.
+    header = re.sub(rb"(?m)(?<=^comment)[^\r\n]*|(?<![ \t])[ \t]+(?=\r?$)", b"", header)
+    content = header + end + body.lstrip(b" \t")
     try:
-        elements = {
-            element.name: element.data for element in PlyData.read(BytesIO(source.content), mmap=False)
-        }
+        elements = {element.name: element.data for element in PlyData.read(BytesIO(content), mmap=False)}
     except Exception as error:  # plyfile lets numpy's errors through
         raise InputError(f"the PLY file is damaged or cut off ({error}).") from None
     vertices = elements.pop("vertex", np.empty(0))
@@ -103,15 +105,14 @@ def read_ply(source: InputFile, reading: Reading) -> Batch:
     return Batch([_mesh(points, attributes, faces, reading)])
 
 
-def _check_ply_counts(content: bytes) -> None:
+def _check_ply_counts(header: bytes, size: int) -> None:
     """plyfile makes room for all that the header promises, before it reads any of it."""
-    header = content.partition(b"end_header")[0]
     values = 0
     for element in re.split(rb"\belement\s+", header)[1:]:
         if count := re.match(rb"\S+\s+\+?([\d_]{1,30})", element):
             values += int(count[1].replace(b"_", b"") or 0) * max(1, element.count(b"property"))
     check_cells(values)
-    if values > len(content):
+    if values > size:
         raise InputError("the PLY file is cut off: its header promises more than it holds.")
 
 

@@ -21,7 +21,7 @@ Node = tuple[str, Record]
 Edge = tuple[str, str, Record]
 
 ENTITY = re.compile(r"&#?\w{1,30};")  # html.unescape alone would take the &reg of a URL's &region for one
-FORMAT_FIELDS = ("directed", "multigraph")
+FORMAT_FIELDS = ("directed", "multigraph", "name", "id")
 UNDECLARED = "Nodes that only an edge names, added without attributes: {:,}."
 
 

@@ -17,7 +17,7 @@ try:
 except ImportError:
     raise InputError("PDB and mmCIF files need gemmi (the formats extra): pip install gemmi") from None
 
-ATOM_LINE = re.compile(r"(?m)^(ATOM  |HETATM).*")
+ATOM_LINE = re.compile(r"(?m)^[^A-Z\n]*(ATOM  |HETATM).*")
 COORDINATE = re.compile(r" *[-+]?(\d+\.?\d*|\.\d+) *")
 ALTERNATIVES = "Atoms of alternative conformations, dropped: {:,}."
 WATERS = "Atoms of water, kept as points: {:,}."
@@ -26,11 +26,12 @@ WATERS = "Atoms of water, kept as points: {:,}."
 def read_pdb(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading)
     check_size(nodes=text.count("\n"))
-    for line in ATOM_LINE.finditer(text):  # gemmi would take a damaged coordinate for 0
+    atom_lines = list(ATOM_LINE.finditer(text))
+    for line in atom_lines:  # gemmi would take a damaged coordinate for 0
         if not all(COORDINATE.fullmatch(line[0][start : start + 8]) for start in (30, 38, 46)):
             number = text.count("\n", 0, line.start()) + 1
             raise InputError(f"line {number}: {quote(line[0])} has no coordinates in columns 31 to 54.")
-    return _models(text, gemmi.CoorFormat.Pdb, reading)
+    return _models(text, gemmi.CoorFormat.Pdb, reading, len(atom_lines))
 
 
 def read_mmcif(source: InputFile, reading: Reading) -> Batch:
@@ -39,7 +40,7 @@ def read_mmcif(source: InputFile, reading: Reading) -> Batch:
     return _models(text, gemmi.CoorFormat.Mmcif, reading)
 
 
-def _models(text: str, layout: gemmi.CoorFormat, reading: Reading) -> Batch:
+def _models(text: str, layout: gemmi.CoorFormat, reading: Reading, atom_lines: int = 0) -> Batch:
     try:
         structure = gemmi.read_structure_string(text, format=layout)
         listed = sum(model.count_atom_sites() for model in structure)
@@ -49,6 +50,11 @@ def _models(text: str, layout: gemmi.CoorFormat, reading: Reading) -> Batch:
         raise
     except (RuntimeError, ValueError, IndexError) as error:
         raise InputError(f"the structure is damaged or cut off ({str(error).strip()}).") from None
+    if listed < atom_lines:
+        raise InputError(
+            f"only {listed:,} of its {atom_lines:,} atoms come before an END. "
+            "Put each structure in a file of its own, or between MODEL and ENDMDL."
+        )
     if not graphs:
         raise InputError("there are no atoms with Cartesian coordinates in it. A crystal's CIF is not read.")
     reading.changes[ALTERNATIVES] += listed - sum(graph.n_nodes for graph in graphs)
