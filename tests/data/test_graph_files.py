@@ -103,6 +103,7 @@ def test_matrix_market_weights_survive_a_wrong_banner(field):
         ("a.g6", "&DI?AO?\n", "digraph6 .* not supported"),
         ("a.g6", "Bw\nX}rM\n", "line 2: the graph is damaged"),
         ("a.gpickle", "anything", "never opened"),
+        ("a.txt", "c made up\np sp 3 2\na 1 2 803\na 2 3 5\n", "DIMACS is not supported"),
         ("a.dot", "graph { a -- b }", "not supported"),
     ],
 )

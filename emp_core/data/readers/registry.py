@@ -108,6 +108,7 @@ NOT_DATA = {
     rb'\s*\[\s*\{\s*"(numberVerification|CXVersion|metaData)"': (
         f"Cytoscape's CX format is not supported. {_SAVE_AS_GRAPH}"
     ),
+    rb"(c\b[^\n]*\n|\n)*p (edges?|sp|col|max|min|tw) +\d+ +\d+": f"DIMACS is not supported. {_SAVE_AS_GRAPH}",
     rb"%PDF-": "this is a PDF, not data.",
 }
 
