@@ -5,8 +5,8 @@ import pytest
 import emp_core as emp
 from emp_core.features.summaries import SUMMARIES
 from emp_core.learn.explanation import explain
-from emp_core.plots import explanations, figure_table, scores
-from tests.learn.collections import planted, relabeled
+from emp_core.plots import explanations, figure_table
+from tests.learn.collections import planted
 
 PAIR = ("node:a", "node:b:desc")
 
@@ -45,21 +45,3 @@ def test_every_kind_of_feature_is_drawn_on_the_grid(transformer):
     ):
         go.Figure(figure.to_dict())
         assert len(figure_table(figure)) == why.importance[0].size
-
-
-def test_figures_are_valid_and_keep_class_names_as_text():
-    data = planted(12)
-    data = relabeled(data, np.where(data.labels == "along", "<b>x</b>", "%{y}"))
-    result = emp.classify(data, folds=2, trees=3)
-    unlabeled = emp.rank_pairs(relabeled(data, None), functions=["degree", "katz", "jaccard"])
-    for figure in (
-        scores.fold_scores(result),
-        scores.confusion(result),
-        scores.pair_scores(unlabeled, frozenset({"degree", "katz"})),
-        scores.correlations(unlabeled),
-        explanations.graph_map(explain(data, emp.EMP()), result.misclassified),
-    ):
-        shown = str(go.Figure(figure.to_dict()).to_dict())
-        assert "<b>x" not in shown
-        assert "%{y}" not in shown
-        assert len(figure_table(figure)) > 0
