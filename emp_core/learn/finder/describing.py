@@ -18,6 +18,8 @@ from emp_core.learn.workers import chunks_of, run_tasks
 
 Result = TypeVar("Result")
 
+_KEPT_BYTES = 250 * 2**20
+
 
 def counts_beside(fitted: GridTransformer) -> GridTransformer:
     """For the numbers of nodes and edges on the same grid."""
@@ -29,21 +31,40 @@ class Describer(NamedTuple):
 
     data: Dataset
     levels: Levels
+    kept: dict[Candidate, tuple[GridTransformer, list[np.ndarray]]]  # slow features that are wanted again
 
-    def features(self, candidate: Candidate) -> np.ndarray:
+    def _fitted(self, candidate: Candidate) -> tuple[GridTransformer, list[np.ndarray]]:
+        if candidate in self.kept:
+            return self.kept[candidate]
+        fitted = candidate.transformer()
+        return fitted, [fitted.fit_transform(self.data)]
+
+    def _keep(self, candidate: Candidate, fitted: GridTransformer, blocks: list[np.ndarray]) -> None:
+        if sum(block.nbytes for _, own in self.kept.copy().values() for block in own) < _KEPT_BYTES:
+            self.kept[candidate] = fitted, blocks
+
+    def features(self, candidate: Candidate, keep: bool = False) -> np.ndarray:
         if candidate.is_quick:
             return self.levels.grids(candidate.functions)[0]
-        return candidate.transformer().fit_transform(self.data)
+        fitted, blocks = self._fitted(candidate)
+        if keep:
+            self._keep(candidate, fitted, blocks)
+        return blocks[0]
 
     def betti_and_counts(self, candidate: Candidate) -> Sequence[np.ndarray]:
         if candidate.is_quick:
             return self.levels.grids(candidate.functions)
-        fitted = candidate.transformer().fit(self.data)
-        return fitted.transform(self.data), counts_beside(fitted).transform(self.data)
+        fitted, blocks = self._fitted(candidate)
+        if len(blocks) == 1:
+            blocks = [blocks[0], counts_beside(fitted).transform(self.data)]
+            self._keep(candidate, fitted, blocks)
+        return blocks
 
 
-def _with_describer(data: Dataset, work: Callable[..., Result], levels: Levels, *arguments: Any) -> Result:
-    return work(Describer(data, levels), *arguments)
+def _with_describer(
+    data: Dataset, work: Callable[..., Result], levels: Levels, kept: dict[Any, Any], *arguments: Any
+) -> Result:
+    return work(Describer(data, levels, kept), *arguments)
 
 
 def _measure_chunk(
@@ -67,6 +88,7 @@ class Workshop:
     n_jobs: int | None
     grids: dict[str, Grid] = field(default_factory=dict, init=False)  # of one function each
     levels: Levels = field(init=False)
+    _kept: dict[Any, Any] = field(default_factory=dict, init=False)  # threads fill it; a worker fills a copy
 
     def __post_init__(self) -> None:
         self.levels = Levels.of(self.data)
@@ -90,7 +112,7 @@ class Workshop:
         prepared = [
             (
                 [name for each in candidates if not each.is_quick for name in each.functions],
-                (work, self.levels_for(candidates), *arguments),
+                (work, self.levels_for(candidates), self._kept, *arguments),
             )
             for candidates, arguments in tasks
         ]

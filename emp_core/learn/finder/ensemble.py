@@ -166,7 +166,7 @@ def leaders_weight(choice: Choice) -> int:
 def _chosen_kernels(describer: Describer, learner: Learner, choice: Choice) -> Kernels:
     with progress.stage(0.0, 0.0):
         (betti, counts), _ = _sum_over(describer, choice.leaders, learner.shared.landmarks, 0)
-        best = learner.kernel_of(describer.features(choice.best))
+        best = learner.kernel_of(describer.features(choice.best, keep=True))
     leaders = (betti + counts + REFINED_WEIGHT * best) / leaders_weight(choice)
     return Kernels(leaders, counts / len(choice.leaders), best)
 
@@ -204,5 +204,6 @@ def held_out(
     }
     if choice.alone is not None:
         with progress.stage(0.0, 0.0):
-            found["alone"] = learner.ridge(learner.kernel_of(describer.features(choice.alone))).held_out
+            features = describer.features(choice.alone, keep=True)
+        found["alone"] = learner.ridge(learner.kernel_of(features)).held_out
     return found

@@ -46,7 +46,8 @@ class Screening:
         return predicted
 
     def __call__(self, describer: Describer, candidate: Candidate) -> Fit:
-        points = kernels.embed(describer.features(candidate), self.landmarks)
+        is_in_model = candidate == Candidate(candidate.functions) and not candidate.stays_on_graph
+        points = kernels.embed(describer.features(candidate, keep=is_in_model), self.landmarks)
         estimates = [each[0] for each in self.ridge.predict(points, [PENALTY])]
         if self.task.is_classes:
             estimates = [each.round(_DIGITS) for each in estimates]
