@@ -1,13 +1,14 @@
-"""Accuracy on TU collections, beside the published figures.
+"""Accuracy on TU collections, beside the published figures, and the pair finder's scores on molecules.
 
 emp: the EMP paper's protocol, which reports the best of nine variants. gril: the GRIL paper's two
-bifiltrations under a linear model. auto: the nested estimate of `rank_pairs` with its defaults.
+bifiltrations under a linear model. auto: the held-out score of `rank_pairs` with its defaults.
 """
 
 import json
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +19,9 @@ from sklearn.model_selection import cross_val_score
 import emp_core as emp
 from benchmarks import harness
 from emp_core.learn.columns import DistinctColumns
-from emp_core.learn.labels import split
+from emp_core.learn.finder.ranking import PairRanking
+from emp_core.learn.predictors import TRIVIAL, USUAL
+from emp_core.learn.targets import target_columns
 
 
 class Published(NamedTuple):
@@ -53,7 +56,7 @@ def emp_protocol(data: emp.Dataset, published: Published, options: Namespace) ->
     """The thresholds take no labels, so they are fitted once, and not again for each of the 90 forests."""
     if published.pair is None:
         return {}
-    folds, variants = split(data, 10, 1, options.seed), {}
+    folds, variants = emp.plan(data, folds=10, seed=options.seed).splits.folds, {}
     forest = RandomForestClassifier(options.trees, random_state=options.seed, n_jobs=options.jobs)
     for summary in ("betti", "entropy", "silhouette"):
         transformer = emp.EMP(published.pair, summary, thresholds=options.thresholds, flatten=False)
@@ -79,43 +82,83 @@ def gril_protocol(data: emp.Dataset, published: Published, options: Namespace) -
     }
 
 
-def automatic(data: emp.Dataset, published: Published, options: Namespace) -> dict[str, Any]:
-    ranking = emp.rank_pairs(data, options.seed, n_jobs=options.jobs)
+def _held_out(ranking: PairRanking, metric: str, scale: float) -> dict[str, Any]:
+    """Every predictor's score, under the names of FINDER_COLUMNS."""
+    nested = ranking.nested
+    assert nested is not None
+    general = dict.fromkeys(TRIVIAL, "trivial") | dict.fromkeys(USUAL, "usual")
     scores = {
-        name: 100 * getattr(ranking.nested, name) for name in ("accuracy", "std", "size_only", "majority")
+        general.get(name, name): scale * (nested.score_by(metric, name) or 0) for name in nested.outputs
     }
-    return scores | {"pair": " x ".join(ranking.best.functions), "top score": 100 * ranking.table["score"][0]}
+    pair = " x ".join(ranking.best.functions)
+    return scores | {"metric": metric, "pair": pair, "conclusion": ranking.conclusion}
+
+
+def automatic(data: emp.Dataset, published: Published, options: Namespace) -> dict[str, Any]:
+    return _held_out(emp.rank_pairs(data, options.seed, n_jobs=options.jobs), "accuracy", 100)
+
+
+def on_scaffolds(data: emp.Dataset, options: Namespace) -> dict[str, Any]:
+    """Five scaffold folds, by RMSE for numbers and ROC AUC for classes."""
+    target = None if data.labels is not None else target_columns(data)
+    metric = "roc_auc" if emp.plan(data, target).task.is_classes else "rmse"
+    experiment: dict[str, Any] = {"target": target, "split": "scaffold", "metric": metric, "folds": 5}
+    return _held_out(emp.rank_pairs(data, options.seed, **experiment, n_jobs=options.jobs), metric, 1)
 
 
 PARTS = {"emp": emp_protocol, "gril": gril_protocol, "auto": automatic}
+FINDER_COLUMNS = {
+    "trivial": "Trivial guess",
+    "size_only": "Size",
+    "counts": "Counts",
+    "alone": "One function",
+    "usual": "Usual features",
+    "best_pair": "Best pair",
+    "model": "All pairs",
+    "combined": "With usual features",
+}
 
 
-def print_table(results: dict[str, Any], names: list[str]) -> None:
-    def row(name: str) -> list[float | None]:
-        ours = {part: results.get(f"{name} {part}", {}) for part in PARTS}
-        paper = PUBLISHED[name]
-        return [
-            *(ours["emp"].get("mean"), ours["emp"].get("best"), paper.emp),
-            *(ours["gril"].get("hks"), paper.hks, ours["gril"].get("alpha"), paper.alpha),
-            *(ours["auto"].get(key) for key in ("majority", "size_only", "accuracy")),
-            paper.best,
-        ]
-
-    rows = {name: row(name) for name in names}
-    if set(SMALL) <= set(names):
+def _print_rows(headings: list[str], rows: dict[str, list[float | None]], digits: int) -> None:
+    if set(SMALL) <= rows.keys():
         columns = zip(*(rows[name] for name in SMALL), strict=True)
         rows["Mean of the nine small"] = [None if None in each else np.mean(each) for each in columns]
-    headings = ["Collection", "EMP, mean of 9", "EMP, best of 9", "paper", "GRIL hks", "paper"]
-    headings += ["GRIL alpha", "paper", "Majority", "Size only", "Automatic, nested", "Best published"]
-    cells = ([name, *("" if each is None else f"{each:.1f}" for each in row)] for name, row in rows.items())
-    harness.print_table(headings, cells)
+    cells = (
+        [name, *("" if each is None else f"{each:.{digits}f}" for each in row)] for name, row in rows.items()
+    )
+    if rows:
+        harness.print_table(["Collection", *headings], cells)
+
+
+def print_tables(results: dict[str, Any], options: Namespace) -> None:
+    def of_finder(name: str) -> list[float | None]:
+        return [results[f"{name} auto"].get(key) for key in FINDER_COLUMNS]
+
+    def of_papers(name: str) -> list[float | None]:
+        surfaces, gril, paper = (
+            results.get(f"{name} emp", {}),
+            results.get(f"{name} gril", {}),
+            PUBLISHED[name],
+        )
+        ours = [surfaces.get("mean"), surfaces.get("best"), paper.emp]
+        return [*ours, gril.get("hks"), paper.hks, gril.get("alpha"), paper.alpha]
+
+    titles = list(FINDER_COLUMNS.values())
+    if {"emp", "gril"} & set(options.parts):
+        headings = ["EMP, mean of 9", "best of 9", "paper", "GRIL hks", "paper", "GRIL Delaunay", "paper"]
+        _print_rows(headings, {name: of_papers(name) for name in options.collections}, 1)
+    if "auto" in options.parts:
+        rows = {name: [*of_finder(name), PUBLISHED[name].best] for name in options.collections}
+        _print_rows([*titles, "Best published"], rows, 1)
+    _print_rows(titles, {path.stem: of_finder(path.stem) for path in options.molecules}, 3)
 
 
 def main() -> None:
     parser = harness.parser(__doc__)
     add = parser.add_argument
-    add("--collections", nargs="+", choices=PUBLISHED, default=list(PUBLISHED), metavar="NAME")
+    add("--collections", nargs="*", choices=PUBLISHED, default=list(PUBLISHED), metavar="NAME")
     add("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    add("--molecules", nargs="+", type=Path, default=[], metavar="FILE", help="tables of SMILES and targets")
     add("--trees", type=int, default=100, help="for the emp part; the paper has 1000 (default: 100)")
     add("--thresholds", default="auto", help="for the emp part; the paper states no rule (default: auto)")
     add("--seed", type=int, default=0)
@@ -125,17 +168,23 @@ def main() -> None:
 
     saved = options.results and options.results.exists()
     results = json.loads(options.results.read_text()) if saved else {}
+
+    def measure(key: str, path: Path, protocol: Callable[..., dict[str, Any]], *arguments: Any) -> None:
+        if key in results:
+            return
+        data, started = emp.load(path), time.process_time()
+        found = protocol(data, *arguments, options)
+        results[key] = found | {"cpu seconds": round(time.process_time() - started)}
+        print(key, json.dumps(results[key]), file=sys.stderr)
+        if options.results:
+            options.results.write_text(json.dumps(results, indent=1))
+
     for name in options.collections:
-        missing = [part for part in options.parts if f"{name} {part}" not in results]
-        data = emp.load(options.data / f"{name}.zip") if missing else None
-        for part in missing:
-            started = time.process_time()
-            found = PARTS[part](data, PUBLISHED[name], options)
-            results[f"{name} {part}"] = found | {"cpu seconds": round(time.process_time() - started)}
-            print(name, part, json.dumps(results[f"{name} {part}"]), file=sys.stderr)
-            if options.results:
-                options.results.write_text(json.dumps(results, indent=1))
-    print_table(results, options.collections)
+        for part in options.parts:
+            measure(f"{name} {part}", options.data / f"{name}.zip", PARTS[part], PUBLISHED[name])
+    for path in options.molecules:
+        measure(f"{path.stem} auto", path, on_scaffolds)
+    print_tables(results, options)
 
 
 if __name__ == "__main__":

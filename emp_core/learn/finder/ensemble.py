@@ -26,6 +26,8 @@ KERNEL_ENTRIES = 10_000_000  # past this, only some of the graphs are landmarks
 _FEWEST_LANDMARKS = 300
 _INNER_LANDMARKS = 256  # enough to choose a penalty and weights
 _EVEN_WEIGHTS = 30  # the pull toward equal weights, as in so many graphs
+_TREES_TIMES_GRAPHS = 600_000  # a large collection gets fewer trees
+_FEWEST_TREES = 60
 _CHUNKS = 8  # fixed, so that sums round alike on any number of workers
 
 
@@ -110,21 +112,23 @@ class Learner:
         self.outputs[own.train] = outputs[own.train]
         self.mean, self.spreads = known_mean(self.outputs), spreads(self.outputs)
         self.folded = FoldedRidge(self.outputs, [own.inner])
-        self.few = self.rng.permutation(len(shared.landmarks))[:_INNER_LANDMARKS]
+        self.few = np.sort(self.rng.permutation(len(shared.landmarks))[:_INNER_LANDMARKS])
 
     def _errors(self, inner: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
         """(estimates, known outputs), each in units of its spread."""
         truth = self.outputs[self.own.scored]
         return ((np.asarray(inner) - truth) / self.spreads)[:, ~np.isnan(truth)]
 
-    def ridge(self, kernel: np.ndarray) -> Ridge:
-        """With the penalty that does best on the inner folds."""
+    def ridge(self, kernel: np.ndarray, is_one_block: bool = False) -> Ridge:
+        """With the penalty that does best on the inner folds. For one block, a few landmarks will do."""
         progress.report(0.0)
         landmarks = self.shared.landmarks
         [inner] = self.folded.predict(
             kernels.coordinates(kernel[:, self.few], landmarks[self.few]), PENALTIES
         )
         best = int((self._errors(inner) ** 2).sum(axis=1).argmin())
+        if is_one_block and not np.isin(self.own.train, landmarks).all():
+            kernel, landmarks = kernel[:, self.few], landmarks[self.few]
         weights = kernel_ridge(kernel, landmarks, self.outputs, self.own.train, PENALTIES[best])
         return Ridge(weights, inner[best], kernel[self.own.test] @ weights + self.mean)
 
@@ -135,7 +139,8 @@ class Learner:
 
     def forests(self, trees: int) -> list[Forest]:
         """Half of the trees on the Betti numbers, and half on the counts."""
-        count = math.ceil(trees / 2)
+        affordable = max(_FEWEST_TREES, _TREES_TIMES_GRAPHS // len(self.own.train))
+        count = math.ceil(min(trees, affordable) / 2)
         return [grow_forest(each, self.outputs, self.own, count, self.rng) for each in self.shared.columns]
 
     def blend(self, of_all: np.ndarray, of_leaders: np.ndarray, forests: Sequence[Forest]) -> Blend:
@@ -199,11 +204,11 @@ def held_out(
     chosen, forests = _chosen_kernels(describer, learner, choice), learner.forests(trees)
     found = {
         "model": learner.blend(np.mean(shared.kernels, axis=0), chosen.leaders, forests).held_out,
-        "best_pair": learner.ridge(chosen.best).held_out,
+        "best_pair": learner.ridge(chosen.best, is_one_block=True).held_out,
         "counts": learner.blend(shared.kernels[COUNTS], chosen.leaders_counts, [forests[COUNTS]]).held_out,
     }
     if choice.alone is not None:
         with progress.stage(0.0, 0.0):
             features = describer.features(choice.alone, keep=True)
-        found["alone"] = learner.ridge(learner.kernel_of(features)).held_out
+        found["alone"] = learner.ridge(learner.kernel_of(features), is_one_block=True).held_out
     return found

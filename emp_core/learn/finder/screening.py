@@ -15,16 +15,26 @@ from emp_core.learn.task import Task
 
 LANDMARKS = 96
 PENALTY = 0.2
+_MOST_SCORED = (
+    10_000  # labels. With more, the metric would take longer than the fit, so a fold uses the loss.
+)
 _DIGITS = 7  # differences below this are rounding, and must not decide an order
 
 
 class Fit(NamedTuple):
     """Results on the inner folds of each training set, and graph by graph for the first set."""
 
-    scores: np.ndarray  # by the task's metric
+    scores: np.ndarray  # by the task's metric, or NaN
     losses: np.ndarray  # the squared error over the outputs' variance
     marks: np.ndarray  # for the set's `scored` graphs; their mean is its score
     predicted: np.ndarray  # of the first target, for every graph: a class position or -1, a number or NaN
+
+
+def _weighted_truth(outputs: np.ndarray, own: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
+    """The scored graphs' outputs, and weights under which the errors' squares add up to the loss."""
+    is_known = ~np.isnan(outputs[own.scored])
+    weights = is_known / (spreads(outputs[own.train]) * np.sqrt(is_known.sum()))
+    return np.nan_to_num(outputs[own.scored]), weights
 
 
 class Screening:
@@ -36,8 +46,7 @@ class Screening:
         outputs = regressed(task)
         self.ridge = FoldedRidge(outputs, [each.inner for each in sets])
         self.layouts = [Layout.of(task, each.train) for each in sets]
-        self.truths = [outputs[each.scored] for each in sets]
-        self.spreads = [spreads(outputs[each.train]) for each in sets]
+        self.truths = [_weighted_truth(outputs, each) for each in sets]
 
     def _of_first_target(self, scores: np.ndarray) -> np.ndarray:
         own, n_graphs = scores[:, self.task.blocks[0]], len(self.task.truth)
@@ -45,24 +54,23 @@ class Screening:
         predicted[self.sets[0].scored] = own.argmax(axis=1) if self.task.is_classes else own[:, 0]
         return predicted
 
+    def _fold_score(self, number: int, estimates: np.ndarray) -> float:
+        own = self.sets[number]
+        if len(own.scored) * len(self.task.targets) > _MOST_SCORED:
+            return np.nan
+        return self.task.score(own.scored, self.layouts[number].scores(estimates))
+
     def __call__(self, describer: Describer, candidate: Candidate) -> Fit:
         is_in_model = candidate == Candidate(candidate.functions) and not candidate.stays_on_graph
         points = kernels.embed(describer.features(candidate, keep=is_in_model), self.landmarks)
         estimates = [each[0] for each in self.ridge.predict(points, [PENALTY])]
         if self.task.is_classes:
             estimates = [each.round(_DIGITS) for each in estimates]
-        predicted = [layout.scores(each) for layout, each in zip(self.layouts, estimates, strict=True)]
-        marks = self.task.marks(self.sets[0].scored, predicted[0])
-        scores = [
-            self.task.score(own.scored, each) for own, each in zip(self.sets[1:], predicted[1:], strict=True)
-        ]
+        predicted = self.layouts[0].scores(estimates[0])
+        marks = self.task.marks(self.sets[0].scored, predicted)
+        scores = [marks.mean(), *(self._fold_score(k, estimates[k]) for k in range(1, len(estimates)))]
         losses = [
-            np.nanmean(((each - truth) / spread) ** 2)
-            for each, truth, spread in zip(estimates, self.truths, self.spreads, strict=True)
+            np.square((each - truth) * weights).sum()
+            for each, (truth, weights) in zip(estimates, self.truths, strict=True)
         ]
-        return Fit(
-            np.array([marks.mean(), *scores]),
-            np.round(losses, _DIGITS),
-            marks,
-            self._of_first_target(predicted[0]),
-        )
+        return Fit(np.array(scores), np.round(losses, _DIGITS), marks, self._of_first_target(predicted))
