@@ -29,7 +29,7 @@ def as_number(text: str) -> float:
         return np.nan
 
 
-def _with_value(data: Dataset, column: str, value: str) -> np.ndarray:
+def with_value(data: Dataset, column: str, value: str) -> np.ndarray:
     number = as_number(value)
     columns = (attributes.stored(graph, "node", column) for graph in data)
     return np.concatenate([each == (number if is_numeric(each) else value) for each in columns])
@@ -99,7 +99,7 @@ def _distance_to(data: Dataset, marked: np.ndarray) -> np.ndarray:
 
 
 def near(data: Dataset, column: str, value: str) -> np.ndarray:
-    return _distance_to(data, _with_value(data, column, value))
+    return _distance_to(data, with_value(data, column, value))
 
 
 def from_node(data: Dataset, name: str) -> np.ndarray:
@@ -132,7 +132,7 @@ def share(data: Dataset, column: str, value: str) -> np.ndarray:
 
     Among distances, an edge's chance falls by e for each mean distance from a node to its nearest one.
     """
-    union, marked = _union(data), _with_value(data, column, value).astype(float)
+    union, marked = _union(data), with_value(data, column, value).astype(float)
     tails, heads, n = union.ends.ravel(), union.ends[:, ::-1].ravel(), len(marked)
     chances = np.ones(len(tails))
     if union.has_distances.any():
@@ -180,7 +180,7 @@ def common_labels(data: Dataset) -> list[str]:
         if "=" in column or f"node:{column}" in data.constant_attributes:
             continue
         for count, text in _labels_in(data, column):
-            marked = np.packbits(_with_value(data, column, text)).tobytes()
+            marked = np.packbits(with_value(data, column, text)).tobytes()
             if marked not in seen and not text.endswith(":desc"):
                 seen.add(marked)
                 found.append((-count, f"{column}={text}"))

@@ -4,45 +4,82 @@ from typing import Any
 
 import streamlit as st
 
+from emp_core.errors import InputError
 from emp_core.features.summaries import SUMMARIES
-from emp_core.functions.registry import parse
+from emp_core.functions.registry import Function, parse
+from emp_core.functions.typed import typed_function
 from emp_core.glossary import define
 from emp_core.plots import theme
-from pages.session import settings
+from pages.server import web
+from pages.session import functions, settings
 from pages.session.messages import escape
 from pages.session.source import Source
+from pages.widgets import gallery
 
 DEGREES: dict[tuple[int, ...], str] = {(0,): "H₀", (1,): "H₁", (0, 1): "Both"}
 DEGREE_HELP = "H₀ counts components, and H₁ counts cycles."
 
 
+def _listed_title(name: str) -> str:
+    if not name:
+        return "None"
+    return f"= {parse(name).title}" if name.startswith("formula:") else parse(name).title
+
+
+def _direction_button(setting: str, function: Function | None) -> None:
+    descending = bool(function and function.descending)
+    now, other = ("high to low", "low to high") if descending else ("low to high", "high to low")
+    st.button(
+        "↓" if descending else "↑",
+        key=f"direction-{setting}",
+        help=f"Sweeps from {now}. Click to sweep from {other}.",
+        disabled=function is None or not function.can_descend,
+        on_click=lambda: settings.put(**{setting: function and function.facing(not descending).name}),
+    )
+
+
 def function_picker(
     label: str, setting: str, source: Source, value: str, help: str, optional: bool = False
 ) -> str:
-    """A function and its direction, on one line, with the data's own first. An optional one may be empty."""
-    function = parse(value) if value else None
-    base, descending = (function.base, function.descending) if function else ("", False)
+    """A function and its direction, on one line. A formula may be typed in. An optional one may be empty."""
+    function, offered = parse(value) if value else None, functions.offered(source)
+    base = function.base if function else ""
+    names = [each.name for each in gallery.grouped(offered)]
 
-    def changed(base: str, descending: bool = False) -> None:
-        settings.put(**{setting: base + ":desc" * descending or None})
+    def choose(name: str | None) -> None:
+        settings.put(**{setting: name or None})
+
+    def typed(text: str | None) -> None:
+        try:
+            choose(typed_function(text, source.data, offered).name if text and text not in names else text)
+        except InputError:  # the gallery shows the cause, beside the text to mend
+            gallery.open_for(setting, source, text or "")
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xxsmall", wrap=False):
+        about = f"**{escape(function.title)}**: {escape(function.help)}" if function else ""
         st.selectbox(
             label,
-            [""] * optional + sorted(source.usable, key=lambda name: not name.startswith(("node:", "edge:"))),
-            format_func=lambda name: parse(name).title if name else "None",
-            help=help + (f"\n\n**{escape(function.title)}**: {escape(function.help)}" if function else ""),
-            **settings.bind(setting, base, changed),
+            ["", *names] if optional else names,
+            format_func=_listed_title,
+            help=f"{help} Type to search, or type a formula such as `abs(weight)`.\n\n{about}",
+            accept_new_options=True,
+            **settings.bind(setting, base, typed),
         )
-        now, other = ("high to low", "low to high")[:: 1 if descending else -1]
-        st.button(
-            "↓" if descending else "↑",
-            key=f"direction-{setting}",
-            help=f"Sweeps from {now}. Click to sweep from {other}.",
-            disabled=function is None or not function.can_descend,
-            on_click=changed,
-            args=(base, not descending),
-        )
+        with st.container(width="content", gap=None, horizontal_alignment="center"):
+            st.button(
+                "",
+                icon=":material/grid_view:",
+                key=f"browse-{setting}",
+                type="tertiary",
+                help="See every function on the graph, or write your own.",
+                on_click=gallery.open_for,
+                args=(setting, source, base.removeprefix("formula:") if base.startswith("formula:") else ""),
+            )
+            _direction_button(setting, function)
+    st.html(web.STATIC / "pickers.css")
+    if problem := functions.problem(source, setting):
+        st.warning(escape(problem))
+    gallery.show_if_open(label, setting, source, base, choose)
     return value
 
 

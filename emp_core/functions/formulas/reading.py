@@ -51,7 +51,7 @@ def _pointwise(name: str, *parts: Term) -> Term:
 def _suggestion(name: str, known: Collection[str]) -> str:
     by_lower = {each.lower(): each for each in known}
     close = get_close_matches(name.lower(), by_lower, n=1)
-    return f"; did you mean {by_lower[close[0]]}" if close else ""
+    return f" (did you mean {by_lower[close[0]]}?)" if close else ""
 
 
 @dataclass
