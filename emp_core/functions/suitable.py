@@ -175,14 +175,6 @@ def usual_pair(data: Dataset, usable: Sequence[str] | None = None) -> tuple[str,
     return [*on_nodes, first][0], second if second.startswith("edge:") else [*on_edges, second][0]
 
 
-opening_pair = usual_pair
-
-
-def usual_rule(functions: Sequence[str]) -> str:
-    """Of thresholds. Even steps up to the huge radii on an alpha complex's hull would show nothing."""
-    return "quantile" if "alpha" in functions else "auto"
-
-
 def contrasting_pair(pair: tuple[str, str], usable: Sequence[str]) -> tuple[str, str]:
     """One to compare a pair with: the same sweep under another quick function, or else the swapped pair."""
     first, second = pair
