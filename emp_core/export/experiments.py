@@ -9,7 +9,8 @@ from emp_core.data.dataset import Dataset
 from emp_core.export.script import Code, Origin, Script
 from emp_core.learn.evaluation import Evaluation
 from emp_core.learn.experiment import Experiment
-from emp_core.learn.models import functions_of, grid_transformers
+from emp_core.learn.fitting import inner_folds
+from emp_core.learn.models import functions_of, grid_transformers, is_linear
 from emp_core.learn.saved_features import check_portable
 
 _SCORING = {"rmse": "neg_root_mean_squared_error", "mae": "neg_mean_absolute_error"}
@@ -81,11 +82,12 @@ def evaluation(origin: Origin, result: Evaluation) -> str:
         _definitions(origin, result.data, result.experiment, result.pipeline),
         result.pipeline["model"],
     )
-    settings = f"trees={model.n_estimators}" if hasattr(model, "n_estimators") else "model='linear'"
+    settings = "model='linear'" if is_linear(result.pipeline) else f"trees={model.n_estimators}"
     if not result.has_baselines:
         settings += ", baselines=False"
     script.lines.append(f"    result = emp.evaluate(data, pipeline['features'], **experiment, {settings})")
-    if len(result.task.targets) == 1:
+    is_tuned_by_group = inner_folds(result.pipeline, result.task, result.splits, result.task.labeled)
+    if len(result.task.targets) == 1 and not is_tuned_by_group:
         scoring = _SCORING.get(result.metric, result.metric)
         if scoring == "roc_auc" and len(result.classes) > 2:
             scoring = "roc_auc_ovr"

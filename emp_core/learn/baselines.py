@@ -1,6 +1,5 @@
 """What topology is compared with. Each gives held-out predictions by name, for the same folds."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,13 +11,13 @@ from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.features.emp import EMP
 from emp_core.features.transformer import GridTransformer
-from emp_core.functions.registry import check_combination
+from emp_core.functions.registry import Named, check_combination
 from emp_core.learn.columns import GraphSizes
 from emp_core.learn.counts import Counts
 from emp_core.learn.fitting import held_out, held_out_on_table
-from emp_core.learn.folds import Split
-from emp_core.learn.models import grid_transformers, transformers_of, with_features
+from emp_core.learn.models import grid_transformers, is_linear, transformers_of, with_features
 from emp_core.learn.predictors import predictor
+from emp_core.learn.splits import Splits
 from emp_core.learn.task import Task
 from emp_core.learn.usual import usual_features
 
@@ -41,20 +40,16 @@ def _light_jobs(data: Dataset, n_jobs: int | None) -> int | None:
     return n_jobs if len(data) > _WORTH_THREADS else 1
 
 
-def simple(
-    data: Dataset, pipeline: Pipeline, task: Task, folds: Sequence[Split], n_jobs: int | None
-) -> Outputs:
+def simple(data: Dataset, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None) -> Outputs:
     """The trivial guess, and the pipeline's model on the graphs' sizes."""
     text = "Scoring size alone"
     return {
-        trivial_name(task): [np.tile(task.guess(train), (len(test), 1)) for train, test in folds],
-        "size_only": held_out_on_table(data.sizes, pipeline, task, folds, _light_jobs(data, n_jobs), text),
+        trivial_name(task): [np.tile(task.guess(train), (len(test), 1)) for train, test in splits.folds],
+        "size_only": held_out_on_table(data.sizes, pipeline, task, splits, _light_jobs(data, n_jobs), text),
     }
 
 
-def usual(
-    data: Dataset, pipeline: Pipeline, task: Task, folds: Sequence[Split], n_jobs: int | None
-) -> Outputs:
+def usual(data: Dataset, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None) -> Outputs:
     """The pipeline's model on the field's usual features, if there are any."""
     with progress.stage(0.0, 0.1):
         found = usual_features(data)
@@ -62,11 +57,11 @@ def usual(
         return {}
     name, features = found
     pipeline = with_features(pipeline, GraphSizes())
-    if not task.is_classes and hasattr(pipeline["model"], "max_features") and name != "edges":
+    if not task.is_classes and not is_linear(pipeline) and name != "edges":
         pipeline.set_params(model__max_features=_SPARSE_SHARE)
     with progress.stage(0.1, 1.0):
         text = f"Scoring {predictor(name).phrase}"
-        return {name: held_out_on_table(features, pipeline, task, folds, n_jobs, text)}
+        return {name: held_out_on_table(features, pipeline, task, splits, n_jobs, text)}
 
 
 def _own(setting: Any, axis: int) -> Any:
@@ -85,7 +80,7 @@ def _alone(transformer: GridTransformer, axis: int) -> EMP:
 
 def _lesser_pipelines(pipeline: Pipeline) -> dict[str, Pipeline]:
     """The pipeline without its topology, and with each function alone."""
-    counts: dict[frozenset[str], Counts] = {}
+    counts: dict[frozenset[Named], Counts] = {}
     alone: dict[str, list[Any]] = {}
     for each in grid_transformers(pipeline):
         same_grid = Counts(each.functions, each.resolution, each.thresholds, each.scale)
@@ -103,12 +98,10 @@ def _lesser_pipelines(pipeline: Pipeline) -> dict[str, Pipeline]:
     }
 
 
-def lesser(
-    data: Dataset, pipeline: Pipeline, task: Task, folds: Sequence[Split], n_jobs: int | None
-) -> Outputs:
+def lesser(data: Dataset, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None) -> Outputs:
     """Counts on the pipeline's grids, and each of its functions alone."""
     pipelines, outputs = _lesser_pipelines(pipeline), {}
     for done, (name, each) in enumerate(pipelines.items()):
         with progress.stage(done / len(pipelines), (done + 1) / len(pipelines)):
-            outputs[name] = held_out(data, each, task, folds, n_jobs, f"Scoring {predictor(name).phrase}")
+            outputs[name] = held_out(data, each, task, splits, n_jobs, f"Scoring {predictor(name).phrase}")
     return outputs

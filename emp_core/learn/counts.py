@@ -10,6 +10,7 @@ import numpy as np
 from emp_core.features.filling import Features
 from emp_core.features.grid import Grid, Thresholds
 from emp_core.features.transformer import GridTransformer
+from emp_core.functions.registry import Named
 from emp_core.topology.complexes import NEVER, Complex
 
 _MOST_STEPS = 50  # along an axis. A finer grid is read at every second threshold, or every third.
@@ -57,7 +58,7 @@ class Counts(GridTransformer):
 
     def __init__(
         self,
-        functions: Sequence[str],
+        functions: Sequence[Named],
         resolution: int | Sequence[int] = 50,
         thresholds: Thresholds = "auto",
         scale: str = "dataset",

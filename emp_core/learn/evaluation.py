@@ -15,7 +15,7 @@ from emp_core.features.emp import EMP
 from emp_core.learn.baselines import lesser, simple, usual
 from emp_core.learn.defaults import TREES
 from emp_core.learn.experiment import Experiment, plan
-from emp_core.learn.fitting import fit_pipeline, held_out
+from emp_core.learn.fitting import fit_pipeline, held_out, inner_folds
 from emp_core.learn.model import Model
 from emp_core.learn.models import build_pipeline, functions_of, grid_transformers, name_functions
 from emp_core.learn.task import Targets
@@ -49,7 +49,7 @@ class Evaluation(Validation):
         if self.has_baselines:
             return self
         started = time.perf_counter()
-        run = (self.data, self.pipeline, self.task, self.splits.folds, n_jobs)
+        run = (self.data, self.pipeline, self.task, self.splits, n_jobs)
         with progress.stage(0.0, 0.7):
             outputs = self.outputs | lesser(*run)
         with progress.stage(0.7, 1.0):
@@ -59,7 +59,8 @@ class Evaluation(Validation):
 
     def fit(self, n_jobs: int | None = -1) -> Model:
         """The same model, fitted on all the graphs that have a target."""
-        task = (self.pipeline, self.task, self.task.labeled)
+        rows = self.task.labeled
+        task = (self.pipeline, self.task, rows, inner_folds(self.pipeline, self.task, self.splits, rows))
         functions = functions_of(grid_transformers(self.pipeline))
         with progress.stage(0.0, 0.9):
             [fitted] = run_tasks(
@@ -101,9 +102,9 @@ def run(
     share = 0.4 if baselines else 1.0
     with progress.stage(0.0, 0.85 * share):
         text = "Training and testing on each fold"
-        outputs = {"model": held_out(data, pipeline, task, splits.folds, n_jobs, text)}
+        outputs = {"model": held_out(data, pipeline, task, splits, n_jobs, text)}
     with progress.stage(0.85 * share, share):
-        outputs |= simple(data, pipeline, task, splits.folds, n_jobs)
+        outputs |= simple(data, pipeline, task, splits, n_jobs)
     result = Evaluation(experiment, outputs, data, pipeline, time.perf_counter() - started)
     with progress.stage(share, 1.0):
         return result.with_baselines(n_jobs) if baselines else result

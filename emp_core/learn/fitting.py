@@ -15,12 +15,14 @@ from emp_core.learn import saved_features
 from emp_core.learn.columns import dense
 from emp_core.learn.folds import Split
 from emp_core.learn.heads import HEADS, Head, fit_heads, predict
-from emp_core.learn.models import functions_of, grid_transformers, transformers_of
+from emp_core.learn.models import functions_of, grid_transformers, is_linear, transformers_of
 from emp_core.learn.plain import Arrays, Settings, positions, require, under, within
+from emp_core.learn.splits import Splits
 from emp_core.learn.task import Task
 from emp_core.learn.workers import run_tasks
 
 _PART_VALUES = 2**24  # features that are held at once while predicting
+_INNER_FOLDS = 3
 _MOST_HEADS = 2_000
 
 
@@ -71,7 +73,15 @@ class FittedPipeline:
         return cls(transformers, n_columns, kept, heads)
 
 
-def fit_pipeline(data: Dataset, pipeline: Pipeline, task: Task, rows: np.ndarray) -> FittedPipeline:
+def inner_folds(pipeline: Pipeline, task: Task, splits: Splits, train: np.ndarray) -> list[Split]:
+    """Only a linear model has a setting to choose. Groups or times rule out leaving one graph out."""
+    is_needed = is_linear(pipeline) and (splits.groups is not None or splits.order is not None)
+    return splits.inner(task, train, _INNER_FOLDS) if is_needed else []
+
+
+def fit_pipeline(
+    data: Dataset, pipeline: Pipeline, task: Task, rows: np.ndarray, inner: Sequence[Split]
+) -> FittedPipeline:
     """Everything, from the thresholds to the model, is fitted on these graphs alone."""
     graphs = Dataset([data[row] for row in rows])  # without the table, which holds the targets
     truth = task.truth[rows]  # for the caller's own transformers, which may select features by it
@@ -80,17 +90,19 @@ def fit_pipeline(data: Dataset, pipeline: Pipeline, task: Task, rows: np.ndarray
     transformers = [clone(each) for each in transformers_of(pipeline)]
     with progress.stage(0.0, 0.0):
         features = _side_by_side([each.fit_transform(graphs, truth) for each in transformers])
-    return FittedPipeline(transformers, features.shape[1], *fit_heads(pipeline, features, task, rows))
+    return FittedPipeline(transformers, features.shape[1], *fit_heads(pipeline, features, task, rows, inner))
 
 
-def _from_graphs(data: Dataset, pipeline: Pipeline, task: Task, fold: Split) -> np.ndarray:
-    fitted = fit_pipeline(data, pipeline, task, fold[0])
+def _from_graphs(
+    data: Dataset, pipeline: Pipeline, task: Task, fold: Split, inner: Sequence[Split]
+) -> np.ndarray:
+    fitted = fit_pipeline(data, pipeline, task, fold[0], inner)
     with progress.stage(1.0, 1.0):
         return fitted.outputs(Dataset([data[row] for row in fold[1]]))
 
 
 def held_out(
-    data: Dataset, pipeline: Pipeline, task: Task, folds: Sequence[Split], n_jobs: int | None, text: str
+    data: Dataset, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None, text: str
 ) -> list[np.ndarray]:
     """Each fold's predictions for its test graphs."""
     transformers = grid_transformers(pipeline)
@@ -99,19 +111,27 @@ def held_out(
         pending = {f.digest: f for each in transformers for f in missing(data, each.functions)}
         compute_ahead(data, list(pending.values()), n_jobs)
     with progress.stage(0.1, 1.0):
-        tasks = [(functions, (pipeline, task, fold)) for fold in folds]
+        tasks = [
+            (functions, (pipeline, task, fold, inner_folds(pipeline, task, splits, fold[0])))
+            for fold in splits.folds
+        ]
         return list(run_tasks(_from_graphs, data, tasks, n_jobs, text))
 
 
-def _from_table(_: Dataset, features: Any, pipeline: Pipeline, task: Task, fold: Split) -> np.ndarray:
+def _from_table(
+    _: Dataset, features: Any, pipeline: Pipeline, task: Task, fold: Split, inner: Sequence[Split]
+) -> np.ndarray:
     train, test = fold
-    kept, heads = fit_heads(pipeline, dense(features[train]), task, train)
+    kept, heads = fit_heads(pipeline, dense(features[train]), task, train, inner)
     return predict(heads, dense(features[test])[:, kept])
 
 
 def held_out_on_table(
-    features: Any, pipeline: Pipeline, task: Task, folds: Sequence[Split], n_jobs: int | None, text: str
+    features: Any, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None, text: str
 ) -> list[np.ndarray]:
     """The same, with one dense or sparse row a graph in the place of the pipeline's own features."""
-    tasks = [((), (features, pipeline, task, fold)) for fold in folds]
+    tasks = [
+        ((), (features, pipeline, task, fold, inner_folds(pipeline, task, splits, fold[0])))
+        for fold in splits.folds
+    ]
     return list(run_tasks(_from_table, Dataset([]), tasks, n_jobs, text))

@@ -80,6 +80,10 @@ def with_features(pipeline: Pipeline, features: Any) -> Pipeline:
     return clone(pipeline).set_params(features=union_of(features), distinct__last=0)
 
 
+def is_linear(pipeline: Pipeline) -> bool:
+    return isinstance(pipeline["model"], RidgeClassifierCV | RidgeCV)
+
+
 def transformers_of(pipeline: Pipeline) -> list[Any]:
     return [transformer for _, transformer in pipeline["features"].transformer_list]
 

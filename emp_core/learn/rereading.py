@@ -80,7 +80,8 @@ def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[
     }
     if len(needed) == len(roles):
         raise found.error
-    return load(*sources, **(options | {"roles": needed}))
+    options["roles"] = needed
+    return load(*sources, **options)
 
 
 def prepared_alike(data: Dataset, saved: Mapping[str, Any]) -> Dataset:

@@ -1,4 +1,4 @@
-"""The pair finder's quick score: kernel ridge regression, leaving one graph out in closed form."""
+"""A small kernel ridge regression, for the map of the graphs and for the lesson on choosing a pair."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

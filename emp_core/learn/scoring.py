@@ -62,9 +62,13 @@ def score_of(task: Task, splits: Splits, outputs: list[np.ndarray], metric: Metr
     marks = [task.marks(test, predicted, metric) for test, predicted in zip(tests, outputs, strict=True)]
     by_fold = np.array([each.mean() for each in marks])
     too_small = np.isnan(by_fold) | (np.array(list(map(len, tests))) == 1)
-    if too_small.mean() <= 0.5:
-        return Score(splits, by_fold, np.concatenate(marks), False)
+    is_pooled = bool(too_small.mean() > 0.5)
+    if not is_pooled and not metric.for_classes:
+        return Score(splits, by_fold, np.concatenate(marks), is_pooled)
+    # A fold's one or two members of a rare class show no spread, so classes are marked over all folds.
     if metric.ranks:
         # Holding out a class lowers its share in training, which would rank all of its graphs last.
         outputs = [each - task.guess(train) for each, (train, _) in zip(outputs, splits.folds, strict=True)]
-    return Score(splits, by_fold, task.marks(np.concatenate(tests), np.concatenate(outputs), metric), True)
+    return Score(
+        splits, by_fold, task.marks(np.concatenate(tests), np.concatenate(outputs), metric), is_pooled
+    )

@@ -213,7 +213,7 @@ def beside_baselines(
 
     trees = int(np.clip(_TREES_TIMES_GRAPHS // len(task.labeled), _FEWEST_TREES, TREES))
     with progress.stage(0.0, 0.2):
-        outputs = outputs | baselines.simple(data, forest(_SIZE_TREES), task, splits.folds, n_jobs)
+        outputs = outputs | baselines.simple(data, forest(_SIZE_TREES), task, splits, n_jobs)
     with progress.stage(0.2, 1.0):
-        outputs |= baselines.usual(data, forest(trees), task, splits.folds, n_jobs)
+        outputs |= baselines.usual(data, forest(trees), task, splits, n_jobs)
     return Validation(experiment, with_combined(outputs))

@@ -34,6 +34,15 @@ def test_four_scans_of_a_subject_with_a_random_label_are_chance_unless_the_split
     assert "The same subject is on both sides" in leaky.notes[0]
 
 
+def test_a_linear_model_does_not_tune_itself_to_the_subjects():
+    data = scans(30)
+    data = with_table(data, y=np.repeat(np.random.default_rng(0).normal(size=30), 4))
+    result = emp.evaluate(data, SMALL, "y", model="linear", baselines=False, **QUICK)
+    naive = cross_val_score(result.pipeline, data, data.columns["y"], cv=result.splits.folds, scoring="r2")
+    assert naive.mean() < result.score_by("r2") - 0.2
+    assert result.score == pytest.approx(result.baselines["mean"], rel=0.05)
+
+
 def test_copies_in_training_are_counted():
     data = rings(2, 6)
     twice = emp.Dataset([*data, *data[:3]], [*data.labels, *data.labels[:3]])
@@ -118,7 +127,8 @@ def test_several_targets_with_gaps():
 @pytest.mark.parametrize("model", ["forest", "linear"])
 def test_a_folds_labels_change_none_of_its_predictions(model):
     data, split = scans(12), [(np.arange(36), np.arange(36, 48))]
-    flipped = emp.Dataset(data.graphs, np.where(np.arange(48) < 36, data.labels, 1 - data.labels))
+    labels = np.where(np.arange(48) < 36, data.labels, 1 - data.labels)
+    flipped = emp.Dataset(data.graphs, labels, table={"subject": data.columns["subject"]})
     one, other = (emp.evaluate(each, SMALL, split=split, model=model, trees=5) for each in (data, flipped))
     assert len(one.outputs) == 8
     np.testing.assert_equal(one.outputs, other.outputs)
