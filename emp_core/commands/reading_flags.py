@@ -43,10 +43,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def reading_options(flags: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments of `load` that were given."""
-    given = {name: getattr(flags, name, None) for name in _AS_GIVEN}
+    given = {name: getattr(flags, name) for name in _AS_GIVEN}
     given["roles"] = dict(flags.role) if flags.role else None
     given["points"] = flags.points.split(",") if flags.points else None
-    missing = dict(getattr(flags, "missing", None) or ())
+    missing = dict(flags.missing or ())
     given["missing"] = missing[""] if list(missing) == [""] else missing or None
     return {name: value for name, value in given.items() if value is not None}
 

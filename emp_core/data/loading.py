@@ -13,6 +13,7 @@ from emp_core.data.readers import registry
 from emp_core.data.readers.collection import Collection
 from emp_core.data.readers.formats.bundles import Bundle, find_bundle
 from emp_core.data.readers.input_file import InputFile
+from emp_core.data.readers.matrices import MEANINGS
 from emp_core.data.readers.options import Options
 from emp_core.data.readers.reading import Reading, blaming, quote, some
 from emp_core.data.readers.tables.file_names import LABEL_WORDS, NODE_WORDS, says
@@ -169,10 +170,17 @@ class _Loader:
         return self.per_file.get(source.name) or self.per_file.get(source.path.name) or self.options
 
     def _state_weights(self) -> None:
-        """The option holds for a file of any format."""
-        for member in self.collection.members:
-            if weights := self._options_of(member.source).weights:
+        """The option holds for any format. Without it, one collection's matrices hold one kind of entry."""
+        members = self.collection.members
+        # Correlations with a diagonal of 0 pass for distances in just those subjects that have none below 0.
+        is_mixed = {member.graph.weight_kind for member in members} >= {"distances", "similarities"}
+        for member in members:
+            if weights := self._options_of(member.source).weights or ("similarities" if is_mixed else None):
                 member.graph = replace(member.graph, weight_kind=weights)
+        for reading in self.readings if is_mixed else ():
+            reading.notes = [
+                MEANINGS["similarities"] if note in MEANINGS.values() else note for note in reading.notes
+            ]
 
     def _name(self, given: list[Any]) -> str:
         """After the one thing that was given, or else after the first file with graphs."""

@@ -181,6 +181,14 @@ def test_negative_entries_are_never_distances():
         read(text, weights="distances")
 
 
+def test_one_subjects_negative_entry_makes_correlations_of_all():
+    data = load(
+        ("p.csv", "0,-0.5,0.2\n-0.5,0,0.7\n0.2,0.7,0\n"), ("q.csv", "0,0.5,0.2\n0.5,0,0.7\n0.2,0.7,0\n")
+    )
+    assert [graph.weight_kind for graph in data] == ["similarities"] * 2
+    assert "distances" not in notes(data)
+
+
 def test_correlations_over_their_p_values_are_not_averaged_unasked():
     [graph] = answers("1,0.8,0.6\n0.01,1,0.5\n0.03,0.2,1\n").values()
     assert graph.n_edges == 3
@@ -256,3 +264,47 @@ def test_a_failed_reading_shows_the_first_lines():
     outcome = attempt(("a.csv", "a;b;c;d\nb;c\n"))
     assert outcome.readings[0].first_lines[:2] == ["a;b;c;d", "b;c"]
     assert "title" not in notes(read("a b c d\nb c\nc d\n", kind="neighbors")).lower()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "size"),
+    [
+        ("water.xyz", "3\nwater molecule\nO 0 0 0.117\nH 0 0.757 -0.469\nH 0 -0.757 -0.469\n", [3, 0]),
+        ("counted.txt", "3 2\n0.1 0.2\n0.3 0.4\n0.5 0.1\n", [3, 0]),
+        ("phylip.txt", "4\nA\nB 2.5\nC 3.5 4.5\nD 1.5 2.2 6.1\n", [4, 6]),
+        ("lower.csv", "A\nB,2.5\nC,3.5,4.5\nD,1.5,2.2,6.1\n", [4, 6]),
+        ("unreachable.csv", "0,3,inf,7\n3,0,2,inf\ninf,2,0,1\n7,inf,1,0\n", [4, 4]),
+        ("colons.txt", "1: 2 3\n2: 3\n3: 4\n5:\n", [5, 4]),
+        ("ties.csv", "id,from,to\n1,1.0,2.0\n2,2.0,3.0\n", [3, 2]),
+        (
+            "airports.csv",
+            "code,name,city,lat,lon\nA,Oslo,Oslo,60,11\nB,Fiumicino,Rome,42,12\nC,Bern,Belp,47,7\n",
+            [3, 0],
+        ),
+    ],
+)
+def test_layouts_of_other_programs(name, text, size):
+    assert read(text, name).sizes.tolist() == [size]
+
+
+def test_a_first_row_that_may_count_the_others_is_asked_about():
+    found = answers("5 4\n1 2\n2 3\n1 4\n1 5\n")
+    assert [graph.n_edges for graph in found.values()] == [4, 5]
+
+
+def test_unix_times_in_the_first_column_are_no_nodes():
+    assert answers("1385982020 1 2\n1385982040 3 4\n")["Time, source, target"].n_nodes == 4
+    assert "time" in read("1385982020 a b\n1385982040 b c\n1385982060 c a\n")[0].edge_attributes
+
+
+def test_the_first_entry_of_a_triangle_is_no_count_of_its_rows():
+    assert read("2\n3,4\n5,6,7\n").sizes.tolist() == [[4, 6]]
+
+
+def test_numbered_regions_over_time_series_are_a_header():
+    text = lines([[2001, 2002, 2101, 2102, 2111], *np.random.default_rng(0).normal(size=(9, 5))])
+    assert read(text, kind="series")[0].nodes == ["2001", "2002", "2101", "2102", "2111"]
+
+
+def test_a_name_typed_in_two_ways_is_noted():
+    assert "nodes of their own: 2. The first is 'bo'" in notes(read("from,to\nAnn,Bo\nbo,Cy\nCy.,Ann\n"))

@@ -1,11 +1,14 @@
 """Merging, missing values, thresholds, components, time series and dates."""
 
+import json
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 from emp_core import Dataset, InputError, load
+from emp_core.cli import main
 from emp_core.data.loading import prepare
 from tests.data.files import edges, node_values, notes, read, written
 
@@ -181,6 +184,7 @@ def test_the_dates_of_graphs_sort_as_text():
 def test_parquet_reads_like_the_same_table_as_text():
     table = pd.DataFrame({"source": ["007", "7"], "target": ["NA", "007"], "weight": [0.1 + 0.2, None]})
     table["met"] = pd.to_datetime(["2024-03-02", "2024-03-25"])
+    table["nothing"], table["flag"] = None, [True, False]
     table["kind"] = pd.Categorical(["x", "y"])
     assert (
         read(written(table.to_parquet), "a.parquet").fingerprint
@@ -202,3 +206,12 @@ def test_a_parquet_matrix_keeps_its_row_names():
 def test_unusable_parquet_is_refused(content, message):
     with pytest.raises(InputError, match=message):
         read(content, "a.parquet")
+
+
+def test_the_command_takes_the_same_steps_and_words_a_question_in_flags(tmp_path, capsys):
+    (tmp_path / "ties.csv").write_text(TIES[1])
+    (tmp_path / "contacts.dat").write_text("100 11 12\n120 11 13\n140 12 13\n")
+    main(["info", str(tmp_path / "ties.csv"), "--json", "--missing", "edge:weight=0", "--strongest", "0.5"])
+    assert json.loads(capsys.readouterr().out)["edges"] == 2
+    assert main(["info", str(tmp_path / "contacts.dat")]) == 2
+    assert "(--role 1=time --role 2=source --role 3=target)" in capsys.readouterr().err

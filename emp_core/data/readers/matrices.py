@@ -37,7 +37,7 @@ def matrix_graph(matrix: np.ndarray, reading: Reading, nodes: Sequence[Hashable]
     is_dense = np.count_nonzero(is_entry) > 0.5 * size * (size - 1)
     kind = _weight_kind(matrix, reading)
     if kind == "distances" and (is_dense or _zeros_join_copies(matrix)):
-        is_entry = ~is_blank & is_pair
+        is_entry = np.isfinite(matrix) & is_pair
     if kind != "similarities":
         reading.changes[DIAGONAL] += int(np.count_nonzero(np.nan_to_num(np.diag(matrix))))
     reading.changes[BLANK] += int(np.count_nonzero(is_blank & is_pair))

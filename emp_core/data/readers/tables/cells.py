@@ -11,6 +11,7 @@ import numpy as np
 
 from emp_core.data.readers.size_checks import check_cells, check_table_shape
 from emp_core.errors import InputError
+from emp_core.progress import report
 
 BLOCK_ROWS = 2000
 
@@ -88,10 +89,12 @@ def _split_quoted(text: str, separator: str) -> Split:
     pieces = (StringIO(piece[0]) for piece in re.finditer(r"(?s:.{1,65536}).*\n?", text))
     # The added line is an empty row, unless an open quotation mark swallows it.
     reader = _reader(chain(chain.from_iterable(pieces), [""]), separator)
-    cells, ends, widths = [], [0], []
+    cells, ends, widths, size = [], [0], [], text.count("\n") + 2
     try:
         while block := [(row, reader.line_num) for row in islice(reader, BLOCK_ROWS)]:
             cells.append(pa.array([cell for row, _ in block for cell in row], pa.string()))
+            if size > 100 * BLOCK_ROWS:
+                report(ends[-1] / size, "Reading rows")
             ends += [line for _, line in block]
             widths += [len(row) for row, _ in block]
             check_table_shape(len(widths) - 2, max(widths[-len(block) :]))

@@ -66,4 +66,7 @@ def _guess_note(table: Table) -> str:
         coordinates = count(len(table.having("coordinate")), "coordinate")
         return f"Read as a point cloud with {coordinates}. If not, set the kind or the roles."
     source, target = (table.names[table.having(role)[0]] for role in ("source", "target"))
-    return f"Read as an edge list, from {source} to {target}. If that is wrong, set the kind or the roles."
+    when = "".join(f", with times in {table.names[i]}" for i in table.having("time"))
+    return (
+        f"Read as an edge list, from {source} to {target}{when}. If that is wrong, set the kind or the roles."
+    )

@@ -50,7 +50,7 @@ def _check_neighbors(table: Table, widths: np.ndarray) -> None:
 def _check_times(table: Table) -> None:
     if starts_with_times(table):
         raise Ambiguous(
-            "the first column may hold times, since the second and the third hold the same nodes",
+            "the first column may hold times, and the next two the ends of edges",
             {
                 "Time, source, target": {"roles": {1: "time", 2: "source", 3: "target"}},
                 "Source, target, weight": {"roles": {1: "source", 2: "target", 3: "weight"}},
@@ -95,11 +95,19 @@ def _check_widths(table: Table, widths: np.ndarray) -> None:
 
 
 def _check_first_row(table: Table) -> None:
-    """Words that never come again may be a header that was not recognized."""
-    first, body = table.cells[0], table.cells[1:]
+    """Words that never come again may be a header, and two numbers may be the size of the graph."""
+    first, body, shown = table.cells[0], table.cells[1:], quote(", ".join(table.cells[0]))
+    if (
+        list(first[1:]) == [str(len(body))]
+        and first[0].isdecimal()
+        and 2 < len(set(body.flat)) <= int(first[0]) <= 2 * len(body)
+    ):
+        raise Ambiguous(
+            f"the first row, {shown}, may count the nodes and the edges",
+            {"It counts them": {"header": True, "kind": "edges"}, "It is an edge": {"header": False}},
+        )
     if not len(body) or any(map(is_number, first)) or first_row_recurs(table):
         return
-    shown = quote(", ".join(first))
     are_words = max(map(len, table.cells[:, :2].flat)) > 2
     if are_words and first_row_stands_out(table) and set(body[:, 0]) & set(body[:, 1]):
         raise Ambiguous(

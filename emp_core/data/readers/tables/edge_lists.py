@@ -11,6 +11,7 @@ from emp_core.data.readers.tables.groups import batch_of, groups
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
 
+LOOKALIKES = "Names that differ from another only in case or by a final period, kept as nodes of their own"
 TWO_SIDED = "The file is bipartite, so its two columns name different nodes: left and right."
 
 
@@ -31,6 +32,7 @@ def read_edge_list(table: Table) -> Batch:
     graphs, found, is_directed = [], groups(table), not _says_undirected(table)
     for group in found:
         positions, nodes = numbered(table.cells[group.rows][:, ends])
+        reading.affected.setdefault(LOOKALIKES, []).extend(_lookalikes(nodes))
         attributes = with_weight(group.attributes, reading)
         graphs.append(
             simple_graph(
@@ -43,12 +45,19 @@ def read_edge_list(table: Table) -> Batch:
 def read_neighbor_table(table: Table) -> Batch:
     """A node and its neighbors in each row."""
     table = table.without(table.cells[:, 0] == "", "without a node")
+    table.cells[:, 0] = [node.removesuffix(":") for node in table.cells[:, 0]]
     is_filled = table.cells != ""
     positions, nodes = numbered(table.cells[is_filled])
     check_size(edges=len(positions) - len(table))
     rows, columns = np.nonzero(is_filled)
     ends = np.column_stack([positions[columns == 0][rows], positions])[columns > 0]
     return Batch([simple_graph(nodes, ends, {}, {}, table.reading.changes)])
+
+
+def _lookalikes(nodes: list[str]) -> list[str]:
+    first: dict[str, str] = {}
+    words = (name for name in nodes if not name.isdigit())
+    return [name for name in words if first.setdefault(name.casefold().rstrip("."), name) != name]
 
 
 def _says_undirected(table: Table) -> bool:

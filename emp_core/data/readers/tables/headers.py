@@ -24,8 +24,8 @@ def with_header(table: Table, last_comment: list[str]) -> Table:
         cells = np.column_stack([table.cells[1:, : table.widths[1]], table.cells[0]])
         table = replace(_without_first_row(table), cells=cells, widths=table.widths[1:] + 1)
         return replace(table, header=[*axis_names(table.widths[0] - 1), "function"])
-    if given is None and _is_size_line(table.cells):
-        table.reading.notes.append(f"Line {table.lines[0]} gives the size of the graph, and was skipped.")
+    if given is None and _is_size_line(table):
+        table.reading.notes.append(f"Line {table.lines[0]} gives the size of the data, and was skipped.")
         table = _without_first_row(table)
         return table if any(table.cells[:, -1]) else replace(table, cells=table.cells[:, :-1])
     if given or (given is None and _starts_with_header(table)):
@@ -54,13 +54,15 @@ def _is_function_line(table: Table) -> bool:
     return fits and all(map(is_number, table.cells[0])) and Column(table.cells[1:, 0]).holds_fractions
 
 
-def _is_size_line(cells: np.ndarray) -> bool:
-    """Matrix Market's `nodes nodes edges` without its banner, `nodes edges` over weighted ones, or `rows`."""
-    first, rows = [cell for cell in cells[0] if cell], str(len(cells) - 1)
-    if len(cells) < 3 or cells.shape[1] < 3 or not cells[0, 0].isdigit() or cells[0, 0] in ("0", "1"):
+def _is_size_line(table: Table) -> bool:
+    """Whether the first row is `rows`, `rows columns`, `nodes edges` or `nodes nodes edges`."""
+    first, rows, width = [cell for cell in table.cells[0] if cell], str(len(table) - 1), table.cells.shape[1]
+    if len(table) < 3 or not all(map(str.isdigit, first)) or first[0] in ("0", "1"):
         return False
-    is_short = cells.shape[1] == len(first) + 1 == 3 or first == [rows]
-    return first == [first[0], first[0], rows] or (is_short and first[-1] == rows and all(cells[1:].flat))
+    is_short = len(first) < width and (all(table.cells[1]) or is_word(table.cells[1, 0]))
+    is_unlike_rows = all(table.cells[-1]) and (is_short or Column(table.cells[1:, 0]).holds_fractions)
+    counts_rows = first in ([rows], [rows, str(width)]) or (first[1:] == [rows] and width == 3)
+    return first == [first[0], first[0], rows] or (counts_rows and is_unlike_rows)
 
 
 def _starts_with_header(table: Table) -> bool:
@@ -117,11 +119,13 @@ def _is_numbering(first: list[str], body: np.ndarray) -> bool:
     counts_up, is_square = _counts_up(first), len(set(first)) == len(first) == len(body) > 2
     if is_square and is_number(first[0]) and all(number(cell) == 0 for cell in np.diag(body)):
         return counts_up or len(body) > 3
-    if not counts_up or (is_square and len(body) > 4):
-        return counts_up
+    if counts_up and is_square and len(body) > 4:
+        return True
+    # An atlas numbers its regions with gaps. In a matrix without names, the first row is one of the square.
+    are_codes = len(body) + 1 != len(set(first)) == len(first) > 4 and all(map(str.isdigit, first))
     sample = body[:20].ravel()
     fractions = sum(bool(cell) and not cell.lstrip("-").isdigit() for cell in sample)
-    return first[0] == "0" and fractions > 0.8 * len(sample)
+    return (are_codes or (counts_up and first[0] == "0")) and fractions > 0.8 * len(sample)
 
 
 def _counts_up(names: list[str]) -> bool:

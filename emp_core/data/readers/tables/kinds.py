@@ -39,6 +39,10 @@ def _named_kind(table: Table) -> str | None:
         return "matrix" if is_matrix else "edges"
     if table.headed(NAMES["smiles"]) or table.source.suffix in SMILES_SUFFIXES:
         return "smiles"
+    if len(table.names) > 1 and not table.header and all(cell.endswith(":") for cell in table.cells[:20, 0]):
+        return "neighbors"
+    if table.source.suffix == ".xyz":
+        return "points"
     if table.source.is_konect or table.source.suffix in EDGE_SUFFIXES:
         return "edges"
     return "matrix" if names_both_sides(table) else None
@@ -52,7 +56,7 @@ def _may_list_nodes(table: Table) -> bool:
 def _kind_by_cells(table: Table) -> Guess:
     header, columns = table.header, table.columns
     starts_with_ids = bool(find(header[:1], NAMES["id"]))
-    if (ends := named_ends(header)) and not any(columns[end].holds_fractions for end in ends):
+    if (ends := named_ends(header)) and all(columns[end].could_be_ends for end in ends):
         return Guess("edges")
     if table.headed("source|target") and table.headed(NAMES["weight"]) and not starts_with_ids:
         return Guess("edges")
@@ -60,11 +64,13 @@ def _kind_by_cells(table: Table) -> Guess:
         return Guess(None)
     if roles.smiles_columns(table):
         return Guess("smiles")
-    if roles.columns_sharing_names(table) and not starts_with_ids:
+    named, sharing = roles.axes(table), roles.columns_sharing_names(table)
+    lists_places = named and 0 not in sharing and columns[0].could_be_ids and not columns[0].holds_times
+    if sharing and not starts_with_ids and not lists_places:
         return Guess("edges")
     if roles.starts_with_times(table):
         return Guess("edges")
-    if len(named := roles.axes(table)) >= 2:
+    if named:
         are_all_axes = len(named) == len(columns) and plain(header[0]) == "x"
         return Guess("points", is_certain=are_all_axes and any(column.holds_fractions for column in columns))
     free = roles.data_columns(table)

@@ -3,28 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from emp_core import limits
-from emp_core.data.numbers import is_number, is_word
+from emp_core.data.numbers import is_number
 from emp_core.data.readers.class_labels import SPREADSHEET_ERROR
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Reading, quote
 from emp_core.data.readers.tables.cells import read_cells, split_line
-from emp_core.data.readers.tables.column_names import is_known_header, named_ends
+from emp_core.data.readers.tables.column_names import is_known_header
 from emp_core.data.readers.tables.table import Table
+from emp_core.data.readers.tables.titles import TITLE_LINES, Row, title_count
 from emp_core.errors import InputError
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 SMILES_SUFFIXES = (".smi", ".smiles")
 SAMPLED_LINES = 200
-TITLE_LINES = 25
 COMMENT_MARKS = ("#", "%", "//", "```")
 LIKE_COMMENT = re.compile(rf"[ \t]*(?!{SPREADSHEET_ERROR.pattern}|#N/A)({'|'.join(COMMENT_MARKS)})")
 PLAIN_COMMENT = re.compile(r"[ \t]*((#|%|//)([ #%!]|$)|```)")
 
 Lines = dict[int, str]  # by their place in the text
-Row = list[str]
 
 
 def split_table(source: InputFile, reading: Reading) -> tuple[Table, Row]:
@@ -37,6 +36,8 @@ def split_table(source: InputFile, reading: Reading) -> tuple[Table, Row]:
     reading.first_lines = [line[:200] for line in text[:100_000].split("\n")[:6]]
     if source.suffix in SMILES_SUFFIXES:
         text = _with_whole_names(text)
+    if source.suffix == ".xyz":  # the number of atoms, and a line of free text
+        text = re.sub(r"\A( *\d+ *\n).*[A-Za-z].*", r"\1", text)
     if declared := re.match(r"sep=([\t;,|])[;,]*$", text, re.MULTILINE):
         text = text[declared.end() :]
     separator = "\t" if source.is_sheet else declared[1] if declared else _separator(text)
@@ -46,7 +47,10 @@ def split_table(source: InputFile, reading: Reading) -> tuple[Table, Row]:
 
     comments = dict(_comments(text, separator))
     sample = _sample(text, without=comments)
-    titles = dict(islice(sample.items(), _title_count(text, sample, separator)))
+    gaps = (text[place + len(sample[place]) : following] for place, following in pairwise(sample))
+    ends_block = [re.match(r"\n[ \t,;]*\n", gap) is not None for gap in gaps]
+    count = title_count(_rows(sample.values(), separator), ends_block, separator == " ")
+    titles = dict(islice(sample.items(), count))
     start = list(sample)[len(titles)]
     if titles:
         title = quote(titles[min(titles)].strip(separator))
@@ -139,56 +143,3 @@ def _comments(text: str, separator: str) -> Iterator[tuple[int, str]]:
     for found in re.finditer(rf"^{LIKE_COMMENT.pattern}.*{quoted_cell}", text, re.MULTILINE):
         if found[1] and is_comment(found[0]):
             yield found.start(), found[0]
-
-
-def _title_count(text: str, sample: Lines, separator: str) -> int:
-    """How many lines are above the table. A title is in words, and stands apart from what follows."""
-    rows = _rows(sample.values(), separator)
-    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
-    gaps = [text[place + len(sample[place]) : following] for place, following in pairwise(sample)]
-    count, follows_full_row = 0, False
-    for i, (row, gap) in enumerate(zip(rows[:TITLE_LINES], gaps, strict=False), 1):
-        filled, below = [cell for cell in row if cell], rows[i:]
-        is_sentence = separator == " " and len(filled) not in (width, width - 1)
-        is_header = is_known_header(row) and not (is_sentence and len(row) > width)
-        if is_header or not _is_in_words(filled, below):
-            break
-        is_short, ends_block = len(filled) < width, re.match(r"\n[ \t,;]*\n", gap) is not None
-        follows_full_row |= not (is_short or is_sentence)
-        is_apart = len(filled) == 1 < width or (is_sentence and not all(map(is_number, filled[1:])))
-        is_apart |= is_short and ends_block and not _starts_with_header([row, *below], width)
-        may_head = ends_block or not follows_full_row or _names_its_columns(below)
-        if (is_apart and not follows_full_row) or (may_head and _starts_with_header(below, width)):
-            count = i
-    return count
-
-
-def _is_in_words(cells: Row, below: list[Row]) -> bool:
-    """Whether a line starts with a word, and is not made of the names that the rows below use."""
-    if not cells or not is_word(cells[0]):
-        return False
-    names = set(chain.from_iterable(row[:20] for row in below))
-    return sum(cell in names for cell in cells if is_word(cell)) <= sum(map(is_word, cells)) // 3
-
-
-def _names_its_columns(rows: list[Row]) -> bool:
-    """Whether the first row is a header by its words. Nodes may be called x and name, or user1 and user2."""
-    first, second, *_ = [*rows, [""]]
-    is_over_numbers = is_known_header(first) and any(map(is_number, second))
-    names_ends = named_ends(first) is not None and first[0][:3] != "".join(second)[:3]
-    return (is_over_numbers or names_ends) and not _recurs(rows)
-
-
-def _recurs(rows: list[Row]) -> bool:
-    """Whether one of the first row's first two cells comes again."""
-    return any(set(filter(None, rows[0][:2])).intersection(row) for row in rows[1:])
-
-
-def _starts_with_header(rows: list[Row], width: int) -> bool:
-    first, second, *_ = [*rows, []]
-    if not _recurs(rows) and (is_known_header(first) or (len(first) == width and named_ends(first))):
-        return True
-    has_corner = first[:1] == [""] and all(first[1:]) and any(second[:1])
-    over_numbers = [word for word, cell in zip(first, second, strict=False) if is_number(cell)]
-    heads_numbers = not any(map(is_number, first)) and any(map(is_word, over_numbers))
-    return len(first) == width and (has_corner or heads_numbers)

@@ -1,5 +1,6 @@
 """Parquet. Its columns become text, so that one set of rules tells what any table holds."""
 
+import csv
 from io import BytesIO
 from typing import Any
 
@@ -11,8 +12,6 @@ from emp_core.data.readers.reading import Reading, quote
 from emp_core.data.readers.size_checks import check_table_shape
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
-
-BATCH_ROWS = 4096
 
 
 def is_parquet(source: InputFile) -> bool:
@@ -27,8 +26,6 @@ def parquet_table(source: InputFile, reading: Reading) -> Table:
         header, cells = _cells(source.content)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"this is not a Parquet file, or it is damaged ({error}).") from None
-    if not cells.size:
-        raise InputError("the table has no rows.")
     # pandas stores row names without a name last, under a name of its own.
     if header[-1] == "__index_level_0__":
         header, cells = ["", *header[:-1]], np.roll(cells, 1, axis=1)
@@ -38,28 +35,29 @@ def parquet_table(source: InputFile, reading: Reading) -> Table:
 
 
 def _cells(content: bytes) -> tuple[list[str], np.ndarray]:
-    """A batch at a time, since a small file can unpack to any size."""
     from pyarrow import parquet
 
-    file = parquet.ParquetFile(BytesIO(content))
-    metadata, header = file.metadata, file.schema_arrow.names
-    for column in file.schema_arrow:
+    metadata = parquet.read_metadata(BytesIO(content))
+    schema = metadata.schema.to_arrow_schema()
+    for column in schema:
         if column.type.num_fields:
             raise InputError(f"column {quote(column.name)} holds lists or records, and not one value a row.")
-    check_table_shape(metadata.num_rows, len(header))
-    size = sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups))
-    _check_bytes(size)
-    blocks, size = [np.empty((0, len(header)), object)], 0
-    for batch in file.iter_batches(BATCH_ROWS) if header else ():
-        _check_bytes(size := size + batch.nbytes)
-        blocks.append(np.column_stack([_texts(column) for column in batch.columns]))
-    return header, np.concatenate(blocks)
+    groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
+    check_table_shape(sum(group.num_rows for group in groups), len(schema))
+    megabytes, advice = sum(group.total_byte_size for group in groups) / 2**20, "Use a sample of the data."
+    limits.check_limit("megabytes when unpacked", megabytes, limits.UNPACKED_BYTES / 2**20, advice)
+    if not metadata.num_rows or not schema.names:
+        raise InputError("the table has no rows.")
+    # Repeated text stays one copy, or else a small file could fill any memory.
+    table = parquet.ParquetFile(BytesIO(content), read_dictionary=schema.names).read()
+    return schema.names, np.column_stack(
+        [np.concatenate([*map(_texts, each.chunks)]) for each in table.columns]
+    )
 
 
-def _check_bytes(size: int) -> None:
-    advice = "Use a sample of the data."
-    limits.check_limit("megabytes when unpacked", size / 2**20, limits.UNPACKED_BYTES / 2**20, advice)
-
-
-def _texts(column: Any) -> np.ndarray:
-    return column.cast("string").fill_null("").to_numpy(zero_copy_only=False)
+def _texts(values: Any) -> np.ndarray:
+    encoded = values.dictionary_encode()
+    distinct = [(text or "").strip() for text in encoded.dictionary.cast("string").to_pylist()]
+    if max(map(len, distinct), default=0) > csv.field_size_limit():
+        raise InputError("a cell is far too long.")
+    return np.array([*distinct, ""], object)[encoded.indices.fill_null(-1).to_numpy()]

@@ -98,7 +98,7 @@ def _offer_edge_roles(table: Table, roles: Roles) -> None:
     for role in ("source", "target"):
         roles.offer(role, free)
     if not table.header:
-        roles.offer("time", [i for i in range(2, len(table.names)) if table.columns[i].holds_times])
+        roles.offer("time", [i for i, column in enumerate(table.columns) if column.holds_times])
         roles.offer("weight", [2] if has_third and table.columns[2].holds_numbers else [])
 
 
@@ -180,13 +180,14 @@ def axes(table: Table) -> list[int]:
 
 
 def starts_with_times(table: Table) -> bool:
-    """As lists of contacts do: rising whole numbers, and then two columns of the same nodes."""
+    """As lists of contacts do: Unix times, or rising numbers before two columns of the same nodes."""
     rows = table.cells[:SAMPLED_ROWS, :3]
     if table.header or rows.shape[1] < 3 or not all(map(str.isdecimal, rows.flat)):
         return False
     first, second, third = map(set, rows.T)
     is_rising = len(first) > 2 and bool((np.diff(rows[:, 0].astype(float)) >= 0).all())
-    return is_rising and _overlap(second, third) > 4 * _overlap(first, second) + 0.1
+    are_unix_times = table.columns[0].holds_times and max(map(len, second | third)) < 9
+    return are_unix_times or (is_rising and _overlap(second, third) > 4 * _overlap(first, second) + 0.1)
 
 
 def _overlap(one: set[str], other: set[str]) -> float:
