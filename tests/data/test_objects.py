@@ -124,6 +124,10 @@ def test_pytorch_geometric_lists_each_edge_in_both_directions():
         assert data[0].node_attributes["x2"].tolist() == [2, 4, 6]
         assert data[0].coordinate_names == ("pos1", "pos2")
         assert [graph.edge_records.is_directed for graph in data] == [False, True]
+    lone = geometric.Data(num_nodes=1, edge_index=torch.empty(2, 0).long(), edge_attr=torch.empty(0, 2))
+    assert list(emp.Dataset.from_networkx(lone)[0].edge_attributes) == ["attr1", "attr2"]
+    with pytest.raises(emp.InputError, match="to_homogeneous"):
+        emp.Dataset.from_networkx(geometric.HeteroData())
     tasks = emp.Dataset.from_networkx(geometric.Data(pos=torch.rand(4, 3), y=torch.tensor([[1.0, 0]])))
     assert (tasks[0].kind, tasks.labels, tasks.table.to_dict("records")) == (
         "points",

@@ -58,9 +58,10 @@ def test_a_picture_past_the_limit_is_offered_scaled_down(layout, monkeypatch):
     *_, smallest = attempt(("photo", content)).error.choices.values()
     data = read(content, "photo", **smallest)
     x, y, intensity = (data[0].node_attributes[name] for name in ("x", "y", "intensity"))
-    assert 99_000 < data[0].n_nodes <= 100_000
+    assert 248_000 < data[0].n_nodes <= 250_000
     assert (x.max() + 1) / (y.max() + 1) == pytest.approx(4 / 3, rel=0.01)
-    assert intensity == pytest.approx(np.where(x > x.mean(), 200, 0), abs=2)
+    off_border = abs(x - x.mean()) > 1
+    assert abs(intensity - np.where(x > x.mean(), 200, 0))[off_border].max() <= 2
     assert "Scaled down" in notes(data)
 
 

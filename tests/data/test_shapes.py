@@ -32,7 +32,7 @@ def assert_is_tube(graph):
     assert (graph.n_nodes, graph.n_edges) == (8, 16)
     assert graph.coordinates.tolist() == [list(corner) for corner in CORNERS]
     module = emp.bifiltration(graph, *graph.opening_pair)
-    assert module.betti([0, 2], [1, 9], degree=1).tolist() == [[1, 1], [2, 1]]
+    assert module.betti([0, 2], [0, 1], degree=1).tolist() == [[0, 1], [0, 1]]
 
 
 @pytest.mark.parametrize(

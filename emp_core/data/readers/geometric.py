@@ -39,7 +39,7 @@ def from_geometric(data: Any, reading: Reading) -> Graph:
         if data.is_node_attr(key):
             of_nodes |= _columns(name, array)
         elif data.is_edge_attr(key):
-            is_weight = key == "edge_attr" and array.size == len(array) and "edge_weight" not in arrays
+            is_weight = key == "edge_attr" and array.shape[1:] in ((), (1,)) and "edge_weight" not in arrays
             of_edges |= _columns("weight" if is_weight else name, array)
     graph = two_way_graph(size, index.T, of_nodes, of_edges, reading.changes, else_directed=True)
     axes = tuple(_columns("pos", arrays["pos"])) if "pos" in arrays and data.is_node_attr("pos") else ()

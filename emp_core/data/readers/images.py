@@ -14,7 +14,7 @@ CHANNELS = {1: (), 2: ("", "opacity"), 3: ("red", "green", "blue"), 4: ("red", "
 LUMA = np.array([299, 587, 114])  # thousandths, as in ITU-R BT.601
 SMALLER_SIZES = {
     "Scale down to 1 megapixel": {"pixels": 1_000_000},
-    "Scale down to 100,000 pixels, which is quicker": {"pixels": 100_000},
+    "Scale down to 250,000 pixels, which is quicker": {"pixels": 250_000},
 }
 
 

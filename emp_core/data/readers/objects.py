@@ -80,6 +80,8 @@ def _sentence(error: InputError) -> str:
 
 def _listed(given: Any, convert: Converter) -> list[Any]:
     """The objects that each become one graph."""
+    if _is_a(given, "torch_geometric", "HeteroData"):
+        raise InputError("HeteroData has several kinds of nodes. Pass its to_homogeneous().")
     if _is_a(given, "torch_geometric", "Batch"):
         return list(given.to_data_list())
     if _is_a(given, "pandas", "DataFrame") and not all(dtype.kind in "biuf" for dtype in given.dtypes):

@@ -147,7 +147,8 @@ def _mesh(points: np.ndarray, attributes: Attributes, faces: Sequence[list[int]]
         kind="graph",
         edge_index=edge_index,
         edge_attributes={"length": lengths},
-        opening_pair=(f"node:{cloud.coordinate_names[-1]}", "edge:length"),
+        # By edge length, every square would be a hole until its diagonal came.
+        opening_pair=(f"node:{cloud.coordinate_names[-1]}", f"node:{cloud.coordinate_names[0]}"),
     )
 
 
