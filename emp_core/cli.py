@@ -150,6 +150,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = pairs.add_argument
     add("-f", "--functions", nargs="+", metavar="NAME", help="try only these (default: every usable one)")
+    add("--also", nargs="+", default=(), metavar="NAME", help="try these too, such as formulas")
     budget = "estimated seconds to spend on costly functions (default: %(default)g)"
     add("--budget", type=float, default=defaults.BUDGET, metavar="SECONDS", help=budget)
     add("--no-nested", dest="nested", action="store_false", help="rank only, with no held-out estimate")

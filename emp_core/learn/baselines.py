@@ -98,10 +98,16 @@ def _lesser_pipelines(pipeline: Pipeline) -> dict[str, Pipeline]:
     }
 
 
-def lesser(data: Dataset, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None) -> Outputs:
-    """Counts on the pipeline's grids, and each of its functions alone."""
-    pipelines, outputs = _lesser_pipelines(pipeline), {}
+def lesser(
+    data: Dataset, pipeline: Pipeline, task: Task, splits: Splits, n_jobs: int | None
+) -> tuple[Outputs, list[str]]:
+    """Counts on the pipeline's grids and each of its functions alone, and a note for each that is refused."""
+    pipelines, outputs, notes = _lesser_pipelines(pipeline), {}, []
     for done, (name, each) in enumerate(pipelines.items()):
-        with progress.stage(done / len(pipelines), (done + 1) / len(pipelines)):
-            outputs[name] = held_out(data, each, task, splits, n_jobs, f"Scoring {predictor(name).phrase}")
-    return outputs
+        phrase = predictor(name).phrase
+        try:
+            with progress.stage(done / len(pipelines), (done + 1) / len(pipelines)):
+                outputs[name] = held_out(data, each, task, splits, n_jobs, f"Scoring {phrase}")
+        except InputError as error:
+            notes.append(f"There is no score for {phrase}. {error}")
+    return outputs, notes

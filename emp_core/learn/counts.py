@@ -21,12 +21,15 @@ class CellCounts(Features):
     cumulative: bool = True
 
     @property
-    def strides(self) -> np.ndarray:
-        return -(-np.array(self.grid.shape) // _MOST_STEPS)
+    def _plane(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows and columns that are counted at, and the thresholds in each. One function has one row."""
+        thresholds = np.array((1, *self.grid.shape)[-2:])
+        strides = np.ceil(thresholds / _MOST_STEPS).astype(int)
+        return np.ceil(thresholds / strides).astype(int), strides
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return (2, *(-(-np.array(self.grid.shape) // self.strides)).tolist())
+        return (2, *self.grid.shape[:-2], *self._plane[0].tolist())
 
     def names(self) -> list[str]:
         cells = list(product(*map(range, self.shape[1:])))
@@ -36,16 +39,15 @@ class CellCounts(Features):
         return 3e-8 * n_cells + 5e-9 * math.prod(self.shape)
 
     def write(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
-        shape = (len(out), *self.shape[1:])
+        sides, strides = self._plane
+        shape = (len(out), *sides.tolist())
         for dimension in (0, 1):
             levels = batch.grades[dimension]
             graphs = np.repeat(np.arange(len(out)), np.diff(offsets[:, dimension]))
             enters = levels[:, 0] != NEVER
-            places = np.ravel_multi_index((graphs[enters], *(levels[enters] // self.strides).T), shape)
-            out[:, dimension] = np.bincount(places, minlength=math.prod(shape)).reshape(shape)
-        if self.cumulative:
-            for axis in range(2, out.ndim):
-                np.cumsum(out, axis=axis, out=out)
+            places = np.ravel_multi_index((graphs[enters], *(levels[enters] // strides).T), shape)
+            counts = np.bincount(places, minlength=math.prod(shape)).reshape(shape)
+            out[:, dimension] = counts.cumsum(axis=1).cumsum(axis=2) if self.cumulative else counts
 
 
 class Counts(GridTransformer):

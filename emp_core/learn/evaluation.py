@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from emp_core import parallel, progress
 from emp_core.data.dataset import Dataset, as_dataset
 from emp_core.features.emp import EMP
+from emp_core.functions.suitable import usual_pair
 from emp_core.learn.baselines import lesser, simple, usual
 from emp_core.learn.defaults import TREES
 from emp_core.learn.experiment import Experiment, plan
@@ -51,11 +52,12 @@ class Evaluation(Validation):
         started = time.perf_counter()
         run = (self.data, self.pipeline, self.task, self.splits, n_jobs)
         with progress.stage(0.0, 0.7):
-            outputs = self.outputs | lesser(*run)
+            outputs, notes = lesser(*run)
         with progress.stage(0.7, 1.0):
-            outputs |= usual(*run)
+            outputs = with_combined(self.outputs | outputs | usual(*run))
         seconds = self.seconds + time.perf_counter() - started
-        return replace(self, outputs=with_combined(outputs), seconds=seconds, has_baselines=True)
+        experiment = replace(self.experiment, notes=(*self.notes, *notes))
+        return replace(self, experiment=experiment, outputs=outputs, seconds=seconds, has_baselines=True)
 
     def fit(self, n_jobs: int | None = -1) -> Model:
         """The same model, fitted on all the graphs that have a target."""
@@ -96,7 +98,8 @@ def run(
     """Carry out an experiment that `plan` gave for this data."""
     started, task, splits = time.perf_counter(), experiment.task, experiment.splits
     parallel.count_workers(n_jobs)
-    features = EMP() if features is None else features
+    if features is None:
+        features = EMP() if data.edge_offsets[-1] else EMP(usual_pair(data))
     pipeline = build_pipeline(features, len(data), model, trees, splits.seed, is_classes=task.is_classes)
     name_functions(grid_transformers(pipeline), data)
     share = 0.4 if baselines else 1.0

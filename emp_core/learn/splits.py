@@ -184,7 +184,9 @@ def make_splits(
         splits = _forward(data, task, name, folds)
     elif kind == "given" and name:
         splits = _given(data, task, name)
-    elif isinstance(split, str | bytes) or not (hasattr(split, "split") or isinstance(split, Iterable)):
+    elif isinstance(split, str | bytes | type) or not (
+        hasattr(split, "split") or isinstance(split, Iterable)
+    ):
         raise InputError(
             f"split must be {_KINDS}, a scikit-learn splitter or a list of (train, test), not {split!r}."
         )

@@ -1,11 +1,14 @@
 """Experiments whose right answers are known."""
 
+from itertools import product
+
 import networkx as nx
 import numpy as np
 import pytest
 from sklearn.model_selection import KFold, cross_val_score
 
 import emp_core as emp
+from emp_core import limits
 from emp_core.learn.conclusion import is_ahead
 from emp_core.learn.counts import Counts
 from emp_core.learn.explanation import explain
@@ -156,18 +159,34 @@ def test_folds_that_hold_one_class_each_are_pooled():
     assert 0 <= result.score <= 1
 
 
-def test_counts_are_the_nodes_and_edges_that_have_entered():
-    data = planted(3)
-    counts = Counts(("node:a", "node:b:desc"), 4, flatten=False).fit(data)
+@pytest.mark.parametrize("names", [("b",), ("a", "b"), ("noise", "a", "b")])
+def test_counts_are_the_nodes_and_edges_that_have_entered(names):
+    data = planted(2)
+    counts = Counts([f"node:{name}:desc" for name in names], 3).fit(data)
     for graph, found in zip(data, counts.transform(data), strict=True):
-        graph = graph.to_networkx()
-        for (i, a), (j, b) in (
-            (x, y) for x in enumerate(counts.grid_.axes[0]) for y in enumerate(counts.grid_.axes[1])
-        ):
-            part = graph.subgraph(
-                n for n, values in graph.nodes.items() if values["a"] <= a and values["b"] >= b
-            )
-            assert found[:, i, j].tolist() == [len(part), len(part.edges)]
+        values = np.column_stack([graph.node_attributes[name] for name in names])
+        entered = [np.flatnonzero((values >= cell).all(axis=1)) for cell in product(*counts.grid_.axes)]
+        parts = [graph.to_networkx().subgraph(nodes.tolist()) for nodes in entered]
+        assert found.tolist() == [len(part) for part in parts] + [len(part.edges) for part in parts]
+
+
+def test_a_baseline_past_a_limit_becomes_a_note(monkeypatch):
+    monkeypatch.setattr(limits, "FEATURE_BYTES", 8 * 100 * 12)
+    result = emp.evaluate(
+        planted(12), emp.EMP(("node:a", "node:b"), degrees=(0,), resolution=10), folds=6, trees=2
+    )
+    assert "counts" not in result.baselines
+    assert result.notes[0].startswith("There is no score for plain counts")
+
+
+def test_point_clouds_get_a_pair_that_suits_them():
+    angles = np.random.default_rng(0).random((12, 20, 1)) * 2 * np.pi
+    arcs = [
+        np.hstack([np.cos(each / (1 + i % 2)), np.sin(each / (1 + i % 2))]) for i, each in enumerate(angles)
+    ]
+    result = emp.evaluate(emp.Dataset.from_points(arcs, [0, 1] * 6), folds=2, trees=5)
+    assert result.score > 0.8
+    assert "counts" in result.baselines
 
 
 def test_weisfeiler_lehman_counts_are_those_of_networkxs_hashes():

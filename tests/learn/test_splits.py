@@ -113,6 +113,7 @@ def test_splitters_and_lists_give_their_own_folds_without_the_gaps():
     [
         ("groups", "split must be"),
         (3, "split must be"),
+        (KFold, "split must be"),
         ("group:nope", "no column 'nope'"),
         ("group:same", "same same"),
         ("time:same", "two different values"),
