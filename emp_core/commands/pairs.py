@@ -82,7 +82,7 @@ def run(options: Namespace) -> None:
     from emp_core.learn.finder.pairs import rank_pairs
     from emp_core.learn.task import make_task
 
-    names = ("target", "split", "metric", "folds", "functions", "budget", "trees", "nested")
+    names = ("target", "split", "metric", "folds", "functions", "also", "budget", "trees", "nested")
     settings = {name: getattr(options, name) for name in names}
     if (
         options.script or options.save

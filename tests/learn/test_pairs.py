@@ -190,6 +190,18 @@ def test_a_few_exact_zeros_do_not_make_a_function_vary():
     assert "hks" in emp.rank_pairs(correlations(zeros=60), functions=["hks", "edge:weight"]).matrix
 
 
+def test_added_functions_join_the_usual_ones():
+    found = emp.rank_pairs(correlations(zeros=3), also=["formula:abs(weight)", "node:age"], budget=0)
+    assert found.row_of("weighted_degree", "formula:abs(weight)") is not None
+    assert "no node attribute" in found.left_out["node:age"]
+
+
+def test_identical_graphs_give_a_model_that_guesses():
+    data = emp.Dataset([planted(1)[0]] * 8, [0, 0, 0, 0, 0, 1, 1, 1])
+    model = emp.rank_pairs(data, nested=False, **FEW).fit()
+    assert model.predict(data[:1])["probability 1"][0] == pytest.approx(3 / 8, abs=0.03)
+
+
 def test_a_copy_of_the_label_on_the_nodes_is_no_candidate():
     data = planted(20)
     copies = [

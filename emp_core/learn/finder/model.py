@@ -18,7 +18,7 @@ from emp_core.learn.finder.candidates import COARSE
 from emp_core.learn.finder.describing import counts_beside
 from emp_core.learn.finder.levels import Levels
 from emp_core.learn.finder.outputs import Layout
-from emp_core.learn.forest import Trees
+from emp_core.learn.forest import LEAF, Trees
 from emp_core.learn.plain import Arrays, Settings, require
 from emp_core.learn.saved_features import check_portable
 
@@ -80,7 +80,8 @@ class PairModel:
                 if not term.is_refined:
                     columns[kind].append(kernels.byte_columns(features, marks, self.tree_columns))
         table = np.concatenate([*columns[0], *columns[1]]).T
-        require(self.trees.columns.max() < table.shape[1], "The model is damaged: its trees lack a column.")
+        read = self.trees.columns[self.trees.children[:, 0] != LEAF]
+        require((read < table.shape[1]).all(), "The model is damaged: its trees lack a column.")
         return estimates + self.trees.predict(table)
 
     def _parts(self, data: Dataset) -> Iterator[np.ndarray]:

@@ -44,7 +44,8 @@ def _attributes(function: Function) -> list[str]:
 
 def _sees_only_edges(function: Function) -> bool:
     """Whether its values depend on nothing but which nodes are joined."""
-    is_plain = function.needs == "edges" and not function.is_custom and not _attributes(function)
+    is_users = function.is_custom or function.base.startswith("formula:")
+    is_plain = function.needs == "edges" and not is_users and not _attributes(function)
     return is_plain and all(map(_sees_only_edges, function.inputs))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from emp_core import parallel, progress
 from emp_core.data.dataset import Dataset, as_dataset
 from emp_core.errors import InputError, as_numbers, check_whole
+from emp_core.functions.registry import Named, names_of
 from emp_core.learn.defaults import BUDGET, MOST_SEED, MOST_TREES, NESTED_TREES
 from emp_core.learn.experiment import plan
 from emp_core.learn.finder.describing import Workshop
@@ -36,6 +37,12 @@ def why_there_is_no_target(data: Dataset) -> str | None:
     return None
 
 
+def _listed(setting: str, functions: Sequence[Named], data: Dataset) -> list[str]:
+    if isinstance(functions, str) or not np.iterable(functions):
+        raise InputError(f"{setting} must be a list of names, not {functions!r}.")
+    return list(names_of(list(functions), data))
+
+
 def rank_pairs(
     data: Iterable[Any],
     seed: int = 0,
@@ -44,7 +51,8 @@ def rank_pairs(
     split: Any = None,
     metric: str | None = None,
     folds: int | None = None,
-    functions: Sequence[str] | None = None,
+    functions: Sequence[Named] | None = None,
+    also: Sequence[Named] = (),
     budget: float = BUDGET,
     trees: int = NESTED_TREES,
     nested: bool = True,
@@ -57,6 +65,7 @@ def rank_pairs(
 
     target, split, metric, folds: as for `evaluate`.
     functions: the names to try; by default all that suit the data, with its own attributes.
+    also: formulas or other functions to try beside those.
     budget: estimated seconds to spend on costly functions. It also bounds the refinements.
     trees: in the model, and in `pipeline`.
     nested: whether to make the held-out score and its baselines, which take most of the time.
@@ -72,11 +81,15 @@ def rank_pairs(
         raise InputError("There are no graphs to rank pairs on.")
     is_told = any(setting is not None for setting in (target, split, metric))
     reason = None if is_told else why_there_is_no_target(data)
-    shortlist = Shortlist(data, functions, budget, n_jobs, has_target=reason is None)
+    wanted = None if functions is None else _listed("functions", functions, data)
+    added = _listed("also", also, data)
+    shortlist = Shortlist(data, wanted, added, budget, n_jobs, has_target=reason is None)
     workshop = Workshop(data, n_jobs)
     settings: dict[str, Any] = {"seed": seed, "budget": budget}
-    if functions is not None:
-        settings["functions"] = functions
+    if wanted is not None:
+        settings["functions"] = wanted
+    if added:
+        settings["also"] = added
 
     if reason:
         note = (

@@ -132,5 +132,5 @@ class PairRanking:
 
     def __repr__(self) -> str:
         best = " x ".join(self.entries[0].candidate.functions) if self.entries else "none"
-        score = "" if self.score is None else f", {self.metric}={self.score:.3f}"
+        score = "" if self.score is None else f", {self.metric}={self.score:.3g}"
         return f"PairRanking({len(self.table)} pairs, best {best}{score})"

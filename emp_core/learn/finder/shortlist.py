@@ -6,12 +6,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from emp_core import progress
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
-from emp_core.functions.registry import Function, check_combination, names_of, parse
+from emp_core.functions.registry import Function, check_combination, parse
 from emp_core.functions.suitable import available, label_functions, unavailable
 from emp_core.learn.finder.candidates import Candidate
 from emp_core.learn.finder.ensemble import KERNEL_ENTRIES
@@ -37,7 +35,8 @@ def _combine(first: Function, second: Function) -> bool:
 @dataclass
 class Shortlist:
     data: Dataset
-    wanted: Sequence[str] | None
+    wanted: Sequence[str] | None  # in the place of the usual ones
+    added: Sequence[str]  # beside them
     budget: float
     n_jobs: int | None
     has_target: bool
@@ -111,13 +110,12 @@ class Shortlist:
             score(wave)
 
     def _names(self) -> list[str]:
-        if self.wanted is None:
-            names = available(self.data)
-            self.left_out |= unavailable(self.data, names)
-            return [name for name in names if name not in _ON_REQUEST] + label_functions(self.data)
-        if isinstance(self.wanted, str) or not np.iterable(self.wanted):
-            raise InputError(f"functions must be a list of names, not {self.wanted!r}.")
-        return list(names_of(list(self.wanted), self.data))
+        if self.wanted is not None:
+            return [*self.wanted, *self.added]
+        usable = available(self.data)
+        self.left_out |= unavailable(self.data, usable)
+        defaults = [name for name in usable if name not in _ON_REQUEST]
+        return [*self.added, *defaults, *label_functions(self.data)]
 
     def _ordered(self, objections: Objections) -> list[Function]:
         functions = []
@@ -132,7 +130,7 @@ class Shortlist:
         try:
             return objections.to_values(function)
         except InputError as error:
-            if self.wanted is not None:
+            if function.base in [parse(name).base for name in self.wanted or ()]:
                 raise
             return str(error)
 
