@@ -67,7 +67,7 @@ def _codensity(text: str) -> Function:
         compute=partial(distances.codensity, count=int(count)),
         title=f"Codensity, k = {text}",
         help=f"The mean distance to the {text} nearest points. More of them make it smoother.",
-        seconds=costs.per_cell(3e-7 * (count + 2)),
+        seconds=costs.nearest(int(count)),
     )
 
 

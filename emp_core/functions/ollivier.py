@@ -203,12 +203,8 @@ def _cheapest_transport(senders: _Side, receivers: _Side, network: _Network, que
 def _curvatures(graph: Adjacency, edges: np.ndarray, out: np.ndarray) -> None:
     starts, n = graph.starts, len(graph.starts) - 1
     senders, receivers = _new_side(n), _new_side(n)
-    excess, marks, queue, space = (
-        np.zeros(n, np.int64),
-        np.zeros(n, np.int64),
-        np.empty(n, np.int32),
-        np.empty((4, 0), np.int64),
-    )
+    excess, marks, queue = np.zeros(n, np.int64), np.zeros(n, np.int64), np.empty(n, np.int32)
+    space, flows = np.empty((3, 0), np.int64), np.empty(0, np.int64)
     for edge in range(len(edges)):
         u, v = edges[edge, 0], edges[edge, 1]
         if starts[u + 1] - starts[u] < starts[v + 1] - starts[v]:
@@ -218,13 +214,16 @@ def _curvatures(graph: Adjacency, edges: np.ndarray, out: np.ndarray) -> None:
         _spread(graph, v, -degree_u, excess)
         rows = _collect(graph, u, int64(1), excess, senders)
         columns = _collect(graph, v, int64(-1), excess, receivers)
-        if space.shape[1] < rows * columns:
-            space = np.empty((4, 2 * rows * columns), np.int64)
+        n_words = max(rows * words_for(columns), columns * words_for(rows))
+        if space.shape[1] < n_words:
+            space = np.empty((3, 2 * n_words), np.int64)
+        if len(flows) < rows * columns:
+            flows = np.empty(rows * columns, np.int64)
         network = _Network(
             space[0, : rows * words_for(columns)].reshape(rows, words_for(columns)),
             space[1, : rows * words_for(columns)].reshape(rows, words_for(columns)),
             space[2, : columns * words_for(rows)].reshape(columns, words_for(rows)),
-            space[3, : rows * columns].reshape(rows, columns),
+            flows[: rows * columns].reshape(rows, columns),
         )
         _connect(graph, senders.nodes[:rows], receivers.nodes[:columns], marks, network)
         out[edge] = 1 - _cheapest_transport(senders, receivers, network, queue) / (2 * degree_u * degree_v)
@@ -252,8 +251,10 @@ def ollivier_ricci(graph: Graph) -> np.ndarray:
     steps = transport_steps(graph.n_nodes, graph.edge_index)
     advice = "Use forman_ricci or jaccard, or keep only the strongest edges."
     limits.check_limit("steps for ollivier_ricci on so dense a graph", steps.sum(), _MOST_STEPS, advice)
-    # A leaf sends its mass two hops, to its neighbor's other neighbors. Twins pass theirs along their edge.
     degrees = degree(graph)[graph.edge_index]
+    largest = 8 * degrees[steps > 0].prod(axis=1).max(initial=0)
+    limits.check_limit("bytes for ollivier_ricci between two hubs", largest, limits.FEATURE_BYTES, advice)
+    # A leaf sends its mass two hops, to its neighbor's other neighbors. Twins pass theirs along their edge.
     values = np.where(degrees.min(axis=1) == 1, 1, (degrees[:, 0] + 1) / 2) / degrees.max(axis=1)
     edges, lists = graph.edge_index[steps > 0], adjacency(graph.n_nodes, graph.edge_index)
     found = np.empty(len(edges))

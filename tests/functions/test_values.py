@@ -269,3 +269,9 @@ def test_an_attribute_of_whole_graphs_is_no_function():
     data = emp.Dataset.from_networkx(graphs)
     assert "node:label" not in available(data)
     assert label_functions(data) == []
+
+
+def test_ollivier_ricci_refuses_two_hubs_whose_flows_would_not_fit():
+    edges = [(0, 1), *((leaf % 2, leaf) for leaf in range(2, 40_000))]
+    with pytest.raises(emp.InputError, match="between two hubs"):
+        emp.function_values(nx.Graph(edges), "ollivier_ricci")
