@@ -127,7 +127,11 @@ class Ledger:
                 self.remove(part)
 
 
-def bytes_of(*values: object) -> int:
+def total(size: Size) -> int:
     ledger = Ledger()
-    ledger.add(measure(*values))
+    ledger.add(size)
     return ledger.nbytes
+
+
+def bytes_of(*values: object) -> int:
+    return total(measure(*values))

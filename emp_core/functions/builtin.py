@@ -28,7 +28,7 @@ BUILT_IN = (
     _centrality("betweenness", "node", paths.betweenness, "Betweenness",
                 "The share of shortest paths that pass through a node.", per_source(1e-8)),
     _centrality("katz", "node", spectral.katz, "Katz centrality",
-                "Counts the walks that reach a node, with long ones counting less.", per_cell(6e-7)),
+                "Counts the walks that reach a node, with long ones counting less.", per_cell(5e-7)),
     _centrality("pagerank", "node", spectral.pagerank, "PageRank",
                 "How often a random walk with restarts visits a node.", per_cell(5e-7)),
     _centrality("eigenvector", "node", spectral.eigenvector, "Eigenvector centrality",

@@ -72,7 +72,7 @@ def _all_edges(data: Dataset) -> np.ndarray:
 
 def transport(data: Dataset) -> np.ndarray:
     steps = transport_steps(int(data.node_offsets[-1]), _all_edges(data))
-    return 2e-4 + _by_graph(data, 3e-7 + 1e-9 * steps)
+    return 2e-4 + _by_graph(data, 3e-7 + 1.5e-9 * steps)
 
 
 def weighted_transport(data: Dataset) -> np.ndarray:

@@ -32,6 +32,17 @@ class Name(str):
 
     function: Function
 
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        """Two functions of one name must not pass for each other in a key."""
+        if isinstance(other, Name) and other.function.digest != self.function.digest:
+            return False
+        return str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Function:

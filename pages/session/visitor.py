@@ -28,6 +28,7 @@ class Visitor:
     jobs: dict[tuple[str, Hashable], Job] = field(default_factory=dict)  # by name and key, oldest first
     kept: dict[str, Any] = field(default_factory=dict)  # whatever else a page wants to outlive a reload
     nbytes: int = 0
+    size: sizes.Size | None = None  # kept, so that the same data is not walked through again
     counted: tuple[int, ...] = ()  # the ids of what `nbytes` is the size of
 
 
@@ -62,7 +63,8 @@ def recount() -> None:
         if (counted := tuple(map(id, kept))) == visitor.counted:
             return
         results = [(job.result, job.partial) for job in ended.values()]
-        visitor.nbytes, visitor.counted = sizes.bytes_of(visitor.sources, visitor.kept, results), counted
+        visitor.size, visitor.counted = sizes.measure(visitor.sources, visitor.kept, results), counted
+        visitor.nbytes = sizes.total(visitor.size)
         current()  # charges the new size
         if visitor.nbytes > SHARE and len(ended) > 1:
             visitor.jobs.pop(next(iter(ended)), None)

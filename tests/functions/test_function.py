@@ -60,6 +60,7 @@ def test_an_object_goes_where_a_name_does(descending):
 def test_the_digest_follows_the_definition():
     mine = Function("mine", "node", degrees)
     assert deepcopy(mine).digest == parse(pickle.loads(pickle.dumps(mine.name))).digest == mine.digest
+    assert mine.name == "mine" == constant(1).name != mine.name
     assert parse("hks:1").digest == parse("hks:1.0:desc").digest != parse("hks:2").digest
     assert parse("power:jaccard").digest != parse("power:edge_betweenness").digest
 
