@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import math
 import os
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 
-from emp_core import parallel, progress
+from emp_core import progress
 from emp_core.data.dataset import Dataset, as_dataset
 from emp_core.data.graph import Graph
 from emp_core.errors import InputError
@@ -26,7 +24,7 @@ from emp_core.text import count
 if TYPE_CHECKING:
     from emp_core.learn.validation import Validation
 
-_LEAST_PART = 500  # graphs that are worth a task of their own
+PART = 2_000  # graphs in a task. It is fixed, so that rounding does not depend on the number of workers.
 
 
 class _Row(NamedTuple):
@@ -111,13 +109,24 @@ class Model:
             return rows + self._rows(data[len(data) // 2 :])
 
     def _in_parts(self, graphs: list[Graph], n_jobs: int | None) -> list[_Row]:
-        parts = min(math.ceil(len(graphs) / _LEAST_PART), 2 * parallel.count_workers(n_jobs))
-        ends = np.linspace(0, len(graphs), parts + 1).astype(int)
-        tasks = [((), (self, Dataset(graphs[start:stop]))) for start, stop in pairwise(ends)]
+        tasks = [((), (self, Dataset(graphs[start : start + PART]))) for start in range(0, len(graphs), PART)]
         rows = [row for part in run_tasks(_rows_of, Dataset([]), tasks, n_jobs, "Predicting") for row in part]
         if rows and all(row.outputs is None for row in rows):
             raise InputError(f"The model cannot predict these graphs. {rows[0].note}")
         return rows
+
+    def _table(self, names: list[str], rows: list[_Row]) -> pd.DataFrame:
+        blocks = blocks_of(self.targets)
+        outputs = np.full((len(rows), blocks[-1].stop), np.nan)
+        for position, row in enumerate(rows):
+            if row.outputs is not None:
+                outputs[position] = row.outputs
+        columns: dict[str, Any] = {"name": names}
+        for target, block in zip(self.targets, blocks, strict=True):
+            prefix = f"{target.name} " if len(blocks) > 1 else ""
+            columns |= _target_columns(target, outputs[:, block], prefix)
+        is_unlike = np.array([row.outputs is not None and row.note != "" for row in rows], bool)
+        return pd.DataFrame(columns | {"unlike_training": is_unlike, "note": [row.note for row in rows]})
 
     def predict(self, data: Any, n_jobs: int | None = -1) -> pd.DataFrame:
         """One row for each record of a Dataset, a list of graphs or a file, also for those not read.
@@ -134,22 +143,10 @@ class Model:
         names |= {position: graph.name for position, graph in graphs.items()}
         found = {each.position: _Row(None, each.reason) for each in data.left_out}
         found |= zip(graphs, self._in_parts(list(graphs.values()), n_jobs), strict=True)
-        rows, blocks = [found[position] for position in range(len(found))], blocks_of(self.targets)
-
-        outputs = np.full((len(rows), blocks[-1].stop), np.nan)
-        for position, row in enumerate(rows):
-            outputs[position] = np.nan if row.outputs is None else row.outputs
-        columns: dict[str, Any] = {
-            "name": [names[position] or str(position) for position in range(len(rows))]
-        }
-        for target, block in zip(self.targets, blocks, strict=True):
-            columns |= _target_columns(
-                target, outputs[:, block], f"{target.name} " if len(blocks) > 1 else ""
-            )
-        columns["unlike_training"] = np.array(
-            [row.outputs is not None and row.note != "" for row in rows], bool
+        positions = range(len(found))
+        return self._table(
+            [names[each] or str(each) for each in positions], [found[each] for each in positions]
         )
-        return pd.DataFrame(columns | {"note": [row.note for row in rows]})
 
 
 def _rows_of(_: Dataset, model: Model, part: Dataset) -> list[_Row]:

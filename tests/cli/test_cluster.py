@@ -58,9 +58,10 @@ def test_commands_give_identical_results(cluster, words, capsys):
     assert tasks_run(cluster) > before
 
 
-def test_a_model_is_fitted_and_predicts_alike_on_a_cluster(cluster):
+def test_a_model_is_fitted_and_predicts_alike_on_a_cluster(cluster, monkeypatch):
+    monkeypatch.setattr("emp_core.learn.model.PART", 50)
     data = emp.load(CORES)
-    result, many = emp.classify(data, emp.EMP(FUNCTIONS[::2], resolution=4), folds=2, trees=5), [*data] * 5
+    result, many = emp.classify(data, emp.EMP(FUNCTIONS[::2], resolution=4), folds=2, trees=5), [*data]
     before = tasks_run(cluster)
     with distributed.Client(cluster), parallel_config(backend="dask"):
         remote = result.fit().predict(many)
