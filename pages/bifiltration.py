@@ -7,7 +7,7 @@ from pages.session import settings, state
 
 VIEWS = {"grid": cells, "slice": any_slice, "algebra": algebra}
 
-toolbar = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     name = settings.choose(
         st.segmented_control,
@@ -17,7 +17,7 @@ with toolbar:
         format_func=str.capitalize,
         label_visibility="collapsed",
     )
-    st.caption(VIEWS[name].HINT, help=VIEWS[name].HELP)
+    st.container(key="hint").caption(VIEWS[name].HINT, help=VIEWS[name].HELP)
 
 choice = state.current()
 settings.reset_when(choice.key, "cell", "from", "to")

@@ -12,7 +12,6 @@ from emp_core.features.summaries import SUMMARIES
 from emp_core.functions.registry import parse
 from emp_core.glossary import define
 from pages.session import settings, state
-from pages.session.messages import escape
 from pages.widgets import bars, betti, figures, tools
 from pages.widgets.pickers import degree_picker, function_picker, level_picker, summary_picker
 
@@ -47,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         layer = (
             settings.choose(
                 st.select_slider,
-                escape(parse(third).condition),
+                "Layer: down to" if parse(third).descending else "Layer: up to",
                 "layer",
                 range(len(thresholds)),
                 len(thresholds) - 1,
@@ -110,8 +109,8 @@ with st.container(gap="xsmall"):
     with right:
         step = cut.last_alive(bar) if bar else opening_step(view, Row(row))
         drawn = bars.show_graph(view, Row(row), bar, step, height)
-    with st.container(horizontal=True, wrap=False):
-        with st.container():
+    with st.container(horizontal=True):
+        with st.container(key="hint"):
             if bar and drawn:
                 bars.tell_bar(view, Row(row), bar)
             else:

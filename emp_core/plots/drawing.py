@@ -202,11 +202,13 @@ def frame(points: np.ndarray, above: float = 0.08) -> dict[str, Part]:
 def canvas(
     traces: Sequence[Part], shapes: Sequence[Part], note: str = "", table: Table | None = None, **layout: Any
 ) -> go.Figure:
-    """A figure without axes: of the unit square, unless a `frame` is among the layout."""
-    axes = frame(np.eye(2))
-    margin = {"l": 2, "r": 2, "t": 2, "b": 2}
-    if "scene" in layout:
-        traces, shapes, axes, note = [*shapes, *traces], [], {}, f"Drag to turn it. {note}"
-    return theme.figure(
-        traces, table, **axes | {"margin": margin} | layout, shapes=shapes, meta={"note": note}
-    )
+    """A figure without axes: of the unit square, unless a `frame` is among the layout.
+
+    `narrow` in the layout holds changes to its parts, which the dashboard makes on a phone.
+    """
+    defaults = {"margin": {"l": 2, "r": 2, "t": 2, "b": 2}, **frame(np.eye(2))}
+    if "scene" in layout:  # there, edges and triangles are traces too
+        traces, shapes, note = [*shapes, *traces], [], f"Drag to turn it. {note}"
+        del defaults["xaxis"], defaults["yaxis"]
+    meta = {"note": note, "narrow": layout.pop("narrow", {})}
+    return theme.figure(traces, table, **defaults | layout, shapes=shapes, meta=meta)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -13,11 +15,13 @@ from emp_core.analysis.worms import Worm
 from emp_core.features.landscapes import lattice, lattice_cells, lattice_steps
 from emp_core.plots import complexes, drawing, heatmaps, molecules, theme
 from emp_core.plots.betti import betti_columns, betti_trace
+from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.layout import positions
 from emp_core.plots.tables import Columns
 
 _PANELS = ("At corner A", "At corner B", "Under the lower edge", "Under the upper edge")
+_SUFFIXES = ("", "2", "3", "4")  # of the panels' axes
 _PER_PANEL = drawing.Budget(nodes=400, edges=1_200, triangles=600)
 
 
@@ -99,46 +103,63 @@ def rank_curve(view: View, worm: Worm, width: float | None = None) -> go.Figure:
     )
 
 
+def _panel_axes(points: np.ndarray) -> dict[str, Any]:
+    """Four pairs of axes in a row, and their places in a square of four for a narrow figure."""
+    axes: dict[str, Any] = {}
+    narrow = {}
+    for place, suffix in enumerate(_SUFFIXES):
+        across, up = drawing.frame(points, 0.2).values()
+        axes[f"xaxis{suffix}"] = across | {"domain": [place / 4, (place + 1) / 4], "anchor": f"y{suffix}"}
+        axes[f"yaxis{suffix}"] = up | {"scaleanchor": f"x{suffix}", "anchor": f"x{suffix}"}
+        row, column = divmod(place, 2)
+        narrow[f"xaxis{suffix}"] = {"domain": [column / 2, (column + 1) / 2]}
+        narrow[f"yaxis{suffix}"] = {"domain": [(1 - row) / 2, (2 - row) / 2]}
+    return axes | {"narrow": narrow}
+
+
+def _panel_nodes(view: View, part: complexes.Visible, shades: np.ndarray) -> list[Part]:
+    graph, points = view.graph, positions(view.graph)
+    if drawing.is_large_image(graph):
+        return [drawing.pixels(points, part.present, 128, shades[part.present])]
+    names = [text.label(name) for name in view.names(part.vertices)]
+    size = 0.7 * drawing.node_size(min(graph.n_nodes, _PER_PANEL.nodes))
+    marker = {
+        "size": molecules.node_sizes(graph, part.vertices, size, 0.8),
+        "color": complexes.node_colors(shades[part.vertices]),
+    }
+    return [
+        drawing.dots(points[part.vertices], names, opacity=1, line={"width": 0}, **marker),
+        *molecules.symbols(graph, points, part.vertices, molecules.symbol_size(graph, 0.8)),
+    ]
+
+
 def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
     """The four complexes that decide a worm's rank, with the classes that survive, and what stops worm k."""
     fill = complexes.can_fill(view, len(view.module.edges))
     regions = worm_regions(view.module, worm.center, width, worm.ell, worm.shape, fill)
-    classes = worms.surviving(view, worm, width)
+    classes, points = worms.surviving(view, worm, width), positions(view.graph)
     in_a, in_b = [each.in_a for each in classes], [each.in_b for each in classes]
-    size = 0.7 * drawing.node_size(min(view.graph.n_nodes, _PER_PANEL.nodes))
-    top = positions(view.graph)[:, 1].max(initial=0.5)
+    title = {"x": 0.5, "y": points[:, 1].max(initial=0.5) + 0.04, "yanchor": "bottom", "showarrow": False}
     traces, shapes, titles, simplified = [], [], [], False
     for place, (region, chains) in enumerate(zip(regions, (in_a, in_b, in_a, in_a), strict=True)):
-        points = positions(view.graph) + np.array([1.2 * place, 0])
         part = complexes.within(view, region, _PER_PANEL)
         simplified |= bool(part.note) or (view.cliques and not fill)
-        shapes += complexes.skeleton(view, points, part, True)
-        shades = np.full(len(points), -1)
+        lines, shades = complexes.skeleton(view, points, part, True), np.full(len(points), -1)
         if worm.degree:
-            shapes += complexes.rings(view, points, chains, 2.5)
+            lines += complexes.rings(view, points, chains, 2.5)
         else:
             for shade, ends in enumerate(classes):
                 shades[chains[shade] if place < 2 else np.concatenate(ends)] = shade
-        if drawing.is_large_image(view.graph):
-            traces.append(drawing.pixels(points, part.present, 128, shades[part.present]))
-        else:
-            names = [text.label(name) for name in view.names(part.vertices)]
-            colors = complexes.node_colors(shades[part.vertices])
-            sizes = molecules.node_sizes(view.graph, part.vertices, size, 0.8)
-            traces.append(
-                drawing.dots(
-                    points[part.vertices], names, size=sizes, color=colors, opacity=1, line={"width": 0}
-                )
-            )
-            traces += molecules.symbols(
-                view.graph, points, part.vertices, molecules.symbol_size(view.graph, 0.8)
-            )
-        if k <= len(worms.widths(view, worm)) and worms.stopper(view, worm, k)[1] == (place == 3):
-            mark = complexes.marked(
-                points, worms.stopper(view, worm, k)[0], theme.DEATH, f"Stops worm {k}", 0.7
-            )
-            traces.append(mark | {"showlegend": False})
-        titles.append({"text": _PANELS[place], "x": 1.2 * place + 0.5, "y": top + 0.13, "showarrow": False})
+        marks = _panel_nodes(view, part, shades)
+        if k <= len(worms.widths(view, worm)):
+            simplex, is_above = worms.stopper(view, worm, k)
+            if is_above == (place == 3):
+                mark = complexes.marked(points, simplex, theme.DEATH, f"Stops worm {k}", 0.7)
+                marks.append(mark | {"showlegend": False})
+        x, y = f"x{_SUFFIXES[place]}", f"y{_SUFFIXES[place]}"
+        traces += [each | {"xaxis": x, "yaxis": y} for each in marks]
+        shapes += [each | {"xref": x, "yref": y} for each in lines]
+        titles.append(title | {"text": _PANELS[place], "xref": x, "yref": y})
 
     def table() -> Columns:
         return {
@@ -150,5 +171,4 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
     note = "The drawings are simplified. The numbers are exact." if simplified else ""
     if len(classes) < (rank := worms.rank_at(view, worm, width)):
         note = f"{len(classes)} of the {rank:,} surviving classes are colored. {note}"
-    frame = drawing.frame(np.array([[0, 1 - top], [4.6, top]]), 0.2)
-    return drawing.canvas(traces, shapes, note, table, annotations=titles, **frame)
+    return drawing.canvas(traces, shapes, note, table, annotations=titles, **_panel_axes(points))

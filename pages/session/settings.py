@@ -12,8 +12,12 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.session.messages import escape
+
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
+
+_ROUNDING = 0.005  # of a value that was dragged to its limit
 
 
 @dataclass
@@ -21,6 +25,8 @@ class _Store:
     values: dict[str, str] = field(default_factory=dict)
     in_url: dict[str, str] | None = None
     paused: bool = False
+    linked: set[str] = field(default_factory=set)  # settings that are as a link gave them
+    refused: dict[str, str] = field(default_factory=dict)  # those of them that could not be used
     contexts: dict[tuple[str, ...], Hashable] = field(default_factory=dict)
 
 
@@ -33,17 +39,35 @@ def read_url() -> None:
     store, url = _store(), st.query_params.to_dict()
     if store.in_url is None or (url and url != store.in_url and store.values == store.in_url):
         store.values, store.in_url = url, dict(url)
+        store.linked = set(url)
         keep_all()
 
 
 def write_url() -> None:
     store = _store()
+    _say_refused(store)
     if store.paused:
         store.paused = False
         return
     store.in_url = dict(store.values)
     if st.query_params.to_dict() != store.values:
         st.query_params.from_dict(store.values)
+
+
+def refuse(name: str) -> None:
+    """Note that a setting cannot be used as it is. If it came with a link, the visitor is told, once."""
+    store = _store()
+    if name in store.linked and name in store.values:
+        store.linked.remove(name)
+        store.refused[name] = store.values[name]
+
+
+def _say_refused(store: _Store) -> None:
+    if store.refused:
+        listed = ", ".join(f"{name}={value[:40]}" for name, value in store.refused.items())
+        message = f"This link has values that cannot be used here, so the page chose others: {listed}"
+        st.toast(escape(message), icon=":material/link_off:", duration="long")
+        store.refused.clear()
 
 
 def skip_url() -> None:
@@ -61,11 +85,13 @@ def get(name: str, default: Value) -> Value:
     try:
         return _parse(_store().values[name], default)
     except (KeyError, ValueError, OverflowError):
+        refuse(name)
         return default
 
 
 def put(**values: object) -> None:
     """Change settings; `None` returns one to its default. Call it in a callback, or before its widget."""
+    _store().linked -= values.keys()
     for name, value in values.items():
         if value is None:
             _store().values.pop(name, None)
@@ -90,16 +116,24 @@ def chosen(name: str, options: Iterable[Value], default: Value | None = None) ->
     """The option that a setting names; otherwise `default`, or else the first."""
     by_text = {_format(option): option for option in options}
     fallback = by_text.get(_format(default), next(iter(by_text.values())))
+    if get(name, "") not in by_text:
+        refuse(name)
     return by_text.get(get(name, ""), fallback)
 
 
 def bounded(name: str, default: Number, lowest: Number, highest: Number) -> Number:
-    return min(max(get(name, default), lowest), highest)
+    given = get(name, default)
+    if not lowest - _ROUNDING <= given <= highest + _ROUNDING:
+        refuse(name)
+    return min(max(given, lowest), highest)
 
 
 def point(name: str, default: tuple[Number, Number], highest: Sequence[Number]) -> tuple[Number, Number]:
     """Two numbers, each from 0 to its highest: a cell of a grid, or a center."""
-    x, y = (min(max(at, type(at)(0)), top) for at, top in zip(get(name, default), highest, strict=True))
+    given = get(name, default)
+    x, y = (min(max(at, type(at)(0)), top) for at, top in zip(given, highest, strict=True))
+    if (x, y) != given:
+        refuse(name)
     return x, y
 
 

@@ -27,10 +27,13 @@ def slice_of(view: View, along: Line | Row) -> Slice:
 
 def chosen_bar(cut: Slice, setting: str) -> Bar | None:
     """Each page keeps its bar in a `setting` of its own. A link's `bar` is for the page that it opens."""
-    if linked := settings.get("bar", ""):
-        settings.put(**{setting: linked}, bar=None)
-    degree, index = settings.get(setting, (0, -1))
-    return (degree, index) if degree in (0, 1) and index in cut.ranked(degree) else None
+    name = "bar" if "bar" in settings.changed() else setting
+    degree, index = settings.get(name, (0, -1))
+    bar = (degree, index) if degree in (0, 1) and index in cut.ranked(degree) else None
+    if bar is None:
+        settings.refuse(name)
+    settings.put(**{setting: bar}, bar=None)
+    return bar
 
 
 def bar_picker(cut: Slice, bar: Bar | None, on_change: Callable[[Bar | None], None]) -> None:

@@ -137,7 +137,7 @@ def test_a_slow_upload_cannot_be_replaced_and_arrives_on_any_page(monkeypatch, c
     if content:
         assert app.selectbox(key="setting-data").value.startswith("own-")
     else:
-        assert "could not be read" in app.toast[0].value
+        assert "could not be loaded" in app.toast[0].value
 
 
 def test_a_poll_with_old_widget_values_changes_no_setting(monkeypatch):

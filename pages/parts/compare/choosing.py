@@ -7,7 +7,7 @@ import streamlit as st
 from emp_core.errors import InputError
 from emp_core.functions.registry import title_of
 from emp_core.functions.suitable import contrasting_pair
-from emp_core.learn.labels import encode
+from emp_core.learn.task import make_task
 from pages.session import settings, state
 from pages.widgets.pickers import function_picker
 
@@ -50,9 +50,11 @@ def _classes(choice: state.Choice) -> Picks:
             "Classes need a labeled collection, such as the sample Strong cores, and this data is one graph."
         )
     try:
-        classes, truth = encode(choice.data, folds=1)
+        task = make_task(choice.data, as_classes=True)
     except InputError as error:
         return error
+    classes, truth = task.targets[0].classes, task.truth[:, 0]
+    assert classes is not None
     labels = classes.tolist()
     settings.reset_when(choice.source.key, "v_a", "v_b")
 

@@ -11,6 +11,8 @@ const plotlyLoaded = new Promise((resolve, reject) => {
 });
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+const HAS_FINGERS = matchMedia("(pointer: coarse)");
+const NARROW = 520;
 const figures = new WeakMap();
 
 export function update(component) {
@@ -55,6 +57,11 @@ function zoomed(spec, zoom) {
 // Past a projector's 1280 x 720, figures grow, and their text has to follow.
 function windowZoom() {
   return Math.min(Math.max(Math.sqrt(Math.min(innerWidth / 1280, innerHeight / 720)), 1), 1.3);
+}
+
+// A figure may bring changes to parts of its layout, for where it is narrow.
+function rearrange(layout) {
+  for (const [part, changes] of Object.entries(layout.meta?.narrow ?? {})) Object.assign(layout[part], changes);
 }
 
 function save(url, name) {
@@ -139,6 +146,8 @@ class Figure {
     const { clientWidth: width, clientHeight: height } = this.stage;
     if (!width || !height) return;
     const data = this.data;
+    this.title.classList.remove("emp-long");
+    this.title.classList.toggle("emp-long", this.title.scrollWidth > this.title.clientWidth);
     if (data.spec === null) return this.overlay.show(null);
     const ink = getComputedStyle(this.root).getPropertyValue("--st-text-color").trim() || data.ink;
     this.zoom = data.zoom * windowZoom();
@@ -149,7 +158,8 @@ class Figure {
       const { data: traces, layout } = zoomed(data.spec.replaceAll(`"${data.ink}"`, `"${ink}"`), this.zoom);
       Object.assign(layout, { width, height });
       layout.uirevision ??= layout.scene ? "camera" : undefined;
-      if (data.tool) layout.dragmode = false;
+      if (data.tool || (HAS_FINGERS.matches && !layout.scene)) layout.dragmode = false; // a swipe scrolls
+      if (width < NARROW) rearrange(layout);
       await Plotly.react(this.plot, traces, layout, CONFIG);
       if (first) this.listen();
     }
@@ -170,6 +180,7 @@ class Figure {
     const Plotly = await plotlyLoaded;
     const { data, layout } = zoomed(this.data.spec, this.zoom);
     const { clientWidth: width, clientHeight: height } = this.stage;
+    if (width < NARROW) rearrange(layout);
     layout.paper_bgcolor = "white";
     layout.shapes = [...(layout.shapes ?? []), ...this.overlay.shapes(this.data.ink)];
     const camera = this.plot.layout.scene?.camera;

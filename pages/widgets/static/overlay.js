@@ -43,20 +43,25 @@ export class Overlay {
     if (!this.tool || event.button !== 0) return;
     const start = this.pointAt(event);
     if (!this.axes.every(({ range }, i) => range[0] <= start[i] && start[i] <= range[1])) return;
+    // A finger may be about to scroll the page. The browser then cancels the pointer, and nothing changes.
+    const before = structuredClone(this.tool);
     const move = TOOLS[this.tool.kind].grab(this.tool, start);
     const follow = (event) => {
       move(this.pointAt(event));
       this.draw();
     };
     const drag = new AbortController();
-    const release = () => {
+    const release = (event) => {
       drag.abort();
       this.dragging = false;
-      if (this.tool) this.commit();
+      if (!this.tool) return;
+      if (event.type === "pointercancel") return this.show(before);
+      follow(event);
+      this.commit();
     };
     this.dragging = true;
     this.stage.focus({ preventScroll: true });
-    follow(event);
+    if (event.pointerType !== "touch") follow(event);
     window.addEventListener("pointermove", follow, { signal: drag.signal, capture: true });
     for (const end of ["pointerup", "pointercancel"]) {
       window.addEventListener(end, release, { signal: drag.signal, capture: true });
