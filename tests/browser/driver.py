@@ -44,12 +44,12 @@ def launch_chromium(playwright):
 
 
 @contextmanager
-def serve(log, **environment):
+def serve(log, script="app.py", **environment):
     """The dashboard on a free loopback port. Yields its `url` and `process`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}"]
+    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     command += ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
     with open(log, "w") as output:
         process = subprocess.Popen(

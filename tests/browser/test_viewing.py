@@ -248,3 +248,18 @@ def test_a_downloads_name_says_what_it_is(visit):
     assert name("surface0") == "surface_age_x_weight_silhouette_H1.csv"
     assert name("surface1") == "surface_weight_x_age_silhouette_H1.csv"
     assert re.fullmatch(r"barcode_age_x_weight_row_\d+\.csv", name("barcode"))
+
+
+def test_a_cloud_in_space_is_turned_and_stays_so(visit, tmp_path):
+    turns = np.linspace(0, 2 * np.pi, 40, endpoint=False)
+    saddle = pd.DataFrame({"x": np.cos(turns), "y": np.sin(turns), "z": 0.4 * np.sin(2 * turns)})
+    saddle.to_csv(tmp_path / "saddle.csv", index=False)
+    app = visit().upload(tmp_path / "saddle.csv").go("Bifiltration")
+    plot, camera = app.figure("complex").locator(".emp-plot"), "plot => plot.layout.scene.camera.eye"
+    box, start = plot.bounding_box(), plot.evaluate(camera)
+    app.page.mouse.move(box["x"] + 20, box["y"] + 20)
+    app.page.mouse.down()
+    app.page.mouse.move(box["x"] + 120, box["y"] + 40, steps=3)
+    app.page.mouse.up()
+    app.wait().click("betti1", 0.9, 0.2)
+    assert plot.evaluate(camera) != pytest.approx(start, abs=0.1)

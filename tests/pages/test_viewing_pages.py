@@ -205,3 +205,11 @@ def test_the_page_has_the_librarys_default_grid_and_opens_on_the_circle():
     features = emp.EMP(shown.grid.functions, flatten=False).fit_transform([shown.graph])
     assert (shown.betti(1) == features[0, 1]).all()
     assert figures["complex"].title.endswith(", 1 cycle")
+
+
+def test_a_link_with_unusable_values_names_them_once_and_a_good_link_says_nothing():
+    app = opened("gril", data="hills", first="nonsense", resolution="many", center="7_7", k=2)
+    [said] = (toast.value.replace("\\", "") for toast in app.toast)
+    assert said.endswith(": first=nonsense, resolution=many, center=7_7")
+    assert not app.run().toast
+    assert not opened("surfaces", data="hills", first="degree", row=1, bar="0_0", cell="2_2").toast
