@@ -12,6 +12,7 @@ from emp_core.features.summaries import SUMMARIES
 from emp_core.functions.registry import parse
 from emp_core.glossary import define
 from pages.session import settings, state
+from pages.session.functions import chosen_function
 from pages.widgets import bars, betti, figures, tools
 from pages.widgets.pickers import degree_picker, function_picker, level_picker, summary_picker
 
@@ -34,7 +35,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             "Third function",
             "third",
             choice.source,
-            state.chosen_function(choice.source, "third", None),
+            chosen_function(choice.source, "third", None),
             "EMP can slice by two functions. The surfaces then come in layers, one per threshold of this.",
             optional=True,
         )

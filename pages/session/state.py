@@ -13,6 +13,7 @@ from emp_core.features.grid import RULES, Grid
 from emp_core.functions.registry import check_combination, parse
 from pages.session import jobs, settings
 from pages.session.catalog import current_source
+from pages.session.functions import chosen_function
 from pages.session.source import Source
 
 RESOLUTIONS = (2, 100)
@@ -76,6 +77,9 @@ class Choice:
 def current() -> Choice:
     source = current_source()
     first, second = map(partial(chosen_function, source), ("first", "second"), source.functions)
+    for setting, name, usual in zip(("first", "second"), (first, second), source.functions, strict=True):
+        if name == usual != settings.get(setting, usual):
+            settings.refuse(setting)
     return Choice(
         source,
         settings.bounded("graph", 0, 0, len(source.data) - 1),
@@ -85,10 +89,3 @@ def current() -> Choice:
         settings.get("cliques", source.cliques),
         bool(source.lesson and source.lesson.axes) and settings.get("lesson_grid", True),
     )
-
-
-def chosen_function(source: Source, setting: str, default: str | None) -> str:
-    """The function that a setting names, if the data has it. With no default, it may be empty."""
-    reversible = [name for name in source.usable if parse(name).can_descend]
-    names = [*source.usable, *(f"{name}:desc" for name in reversible)]
-    return settings.chosen(setting, ["", *names] if default is None else names, default)

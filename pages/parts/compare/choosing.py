@@ -9,6 +9,7 @@ from emp_core.functions.registry import title_of
 from emp_core.functions.suitable import contrasting_pair
 from emp_core.learn.task import make_task
 from pages.session import settings, state
+from pages.session.functions import chosen_function
 from pages.widgets.pickers import function_picker
 
 _TOGETHER = "Files that you drop on the Data page together become one collection."
@@ -80,7 +81,7 @@ def _pairs(choice: state.Choice) -> Picks:
     picked = []
     defaults = contrasting_pair(choice.functions, choice.source.usable)
     for name, default in zip(("first", "second"), defaults, strict=True):
-        value = state.chosen_function(choice.source, f"v_{name}", default)
+        value = chosen_function(choice.source, f"v_{name}", default)
         with st.container(width=175):
             help = f"The {name} function of pair B. Pair A is the one in the sidebar."
             picked.append(function_picker(f"B: {name}", f"v_{name}", choice.source, value, help))
