@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from emp_core.data.graph import Attributes, EdgeRecords, Graph, role_name
+from emp_core.data.graph import Attributes, EdgeRecords, Graph, read_only, role_name
 from emp_core.data.merging import RULES, merged_edges
 from emp_core.data.numbers import as_floats
 from emp_core.errors import InputError, check_choice
@@ -68,7 +68,7 @@ def two_way_graph(
     upward = np.sort(keys[ends[:, 0] < ends[:, 1]])
     if not np.array_equal(upward, np.sort(keys[is_downward])):
         return simple_graph(range(size), ends, of_nodes, of_edges, changes, is_directed=else_directed)
-    if not np.diff(upward).all():
+    if not of_edges or not np.diff(upward).all():
         return simple_graph(range(size), ends[~is_downward], of_nodes, taken(of_edges, ~is_downward), changes)
     # The two directions are still merged, in case their attributes differ.
     graph = simple_graph(range(size), ends, of_nodes, of_edges, changes)
@@ -76,6 +76,13 @@ def two_way_graph(
     return replace(
         graph, edge_attributes={name: graph.edge_attributes[name] for name in of_edges}, records=None
     )
+
+
+def edges_by_graph(whole: Graph, starts: np.ndarray) -> tuple[np.ndarray, list[int]]:
+    """Of graphs listed as one: the edges, numbered within their own graphs, and where each graph's begin."""
+    edge_starts = np.searchsorted(whole.edge_index[:, 0], starts)
+    first_nodes = np.repeat(starts[:-1].astype(np.int32), np.diff(edge_starts))
+    return read_only(whole.edge_index - first_nodes[:, None]), edge_starts.tolist()
 
 
 def taken(attributes: Attributes, rows: np.ndarray) -> dict[str, np.ndarray]:

@@ -7,7 +7,7 @@ from rdkit import Chem
 from rdkit.Chem.rdMolDescriptors import _CalcCrippenContribs
 from rdkit.Chem.rdPartialCharges import ComputeGasteigerCharges
 
-from emp_core.data.building import Changes, simple_graph
+from emp_core.data.building import Changes, edges_by_graph, simple_graph
 from emp_core.data.dataset import offsets
 from emp_core.data.graph import Graph, read_only
 
@@ -158,16 +158,11 @@ def _lacks_parameters(atom: Any) -> bool:
 def _split(
     molecules: list[Molecule], starts: np.ndarray, whole: Graph, attributes: dict[str, np.ndarray]
 ) -> list[Graph]:
-    edge_starts = np.searchsorted(whole.edge_index[:, 0], starts)
-    edge_index = read_only(
-        whole.edge_index - np.repeat(starts[:-1], np.diff(edge_starts)).astype(np.int32)[:, None]
-    )
+    atom_starts = starts.tolist()
+    edge_index, edge_starts = edges_by_graph(whole, starts)
     graphs = []
     for index, molecule in enumerate(molecules):
-        atoms, bonds = (
-            slice(*starts[index : index + 2].tolist()),
-            slice(*edge_starts[index : index + 2].tolist()),
-        )
+        atoms, bonds = slice(*atom_starts[index : index + 2]), slice(*edge_starts[index : index + 2])
         own = {name: values[atoms] for name, values in attributes.items()}
         places = _places(molecule.rdkit)
         graphs.append(

@@ -20,7 +20,8 @@ NEXT_GRAPH = "\0"
 COMMENT_END_OR_PAIR = re.compile(r'#[^\n]*|\]|(?<![^\s\[\]"])([^\s\[\]"#]++)(\s*+)("[^"]*"|\[|[^\s\[\]"]+)')
 NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
 ID_KEYS = {("node", "id"), ("edge", "source"), ("edge", "target")}
-READ_LISTS = (["graph"], ["graph", "node"], ["graph", "edge"])
+GRAPH, NODE_GRAPHICS = ["graph"], ["graph", "node", "graphics"]
+READ_LISTS = (["graph", "edge"], ["graph", "node"], GRAPH)
 
 
 def read_gml(source: InputFile, reading: Reading) -> Batch:
@@ -87,32 +88,36 @@ def _standard_gml(text: str) -> tuple[str, list[str]]:
 
     def standard(token: re.Match[str]) -> str:
         key, space, value = token.groups()
-        line_ends = "\n" * token[0].count("\n")  # stand in for what is left out, so that line numbers hold
-        if token[0] == "]":
-            is_read = not inside or inside in READ_LISTS
-            del inside[-1:]
-            return "]" if is_read else ""
         if key is None:
-            return ""
+            return close() if token[0] == "]" else ""
         if value == "[":
             inside.append(key if inside else key.lower())
-            if inside == ["graph"]:
+            if inside == GRAPH:
                 return f"{NEXT_GRAPH}graph {space}["
-            return f"{key} {space}[" if inside in READ_LISTS else line_ends
-        is_position = inside == ["graph", "node", "graphics"] and key in ("x", "y", "z")
-        if inside not in READ_LISTS and not is_position:
-            return line_ends
-        if len(inside) == 2 and (inside[1], key) in ID_KEYS:
+            return f"{key} {space}[" if inside in READ_LISTS else _line_ends(token[0])
+        if inside not in READ_LISTS and not (inside == NODE_GRAPHICS and key in ("x", "y", "z")):
+            return _line_ends(token[0])
+        if (inside[-1], key) in ID_KEYS:
             value = str(numbers.setdefault(value.strip('"'), len(numbers)))
+        elif key == "directed" and inside == GRAPH:
+            value = "0" if value.strip('"').lower() in ("0", "false") else "1"
         elif value[0] == '"':
             value = value.replace("&", "&amp;")  # igraph knows only a few entities, so all are left for later
         else:
             value = repr(float(value)) if NUMBER.fullmatch(value) else f'"{value}"'
-        if inside == ["graph"] and key == "directed":
-            value = "0" if value.strip('"').lower() in ("0.0", "0", "false") else "1"
         return _standard_key(key) + (space or " ") + value
 
+    def close() -> str:
+        is_read = not inside or inside in READ_LISTS
+        del inside[-1:]
+        return "]" if is_read else ""
+
     return COMMENT_END_OR_PAIR.sub(standard, text), list(numbers)
+
+
+def _line_ends(text: str) -> str:
+    """They stand in for what is left out, so that igraph's line numbers hold."""
+    return "\n" * text.count("\n")
 
 
 @lru_cache

@@ -34,11 +34,13 @@ class Section(NamedTuple):
     lines: list[Line]  # without blanks and comments
 
 
-class Link(NamedTuple):
-    source: int
-    target: int
-    weight: float | None
-    is_arc: bool
+@dataclass
+class Links:
+    """The arcs and edges of one relation."""
+
+    ends: list[int] = field(default_factory=list)  # each one's source and target in turn
+    weights: list[float | None] = field(default_factory=list)
+    are_arcs: bool = True
 
 
 @dataclass
@@ -47,7 +49,7 @@ class Network:
     first_mode: int  # how many of a two-mode network's vertices are of the first kind, and else 0
     first_number: int = 1  # some programs count from 0
     attributes: dict[str, Any] = field(default_factory=dict)
-    links: dict[int, list[Link]] = field(default_factory=dict)  # by relation, which is 0 if none is given
+    links: dict[int, Links] = field(default_factory=dict)  # by relation, which is 0 if none is given
     relation_names: dict[int, str] = field(default_factory=dict)
 
     def vertex(self, word: str, line: Line) -> int:
@@ -140,20 +142,21 @@ def _add_links(network: Network, section: Section) -> None:
     if named:
         network.relation_names[relation] = named[2].strip()
     if section.name == "matrix":
-        network.links.setdefault(relation, []).extend(_matrix_links(network, section.lines))
+        _add_matrix(network, network.links.setdefault(relation, Links()), section.lines)
         return
-    is_arc = section.name.startswith("arcs")
+    is_arc, is_list = section.name.startswith("arcs"), section.name.endswith("list")
     for line in section.lines:
         words, own_relation = line[1].split(), relation
-        if re.fullmatch(r"[0-9]{1,9}:", words[0]) and len(words) > 1:
+        if words[0][-1] == ":" and len(words) > 1 and re.fullmatch(r"[0-9]{1,9}:", words[0]):
             own_relation = int(words.pop(0)[:-1])
+        if (links := network.links.get(own_relation)) is None:
+            links = network.links[own_relation] = Links()
+        links.are_arcs &= is_arc
         source = network.vertex(words[0], line)
-        if section.name.endswith("list"):
-            targets, weight = words[1:], None
-        else:
-            targets, weight = words[1:2] or [""], _weight(words[2], line) if len(words) > 2 else None
-        links = network.links.setdefault(own_relation, [])
-        links += [Link(source, network.vertex(word, line), weight, is_arc) for word in targets]
+        weight = None if is_list or len(words) < 3 else _weight(words[2], line)
+        for target in words[1:] if is_list else words[1:2] or [""]:
+            links.ends += (source, network.vertex(target, line))
+            links.weights.append(weight)
 
 
 def _weight(word: str, line: Line) -> float | None:
@@ -164,18 +167,21 @@ def _weight(word: str, line: Line) -> float | None:
 
 def _number(word: str, line: Line) -> float:
     try:
-        return np.nan if is_missing(word) else float(word)
+        return float(word)
     except ValueError:
+        if is_missing(word):
+            return np.nan
         raise InputError(f"line {line[0]}: {quote(word)} is not a number.") from None
 
 
-def _matrix_links(network: Network, lines: list[Line]) -> list[Link]:
-    entries = [_number(word, line) for line in lines for word in line[1].split()]
+def _add_matrix(network: Network, links: Links, lines: list[Line]) -> None:
+    entries = np.array([_number(word, line) for line in lines for word in line[1].split()])
     rows, columns = network.first_mode or network.size, network.size - network.first_mode
     if len(entries) != rows * columns:
         raise InputError(f"the *Matrix has {len(entries):,} entries, and needs {rows * columns:,}.")
-    places = (i for i, entry in enumerate(entries) if entry != 0)
-    return [Link(i // columns, network.first_mode + i % columns, entries[i], True) for i in places]
+    ends = np.argwhere(entries.reshape(rows, columns)) + np.array([0, network.first_mode])
+    links.ends += ends.ravel().tolist()
+    links.weights += entries[entries != 0].tolist()
 
 
 def _graphs(network: Network, reading: Reading) -> Iterator[Graph]:
@@ -183,17 +189,23 @@ def _graphs(network: Network, reading: Reading) -> Iterator[Graph]:
     if len(relations.keys() - {0}) > 1:
         reading.notes.append(RELATIONS)
     else:
-        relations = {0: [link for links in relations.values() for link in links]}
+        relations = {0: _joined(list(relations.values()))}
     ids = [str(i + 1) for i in range(network.size)]
     for relation, links in relations.items():
         attributes = {}
-        unweighted = sum(link.weight is None for link in links)
-        if unweighted < len(links):
+        if (unweighted := links.weights.count(None)) < len(links.weights):
             reading.changes[UNWEIGHTED] += unweighted
-            attributes["weight"] = np.array([1.0 if link.weight is None else link.weight for link in links])
-        ends = np.array([link[:2] for link in links])
-        is_directed = bool(links) and all(link.is_arc for link in links)
-        graph = labeled_graph(ids, ends, network.attributes, attributes, reading, is_directed)
-        yield replace(
-            graph, name=network.relation_names.get(relation) or (f"relation {relation}" if relation else "")
+            attributes["weight"] = np.array([1.0 if weight is None else weight for weight in links.weights])
+        graph = labeled_graph(
+            ids, np.array(links.ends), network.attributes, attributes, reading, links.are_arcs
         )
+        name = network.relation_names.get(relation) or f"relation {relation}"
+        yield replace(graph, name=name) if relation else graph
+
+
+def _joined(relations: list[Links]) -> Links:
+    return Links(
+        [end for links in relations for end in links.ends],
+        [weight for links in relations for weight in links.weights],
+        all(links.are_arcs for links in relations),
+    )

@@ -5,7 +5,7 @@ from io import BytesIO
 
 import numpy as np
 
-from emp_core.data.building import taken
+from emp_core.data.building import edges_by_graph, taken
 from emp_core.data.graph import EdgeRecords, Graph
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import quote
@@ -16,14 +16,15 @@ Parts = dict[str, InputFile]  # a collection's files, by what they hold
 
 def split_graph(whole: Graph, starts: np.ndarray) -> list[Graph]:
     """The graphs whose nodes begin at `starts`, which ends with the number of nodes."""
-    node_starts, edge_starts = starts.tolist(), np.searchsorted(whole.edge_index[:, 0], starts).tolist()
+    node_starts = starts.tolist()
+    edge_index, edge_starts = edges_by_graph(whole, starts)
     graphs = []
     for i, records in enumerate(_split_records(whole.records, starts)):
         nodes, edges = slice(*node_starts[i : i + 2]), slice(*edge_starts[i : i + 2])
         graphs.append(
             Graph(
                 range(nodes.stop - nodes.start),
-                whole.edge_index[edges] - nodes.start,
+                edge_index[edges],
                 {key: values[nodes] for key, values in whole.node_attributes.items()},
                 {key: values[edges] for key, values in whole.edge_attributes.items()},
                 point_columns=whole.point_columns,
