@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.driver import _unpack_array
+from tests.browser.driver import TIMEOUT, _unpack_array
 from tests.browser.test_data import choose
 
 NAME = "<img src=x onerror=alert(1)></script>"
@@ -44,8 +44,8 @@ def open_report(browser, tmp_path):
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-        page.goto(address)
-        page.wait_for_selector("body[data-drawn=yes]", timeout=60_000)
+        page.goto(address, timeout=TIMEOUT)
+        page.wait_for_selector("body[data-drawn=yes]", timeout=TIMEOUT)
         return page
 
     yield open_report
@@ -85,7 +85,7 @@ def test_an_upload_is_shared_with_its_options_and_nothing_private(visit, open_re
     check_script(dashboard, tmp_path)
 
     report = download(dashboard.wait(), "Report")
-    for private in [key, *(cookie["value"] for cookie in dashboard.context.cookies())]:
+    for private in [key, dashboard.page.evaluate("localStorage.getItem('emp-token')")]:
         assert private not in report
     page = open_report(report)
     assert NAME in page.locator("header").inner_text()
@@ -95,7 +95,7 @@ def test_an_upload_is_shared_with_its_options_and_nothing_private(visit, open_re
 
 def test_the_python_keeps_the_coordinates_chosen_for_a_sample(visit, tmp_path):
     dashboard = visit("data", data="hills")
-    dashboard.page.locator("[class*=st-key-coordinates-]").get_by_role("button", name="altitude").last.click()
+    choose(dashboard, "coordinates", "altitude")
     check_script(dashboard.wait().select("color", "Codensity"), tmp_path)
 
 

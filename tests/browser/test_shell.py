@@ -20,7 +20,7 @@ def test_a_view_of_a_sample_is_a_link_without_the_token(visit):
     assert other.page.get_by_text("Page not found").count() == 0
     assert other.figure("complex").inner_text() == app.figure("complex").inner_text()
     assert "Closeness ≤" in other.text
-    assert not any(cookie["value"] in app.page.url for cookie in app.context.cookies())
+    assert app.page.evaluate("localStorage.getItem('emp-token')") not in app.page.url
 
 
 def test_settings_survive_page_switches_and_the_back_button_undoes(visit):
