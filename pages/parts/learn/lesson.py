@@ -96,8 +96,9 @@ def redraw(name: str, help: str) -> int:
 
 
 def height(share: float = 1.0, rows: int = 1) -> str:
-    """For a figure in one of `rows` rows, all above the fold."""
-    return figures.fit(share, _ABOVE_FIGURES + _PER_ROW * rows, least=int(380 * share))
+    """For a figure in one of `rows` rows, all above the fold. On a phone, the width limits it."""
+    fitted = figures.fit(share, _ABOVE_FIGURES + _PER_ROW * rows, least=int(380 * share))
+    return f"min({fitted}, {100 * share:g}vw)"
 
 
 def draw(plot: partial[go.Figure] | go.Figure, key: str, title: str, height: str, **options: Any) -> None:
