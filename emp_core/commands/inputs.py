@@ -38,13 +38,17 @@ def script_of(result: Any, options: Namespace) -> str:
 
 
 def transformers(options: Namespace, data: Dataset) -> list[Any]:
+    from emp_core.features.families import FAMILIES, family
     from emp_core.functions.suitable import usual_pair
     from emp_core.learn.recipes import Recipe
 
-    gril = {name: getattr(options, name) for name in ("centers", "ranks", "ell", "worm")}
-    gril = {name: value for name, value in gril.items() if value is not None}
-    if gril and "gril" not in options.summary:
-        raise InputError(f"--{next(iter(gril))} is a setting of GRIL. Add --summary gril.")
+    owners = {name: each for each in FAMILIES.values() for name in each.settings}
+    own = {name: value for name in owners if (value := getattr(options, name, None)) is not None}
+    for name in own:
+        if not any(name in family(summary).settings for summary in options.summary):
+            raise InputError(
+                f"--{name} is a setting of {owners[name].title}. Add --summary {owners[name].name}."
+            )
     return Recipe(
         pairs=tuple(map(tuple, options.functions or [usual_pair(data)])),
         summaries=tuple(options.summary),
@@ -55,7 +59,7 @@ def transformers(options: Namespace, data: Dataset) -> list[Any]:
         cliques=options.cliques,
         both_orders=options.both_orders,
         sizes=options.sizes,
-        **gril,
+        **own,
     ).transformers()
 
 
