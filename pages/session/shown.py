@@ -26,7 +26,8 @@ class Figure:
 class Shown:
     data: str = ""  # its title, on a page that has the sidebar
     graph: int | None = None  # the chosen one, if the data has several
-    is_drawing: bool = False  # a figure of a large graph is being made, so the next one waits
+    has_drawn: bool = False  # a figure of a large graph that was not in the cache
+    is_drawing: bool = False  # such a figure is still being made, so the next one waits
     figures: dict[str, Figure] = field(default_factory=dict)  # by key
     facts: dict[str, str] = field(default_factory=dict)
 

@@ -81,6 +81,7 @@ def show(
             "file": downloads.figure_name(name or title, source),
             "height": height if isinstance(height, str) else f"{height}px",
             "zoom": zoom,
+            "hidden": _is_hidden(key),
             "clickable": on_click is not None,
             "tool": tool and tool.state,
         }
@@ -108,6 +109,11 @@ class _Drawn:
 _PUT_OFF = _Drawn(None)
 
 
+def _is_hidden(key: str) -> bool | None:
+    """Whether a figure that was put off is out of view, or `None` until the browser has said."""
+    return st.session_state.get(f"plot-{key}", {}).get("hidden")
+
+
 def _computed(key: str, call: partial[go.Figure]) -> _Drawn:
     """The figures of a large graph are made one at a time, and only once they are in view."""
     name, call_key = f"figure-{key}", _call_key(call)
@@ -116,15 +122,18 @@ def _computed(key: str, call: partial[go.Figure]) -> _Drawn:
     is_large = any(getattr(argument, "is_large", False) for argument in call.args)
     if not is_large or (name, call_key) in cache.results:
         return compute()
-    is_hidden = st.session_state.get(f"plot-{key}", {}).get("hidden")
-    if jobs.find(name, call_key) is None and (is_hidden or shown.so_far().is_drawing):
+    run, is_hidden = shown.so_far(), _is_hidden(key)
+    # A run's first figure starts at once. The others wait to hear from the browser.
+    is_wanted = not run.has_drawn if is_hidden is None else not is_hidden
+    if jobs.find(name, call_key) is None and (run.is_drawing or not is_wanted):
         return _PUT_OFF
+    run.has_drawn = True
     _leave_earlier_page(name, call_key)
     try:
         return compute()
     except Waiting:
         job = jobs.find(name, call_key)
-        shown.so_far().is_drawing |= job is not None and job.state != "stopped"
+        run.is_drawing |= job is not None and job.state != "stopped"
         raise
 
 

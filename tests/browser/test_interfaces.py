@@ -1,7 +1,10 @@
 """The undocumented parts of Streamlit and plotly.js that the pages use. Each test fails if its part goes."""
 
+import pytest
+
 from tests.browser.driver import Dashboard, serve
 
+BOX = "each => each.getBoundingClientRect().toJSON()"
 POLLING_PAGE = """
 import streamlit as st
 from pages.session.settings import _is_poll
@@ -27,8 +30,8 @@ def test_plotly_tells_where_its_axes_are(visit):
         [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length, _size.t],
         [xaxis.p2l(xaxis._length / 2), yaxis.l2p(0.5) / yaxis._length],
     ]""")
-    whole, drawn = plot.bounding_box(), plot.locator(".nsewdrag").bounding_box()
+    whole, drawn = plot.evaluate(BOX), plot.locator(".nsewdrag").evaluate(BOX)
     top = drawn["y"] - whole["y"]
     seen = [drawn["x"] - whole["x"], top, drawn["width"], drawn["height"], top]
-    assert all(abs(one - other) < 1 for one, other in zip(told, seen, strict=True))
-    assert all(abs(each - 0.5) < 0.01 for each in middle)
+    assert told == pytest.approx(seen, abs=1)
+    assert middle == pytest.approx([0.5, 0.5])

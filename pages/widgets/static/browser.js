@@ -1,4 +1,4 @@
-// Two habits of Streamlit's that a dashboard of several pages must mend. It runs once a tab.
+// Two habits of Streamlit's that a dashboard of several pages must mend. It runs before Streamlit does.
 (() => {
   if (window.empMended) return;
   window.empMended = true;
@@ -17,13 +17,15 @@
     hasActed = false;
   };
 
-  // Streamlit keeps the theme under the path at which the tab was opened, and looks under the present one.
-  const opened = new URL(performance.getEntriesByType("navigation")[0].name).pathname;
-  const keyOf = (path) => `stActiveTheme-${path}-v2`;
+  // Streamlit keeps a theme for each path at which a tab is opened. Here the last choice holds for all.
+  const SHARED = "emp-theme";
+  const own = `stActiveTheme-${location.pathname}-v2`;
+  let known = localStorage.getItem(SHARED);
+  if (known !== null) localStorage.setItem(own, known);
   function shareTheme() {
-    const theme = localStorage.getItem(keyOf(opened));
-    if (theme === null) return;
-    for (const path of window.empPaths) localStorage.setItem(keyOf(path), theme);
+    const chosen = localStorage.getItem(own);
+    if (chosen !== null && chosen !== known) localStorage.setItem(SHARED, (known = chosen));
   }
   addEventListener("pagehide", shareTheme);
+  document.addEventListener("visibilitychange", shareTheme);
 })();

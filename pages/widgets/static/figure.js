@@ -85,7 +85,6 @@ class Figure {
     this.note = element("div", "emp-note", this.root);
     this.overlay = new Overlay(this.stage, this.plot, (event) => this.report(event));
     this.queue = Promise.resolve();
-    this.saidHidden = false;
     this.observer = new ResizeObserver(() => this.schedule());
     this.observer.observe(this.stage);
     this.watcher = new IntersectionObserver((entries) => {
@@ -97,9 +96,8 @@ class Figure {
 
   // The server puts off a large graph's figure for as long as it is out of view.
   tellIfHidden() {
-    if (this.data?.spec !== null || this.inView === undefined || this.saidHidden === !this.inView) return;
-    this.saidHidden = !this.inView;
-    this.component.setStateValue("hidden", this.saidHidden);
+    if (this.data?.spec !== null || this.inView === undefined || this.data.hidden === !this.inView) return;
+    this.component.setStateValue("hidden", !this.inView);
   }
 
   button(parent, text, help, onclick) {
