@@ -13,9 +13,22 @@ from emp_core.features import noise as trials
 NOISES = (0.0, 0.001, 0.01, 0.02, 0.04, 0.06, 0.08, 0.1)
 USUAL = 0.02
 TRIED_DRAWS = 8
-# GRIL under noise on both functions, and the EMP landscape under noise on the second or on the first.
-PROBES = ("gril", "second", "first")
 _ROUNDING = 1e-9
+
+
+class Probe(NamedTuple):
+    """A summary, and where the noise goes."""
+
+    axis: int | None  # the one function that is moved under the EMP landscape, or `None`: both, under GRIL
+    is_bounded: bool = True
+
+    @property
+    def on_raw_grades(self) -> bool:
+        """Otherwise grades move to thresholds, which adds a step to the bound."""
+        return self.axis is None
+
+
+PROBES = {"gril": Probe(None), "second": Probe(1), "first": Probe(0, is_bounded=False)}
 
 
 class Outcome(NamedTuple):
@@ -33,9 +46,8 @@ class Outcome(NamedTuple):
 @remembered
 def response(view: View, probe: str, degree: int, draw: int) -> trials.Response:
     check_choice("probe", probe, PROBES)
-    if probe == "gril":
+    if (axis := PROBES[probe].axis) is None:
         return trials.gril_response(view.graph, view.grid, NOISES, degree, draw, view.cliques, n_jobs=-1)
-    axis = int(probe == "second")
     return trials.landscape_response(view.graph, view.grid, NOISES, axis, degree, draw, view.cliques)
 
 
@@ -46,7 +58,7 @@ def step_of(noise: float) -> int:
 
 
 def bounds(view: View, probe: str) -> np.ndarray:
-    return np.add(NOISES, 0.0 if probe == "gril" else trials.widest_step(view.grid))
+    return np.add(NOISES, 0.0 if PROBES[probe].on_raw_grades else trials.widest_step(view.grid))
 
 
 def moves(view: View, probe: str, noise: float, degree: int, draw: int) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from emp_core.analysis import spelling
 from emp_core.analysis.memory import Remembering, remembered
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_whole
@@ -67,9 +68,10 @@ class Comparison(Remembering):
 
     def slice_name(self, row: int) -> str:
         """A slice as the condition, or the two conditions, that make it."""
+        functions = [parse(grid.functions[0]) for grid in self.grids]
         a, b = (
-            f"{parse(grid.functions[0]).condition} {axes[0][row]:.6g}"
-            for grid, axes in zip(self.grids, self.axes, strict=True)
+            f"{function.condition} {spelling.exactly(function, axes[0])[row]}"
+            for function, axes in zip(functions, self.axes, strict=True)
         )
         return a if self.same_axes[0] else f"A: {a}; B: {b}"
 

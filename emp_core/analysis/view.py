@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from emp_core.analysis import spelling
 from emp_core.analysis.memory import Remembering, remembered
 from emp_core.data.building import as_graph
 from emp_core.errors import check_whole
@@ -33,6 +34,7 @@ class View(Remembering):
         self.axes = grid.axes[-2:]
         self.shape: Cell = (grid.shape[-2], grid.shape[-1])
         self.functions = [parse(name) for name in grid.functions[-2:]]
+        self._spelled = list(map(spelling.exactly, self.functions, self.axes))
 
     @classmethod
     def of(cls, graph: Any, first: Named, second: Named, resolution: int = 50, cliques: bool = True) -> View:
@@ -93,7 +95,7 @@ class View(Remembering):
 
     def bound(self, axis: int, index: int) -> str:
         """One threshold as a condition, such as `Degree ≤ 3`."""
-        return f"{self.functions[axis].condition} {self.axes[axis][index]:.6g}"
+        return f"{self.functions[axis].condition} {self._spelled[axis][index]}"
 
     def describe(self, cell: Cell) -> str:
         return f"{self.bound(0, cell[0])}, {self.bound(1, cell[1])}"

@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis import spelling
 from emp_core.analysis.slices import Bar, Line, Row, moment, slice_of, story
 from emp_core.analysis.view import View
 from emp_core.plots import theme
@@ -32,16 +33,21 @@ def _axis(view: View, along: Line | Row, title: str, overhang: float, between: s
     """An axis over the slice, labeled with the thresholds that change along it."""
     cut = slice_of(view, along)
     start, end = cut.scale[[0, -1]]
+    moving = np.flatnonzero(along.direction).tolist()
     axis = {"range": [start - 0.03 * (end - start), end + overhang * (end - start)], "fixedrange": True}
-    if cut.scale is cut.values:
+    has_dates = any(spelling.dates(view.functions[i], view.axes[i]) for i in moving)
+    if cut.scale is cut.values and not has_dates:
         return axis | {
             "title": {"text": title or text.label(view.title(1))},
             "tickvals": _round_values(start, end),
         }
-    moving = np.flatnonzero(along.direction).tolist()
-    places = end * (np.arange(4) + 0.5) / 4
-    steps = cut.steps(places)
-    values = [text.numbers([view.axes[i][cut.cells[step][i]] for step in steps], 3) for i in moving]
+    count = 2 if has_dates else 4
+    places = start + (end - start) * (np.arange(count) + 0.5) / count
+    if cut.scale is cut.values:
+        values = [spelling.briefly(view.functions[1], places)]
+    else:
+        cells = np.array(cut.cells)[cut.steps(places)]
+        values = [spelling.briefly(view.functions[i], view.axes[i][cells[:, i]]) for i in moving]
     title = title or "<br>".join(text.label(view.title(i)) for i in moving)
     labels = [between.join(pair) for pair in zip(*values, strict=True)]
     return axis | {"title": {"text": title}, "tickvals": places, "ticktext": labels, "tickangle": 0}

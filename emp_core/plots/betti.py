@@ -40,6 +40,7 @@ def betti_columns(view: View, degree: int) -> dict[str, np.ndarray]:
 
 def _bigraded_traces(view: View, degree: int) -> list[Part]:
     all_counts, traces = bigraded_counts(view, degree), []
+    across, up = rulers(view)
     smallest = float(np.clip(170 / max(view.shape), 4.5, 11))
     for counts, (name, (meaning, color, symbol, place)) in zip(all_counts, BIGRADED.items(), strict=True):
         cells, amounts = np.argwhere(counts), counts[counts > 0]
@@ -53,9 +54,9 @@ def _bigraded_traces(view: View, degree: int) -> list[Part]:
                 "x": x,
                 "y": y,
                 "customdata": np.column_stack(
-                    [view.axes[0][cells[:, 0]], view.axes[1][cells[:, 1]], amounts]
+                    [across.hovered[cells[:, 0]], up.hovered[cells[:, 1]], amounts]
                 ),
-                "hovertemplate": heatmaps.hover(f"{name}: %{{customdata[2]}} ({meaning})", *rulers(view)),
+                "hovertemplate": heatmaps.hover(f"{name}: %{{customdata[2]}} ({meaning})", across, up),
                 "marker": {"color": color, "symbol": symbol, "size": sizes, "opacity": 1, "line": _RIM},
                 "cliponaxis": False,
             }

@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
-from emp_core.analysis import slices
+from emp_core.analysis import slices, spelling
 from emp_core.analysis.cells import cycles_at
 from emp_core.analysis.slices import Bar, Line, Row
 from emp_core.analysis.view import Cell, View
@@ -121,7 +121,7 @@ def _entries(view: View, grades: np.ndarray, own: dict[int, np.ndarray]) -> list
         levels = np.rint(np.minimum(grades[:, axis], 1) * view.shape[axis]).astype(int)
         values = own.get(axis, view.axes[axis].take(levels, mode="clip"))
         title = text.label(function.title) + (":" if axis in own else ": in from")
-        lines.append([f"{title} {value:.6g}" for value in values.tolist()])
+        lines.append([f"{title} {value}" for value in spelling.exactly(function, values)])
     return lines
 
 

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from emp_core import text
+from emp_core.analysis import spelling
 from emp_core.data.dataset import Dataset, as_dataset
 from emp_core.functions.registry import Named, parse
 from emp_core.functions.values import function_values
@@ -43,6 +44,9 @@ def graph_values(graph: Any, function: Named | None = None) -> go.Figure:
         values = function_values(graph, base)
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         scale = {"colorscale": theme.VALUE_SCALE, "cmin": low, "cmax": high, "colorbar": theme.COLORBAR}
+        marks = np.linspace(low, high, 4).tolist()
+        if spelling.dates(parse(base), marks):
+            scale["colorbar"] = theme.COLORBAR | theme.ticks(marks, marks, function=parse(base))
         if domain == "node":
             hover = _with_values(names, base, values[nodes])
             outline = {"color": theme.NEUTRAL, "width": 1 if len(nodes) < 200 else 0.6}
@@ -87,5 +91,5 @@ def _table(graph: Any, function: str | None = None) -> pd.DataFrame:
 
 
 def _with_values(names: list[str], function: str, values: np.ndarray) -> list[str]:
-    title = text.label(function)
-    return [f"<b>{name}</b><br>{title}: {value:.6g}" for name, value in zip(names, values, strict=True)]
+    title, spelled = text.label(function), spelling.exactly(parse(function), values)
+    return [f"<b>{name}</b><br>{title}: {value}" for name, value in zip(names, spelled, strict=True)]

@@ -9,6 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis import spelling
 from emp_core.analysis.view import Cell, View
 from emp_core.functions.registry import Function
 from emp_core.plots import theme
@@ -23,10 +24,11 @@ class Ruler(NamedTuple):
     title: str
     condition: str
     name: str
+    function: Function | None = None
 
     @classmethod
     def of(cls, function: Function, thresholds: np.ndarray) -> Ruler:
-        return cls(thresholds, function.short_title, function.condition, function.name)
+        return cls(thresholds, function.short_title, function.condition, function.name, function)
 
     @classmethod
     def plain(cls, title: str, values: np.ndarray) -> Ruler:
@@ -35,12 +37,23 @@ class Ruler(NamedTuple):
     def at(self, steps: Any) -> Ruler:
         return self._replace(values=self.values[steps])
 
+    @property
+    def dates(self) -> list[str] | None:
+        return spelling.dates(self.function, self.values)
+
+    @property
+    def hovered(self) -> np.ndarray:
+        """The values as `hover` wants them in `customdata`."""
+        return np.array(dates, object) if (dates := self.dates) else self.values
+
     def axis(self, most: int = 5, span: Sequence[float] = (0, 1), prefix: str = "") -> Part:
         """With at most `most` ticks."""
         places, values = middles(len(self.values)).tolist(), self.values.tolist()
-        ticks = theme.ticks(places, values, most)
+        ticks = theme.ticks(places, values, most, self.function)
         if most <= 5 and sum(map(len, ticks["ticktext"])) > 16:  # long labels would touch in a small figure
-            ticks = theme.ticks(places, values, 3)
+            ticks = theme.ticks(places, values, 3, self.function)
+        if self.dates:
+            ticks = theme.ticks(places, values, 2 if most <= 5 else 3, self.function)
         fixed = {"range": list(span), "fixedrange": True, "showgrid": False, "ticks": "outside", "ticklen": 3}
         return {"title": {"text": text.label(prefix + self.title)}, **fixed, **ticks}
 
@@ -78,7 +91,10 @@ def diverging(values: np.ndarray, reach: float = 0.0) -> Part:
 
 def hover(heading: str, across: Ruler, up: Ruler) -> str:
     """A template for points whose `customdata` starts with their two thresholds."""
-    lines = [f"{text.label(each.condition)} %{{customdata[{i}]:.6~g}}" for i, each in enumerate((across, up))]
+    lines = [
+        f"{text.label(each.condition)} %{{customdata[{i}]{'' if each.dates else ':.6~g'}}}"
+        for i, each in enumerate((across, up))
+    ]
     return "<br>".join([f"<b>{heading}</b>", *lines]) + "<extra></extra>"
 
 
@@ -89,7 +105,7 @@ def trace(values: np.ndarray, heading: str, across: Ruler, up: Ruler) -> Part:
         "x": borders(len(across.values)),
         "y": borders(len(up.values)),
         "z": values.T,
-        "customdata": np.stack(np.meshgrid(across.values, up.values), axis=-1),
+        "customdata": np.stack(np.meshgrid(across.hovered, up.hovered), axis=-1),
         "hovertemplate": hover(heading, across, up),
     }
 

@@ -21,13 +21,16 @@ _PERCENT = {"tickformat": ".3~%", "fixedrange": True}
 def noise_curve(view: View, probe: str, noise: float = USUAL, degree: int = 1, draw: int = 0) -> go.Figure:
     """The largest change at each amount of noise, and the bound. The point at `noise` is marked."""
     changes, bounds = probing.response(view, probe, degree, draw).changes, probing.bounds(view, probe)
-    rule = {"gril": "Bound: noise", "second": "Bound: noise + step", "first": "No bound: noise + step"}[probe]
+    kind = probing.PROBES[probe]
+    rule = (
+        f"{'Bound' if kind.is_bounded else 'No bound'}: {'noise' if kind.on_raw_grades else 'noise + step'}"
+    )
     line = {"type": "scatter", "x": NOISES, "hovertemplate": "Noise %{x:.3~%}: %{y:.3~%}"}
-    shaded = {} if probe == "first" else {"fill": "tozeroy", "fillcolor": theme.fade(theme.NEUTRAL, 0.13)}
+    shaded = {"fill": "tozeroy", "fillcolor": theme.fade(theme.NEUTRAL, 0.13)} if kind.is_bounded else {}
     traces = [
         line
         | {"name": rule, "y": bounds, "mode": "lines", **shaded}
-        | {"line": {"color": theme.NEUTRAL, "dash": "dot" if probe == "first" else "solid", "width": 1.5}},
+        | {"line": {"color": theme.NEUTRAL, "dash": "solid" if kind.is_bounded else "dot", "width": 1.5}},
         line
         | {"name": "Change", "y": changes, "mode": "lines+markers", "cliponaxis": False}
         | {"line": {"color": theme.DEGREE_COLORS[degree]}},
@@ -54,7 +57,7 @@ def noise_map(view: View, probe: str, noise: float = USUAL, degree: int = 1, dra
     """Where the summary moves: with noise less without. Full color is the bound, unless it is passed."""
     moves = probing.moves(view, probe, noise, degree, draw)
     xs, ys = view.axes[0], surface_features(view, "landscape").positions
-    if probe == "gril":
+    if probing.PROBES[probe].on_raw_grades:
         shares = lattice_steps(trials.CENTERS)
         xs, ys = (
             axis[0] + sign * span * shares
@@ -68,7 +71,7 @@ def noise_map(view: View, probe: str, noise: float = USUAL, degree: int = 1, dra
 
 def noisy_slice(view: View, probe: str, noise: float = USUAL, degree: int = 1, draw: int = 0) -> go.Figure:
     """The row of the EMP landscape that changes most, without the noise and with it."""
-    check_choice("probe", probe, probing.PROBES[1:])
+    check_choice("probe", probe, [name for name, kind in probing.PROBES.items() if not kind.on_raw_grades])
     found, row = (
         probing.response(view, probe, degree, draw),
         probing.outcome(view, probe, noise, degree, draw).row,

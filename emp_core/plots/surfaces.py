@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis import spelling
 from emp_core.analysis.surfaces import surface_features, surface_values
 from emp_core.analysis.view import View
 from emp_core.features.summaries import SUMMARIES
@@ -28,7 +29,7 @@ def surface(
     across, title = surface_features(view, summary).positions, SUMMARIES[summary].title
     slices = heatmaps.rulers(view)[0]
     x_axis, y_axis = Ruler.of(view.functions[1], across).axis(), slices.axis(prefix="Slice: ")
-    places = [f"{view.functions[1].title}: {value:.6g}" for value in across]
+    places = [f"{view.functions[1].title}: {value}" for value in spelling.exactly(view.functions[1], across)]
     if summary == "image":
         x_axis = Ruler.plain("Pixels of the image, from short bars to long ones", _count(across)).axis()
         places = [f"Pixel {pixel}, born at {place}" for pixel, place in enumerate(places, 1)]

@@ -12,7 +12,8 @@ from typing import Any
 import pandas  # noqa: F401
 import plotly.graph_objects as go
 
-from emp_core import text
+from emp_core.analysis import spelling
+from emp_core.functions.registry import Function
 from emp_core.plots.tables import Table
 
 H0 = "#1f7fd0"  # components
@@ -67,14 +68,16 @@ def count_scale(degree: int, highest: float) -> list[tuple[float, str]]:
     return [*scale[:-1], *steps, scale[-1]]
 
 
-def ticks(positions: Sequence[float], values: Sequence[float], most: int = 7) -> dict[str, Any]:
+def ticks(
+    positions: Sequence[float], values: Sequence[float], most: int = 7, function: Function | None = None
+) -> dict[str, Any]:
     """Axis settings that show at most `most` of the values, with the first and the last."""
     last = len(values) - 1
     step = max(1, -(-last // (most - 1)))
     chosen = [*range(0, last - (step * 2 // 3), step), last]
     return {
         "tickvals": [positions[i] for i in chosen],
-        "ticktext": text.numbers([values[i] for i in chosen], 3),
+        "ticktext": spelling.briefly(function, [values[i] for i in chosen]),
     }
 
 

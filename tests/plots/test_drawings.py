@@ -91,3 +91,18 @@ def test_a_cloud_in_space_is_drawn_there_with_its_distances_and_its_cycle():
 def test_a_flat_cloud_in_space_is_drawn_flat():
     flat = ring(np.random.default_rng(0), 30)
     assert layout.turnable_positions(cloud(np.column_stack([flat, flat[:, 0]]))[0]).shape == (30, 2)
+
+
+def test_times_are_shown_as_dates_and_exported_as_numbers():
+    rows = [f"{i},{(i + 1) % 6},2024-03-{10 + 3 * i}" for i in range(6)]
+    graph = emp.load(("ring.csv", "\n".join(["source,target,time", *rows]).encode()))[0]
+    view = plots.View.of(graph, "degree", "edge:time")
+    assert view.bound(1, 1) == "time (edge) ≤ 2024-03-13"
+    heatmap = plots.betti_heatmap(view, 1, bigraded=True)
+    assert heatmap.layout.yaxis.ticktext == ("2024-03-10", "2024-03-25")
+    assert heatmap.data[0].customdata[2][0][1] == "2024-03-16"
+    assert plots.figure_table(heatmap)["second: edge:time"][0] == 1710028800
+    figures = [plots.barcode(view, plots.Row(0)), plots.diagram(view, plots.Line()), plots.surface(view)]
+    for figure in [*figures, plots.graph_values(graph, "edge:time"), plots.subcomplex(view, (0, 5))]:
+        assert "2024-03-" in figure.to_json()
+        assert "e+09" not in figure.to_json()

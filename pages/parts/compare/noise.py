@@ -76,7 +76,7 @@ def show(choice: state.Choice, controls: DeltaGenerator) -> None:
 
 def _verdict(probe: str, found: probing.Outcome) -> str:
     change, bound = _percent(found.change), _percent(found.bound)
-    if probe != "first":
+    if probing.PROBES[probe].is_bounded:
         return f"Moves by {change}. The bound is {bound}."
     if found.jumps:
         return f"A row jumps by {change}, past {bound}."
@@ -100,7 +100,7 @@ def _is_wanted(view: View, title: str) -> bool:
 
 def _panel(view: View, probe: str, noise: float, degree: int, draw: int) -> None:
     title, help = _PANELS[probe]
-    if probe == "gril" and not _is_wanted(view, title):
+    if probing.PROBES[probe].on_raw_grades and not _is_wanted(view, title):
         return
     work = partial(probing.response, view, probe, degree, draw)
     jobs.compute(f"noise-{probe}", (view.key, degree, draw), work, "Adding noise")
@@ -115,7 +115,7 @@ def _panel(view: View, probe: str, noise: float, degree: int, draw: int) -> None
         height=figures.fit(0.5, 255, 190),
         on_click=lambda event: settings.put(v_noise=float(event["x"])),
     )
-    if probe == "first":
+    if not probing.PROBES[probe].is_bounded:
         plot, title, subtitle = plots.noisy_slice, "The row that moves most", view.bound(0, found.row)
         help = "One slice's landscape, which is a row of the EMP surface, without the noise and with it."
     else:
