@@ -32,21 +32,20 @@ def _kernel_sources(module: str) -> bytes:
 
 def _compiled(function: Function, **options: bool) -> Function:
     njit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    # numba watches only a kernel's own file, and would keep old code from the kernels that it calls. It
+    # names a cache file after the function, so other sources get another file.
+    function.__qualname__ += f"_{_kernel_sources(function.__module__ or '').hex()[:8]}"
     try:
-        lazy = njit(cache=True)(function)
+        return njit(cache=True)(function)
     except RuntimeError:  # no folder can be written, as in a read-only container
         return njit(function)
-    # numba watches only a kernel's own file, and would keep old code from the kernels that it calls.
-    if index := getattr(getattr(lazy, "_cache", None), "_cache_file", None):
-        index._source_stamp = (index._source_stamp, _kernel_sources(function.__module__))
-    return lazy
 
 
 def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
-def inner_loop(function: Function) -> Function:
+def uncounted(function: Function) -> Function:
     """A kernel that neither allocates nor returns arrays, compiled without reference counting.
 
     Counting references costs an atomic operation per array and call, which is more than the work
@@ -55,6 +54,13 @@ def inner_loop(function: Function) -> Function:
     return _compiled(function, _nrt=False)
 
 
+def inner_loop(function: Function) -> Function:
+    """The same for other kernels alone. Python must not call it: its entry, which is slow to compile, is
+    left out. A test holds the code to that.
+    """
+    return _compiled(function, _nrt=False, no_cpython_wrapper=True)
+
+
 def inlined(function: Function) -> Function:
     """An inner loop so small that a call would cost more than its body."""
-    return _compiled(function, _nrt=False, forceinline=True)
+    return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)

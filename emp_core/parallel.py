@@ -1,12 +1,17 @@
 """Work in chunks, on threads or on whichever joblib back end is active, with progress."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import pairwise
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
+from functools import partial
+from itertools import islice, pairwise
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 from joblib.parallel import get_active_backend
 
 from emp_core import progress
@@ -15,7 +20,11 @@ from emp_core.errors import InputError
 Result = TypeVar("Result")
 
 CHUNK_SECONDS = 0.1  # short enough to stop promptly, long enough to hide the cost of a task
-_WORTH_SHARING_SECONDS = 0.05  # joblib polls for results every 10 ms
+_WORTH_SHARING_SECONDS = 0.01
+_POLL_SECONDS = 0.05
+_LARGE_CELLS = 20_000  # from which a kernel's work hides the cost of a thread
+
+_cores: ContextVar[int | None] = ContextVar("cores", default=None)  # that one task may use; None for all
 
 
 def count_workers(n_jobs: int | None) -> int:
@@ -44,6 +53,50 @@ def split(seconds: np.ndarray, n_jobs: int | None = 1) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(cuts)]
 
 
+@contextmanager
+def _on_cores(count: int) -> Iterator[None]:
+    token = _cores.set(count)
+    try:
+        yield
+    finally:
+        _cores.reset(token)
+
+
+def _start(work: Callable[[], Result]) -> Future[Result]:
+    """On a daemon thread: a pool's threads would keep the process alive after Ctrl-C."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return future
+
+
+def _on_threads(
+    works: Iterable[Callable[[], Result]], workers: int, report: Callable[[int], None]
+) -> Iterator[Result]:
+    """The results in order. `report` hears how many are done, many times a second, and may raise."""
+    waiting, running, done = iter(works), set[Future[Result]](), 0
+    started: deque[Future[Result]] = deque()
+    while True:
+        for work in islice(waiting, workers - len(running)):
+            started.append(_start(work))
+            running.add(started[-1])
+        while started and started[0] not in running:
+            yield started.popleft().result()
+        if not started:
+            return
+        ended, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+        for future in ended:
+            future.result()  # an error should not wait for its turn
+        done += len(ended)
+        report(done)
+
+
 def run(
     task: Callable[..., Result],
     arguments: Iterable[tuple[Any, ...]],
@@ -51,33 +104,47 @@ def run(
     n_jobs: int | None,
     text: str,
 ) -> Iterator[Result]:
-    """`task(*each)` for `count` tuples of arguments, in order."""
-    if count <= 1 or count_workers(n_jobs) == 1:
+    """`task(*each)` for `count` tuples of arguments, in order. Tasks get the cores that are left over."""
+    workers, listener = count_workers(n_jobs), progress.current()
+    if count <= 1 or workers == 1:
+        cores = workers if shares_memory() else 1
         for done, each in enumerate(arguments):
-            with progress.stage(done / count, (done + 1) / count, text):
+            with progress.stage(done / count, (done + 1) / count, text), _on_cores(cores):
                 result = task(*each)
             yield result
-        return
+    elif shares_memory():
+        abandoned = Event()
 
-    done = 0
-    listener = progress.current()
+        def heed(fraction: float, text: str) -> None:
+            if abandoned.is_set():
+                raise progress.Stopped
 
-    def watched(task: Callable[..., Result], each: tuple[Any, ...]) -> Result:
-        # Passing on a thread's reports lets the listener stop it in the middle of a long task.
-        with progress.watch(lambda *_: listener(done / count, text)):
-            return task(*each)
+        def work(each: tuple[Any, ...]) -> Result:
+            with progress.watch(heed):
+                return _apply(task, each, max(1, workers // count))
 
-    # Arguments travel as one tuple. Dask would scatter large ones, and those are lost with their worker.
-    call = delayed(watched if shares_memory() else _apply)
+        try:
+            works = (partial(work, each) for each in arguments)
+            yield from _on_threads(works, workers, lambda done: listener(done / count, text))
+        finally:
+            abandoned.set()
+    else:
+        yield from _on_processes(task, arguments, n_jobs, lambda done: listener(done / count, text))
+
+
+def _on_processes(
+    task: Callable[..., Result],
+    arguments: Iterable[tuple[Any, ...]],
+    n_jobs: int | None,
+    report: Callable[[int], None],
+) -> Iterator[Result]:
     streams = get_active_backend(prefer="threads")[0].supports_return_generator
-    pool = Parallel(
-        n_jobs=n_jobs, prefer="threads", return_as="generator" if streams else "list", batch_size=1
-    )
-    results = pool(call(task, each) for each in arguments)
+    pool = Parallel(n_jobs=n_jobs, return_as="generator" if streams else "list", batch_size=1)
+    # Arguments travel as one tuple. Dask would scatter large ones, and those are lost with their worker.
+    results = pool(delayed(_apply)(task, each, 1) for each in arguments)
     try:
-        for result in results:
-            done += 1
-            listener(done / count, text)
+        for done, result in enumerate(results, 1):
+            report(done)
             yield result
     except (progress.Stopped, GeneratorExit):
         if streams:
@@ -86,5 +153,32 @@ def run(
         raise
 
 
-def _apply(task: Callable[..., Result], each: tuple[Any, ...]) -> Result:
-    return task(*each)
+def _apply(task: Callable[..., Result], each: tuple[Any, ...], cores: int) -> Result:
+    with _on_cores(cores):
+        return task(*each)
+
+
+def cores_for(size: float) -> int:
+    """Among how many threads to share one kernel's work on `size` cells."""
+    return 1 if size < _LARGE_CELLS else _cores.get() or cpu_count()
+
+
+def kernels(calls: Sequence[Callable[[np.ndarray], Result]], size: float) -> list[Result]:
+    """Call kernels, which cannot report, in such a way that Stop and Ctrl-C still end them.
+
+    Each gets an array `stop`, and must return soon, with anything, once `stop[0]` is set. On work of a
+    large `size` they run on other threads, while this one listens.
+    """
+    stop = np.zeros(1, np.int8)
+    if size < _LARGE_CELLS:
+        return [call(stop) for call in calls]
+    try:
+        works = (partial(call, stop) for call in calls)
+        return list(_on_threads(works, cores_for(size), lambda done: progress.report(done / len(calls))))
+    finally:
+        stop[0] = 1
+
+
+def stoppable(kernel: Callable[..., Result], *arguments: Any, size: float) -> Result:
+    """`kernel(*arguments, stop)`, called by `kernels`."""
+    return kernels([partial(kernel, *arguments)], size)[0]

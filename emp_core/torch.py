@@ -1,6 +1,7 @@
 """GRIL as a differentiable PyTorch layer. It needs the extra `torch`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from emp_core import limits
 from emp_core.data.building import as_graph
+from emp_core.data.graph import Graph
 from emp_core.errors import InputError, as_numbers, check_degrees, check_whole
 from emp_core.features.landscapes import lattice
 from emp_core.topology.bifiltration import Bifiltration
@@ -52,7 +54,7 @@ class PersGRIL(torch.nn.Module):
 
     def forward(
         self,
-        complexes: Iterable[Any],
+        complexes: Any,
         node_grades: torch.Tensor,
         edge_grades: torch.Tensor | None = None,
         triangle_grades: torch.Tensor | None = None,
@@ -61,13 +63,17 @@ class PersGRIL(torch.nn.Module):
 
         A complex is a graph, or a `Bifiltration` whose own grades are ignored. Each tensor is (cells, 2),
         with all complexes' cells end to end. A cell waits for its faces, and with no grade enters with them.
+
+        PyTorch Geometric's `Batch`, `Data` or bare edge index may stand for the list. `edge_grades` then has
+        a row for each column of the index. An edge waits for both directions, and loops are ignored.
         """
-        if hasattr(complexes, "edges"):
-            raise InputError("PersGRIL takes a batch: put a single graph or complex in a list.")
-        shapes = [self._shape(each, listed=triangle_grades is not None) for each in complexes]
+        items = _batch_items(complexes, node_grades)
+        simple, rows = zip(*map(_simplified, items), strict=True) if items else ((), ())
+        shapes = [self._shape(each, listed=triangle_grades is not None) for each in simple]
+        n_given = [len(shape.edges if own is None else own) for shape, own in zip(shapes, rows, strict=True)]
         given = [
             _split("node_grades", node_grades, [len(shape.grades[0]) for shape in shapes]),
-            _split("edge_grades", edge_grades, [len(shape.edges) for shape in shapes]),
+            list(map(_merged, _split("edge_grades", edge_grades, n_given), rows)),
             _split("triangle_grades", triangle_grades, [len(shape.sides) for shape in shapes]),
         ]
         if not shapes:
@@ -95,6 +101,45 @@ class PersGRIL(torch.nn.Module):
             moved = change[found.cells, np.arange(2)] * nodes.new_tensor(found.slopes)
             results.append(nodes.new_tensor(found.values) + moved.sum(dim=-1))
         return torch.stack(results)
+
+
+def _has_edge_index(item: Any) -> bool:
+    return torch.is_tensor(getattr(item, "edge_index", None))
+
+
+def _batch_items(complexes: Any, node_grades: torch.Tensor) -> list[Any]:
+    if torch.is_tensor(complexes):
+        return [SimpleNamespace(edge_index=complexes, num_nodes=len(node_grades))]
+    if _has_edge_index(complexes):
+        return complexes.to_data_list() if hasattr(complexes, "to_data_list") else [complexes]
+    if hasattr(complexes, "edges"):
+        raise InputError("PersGRIL takes a batch: put a single graph or complex in a list.")
+    return list(complexes)
+
+
+def _simplified(item: Any) -> tuple[Any, np.ndarray | None]:
+    """For an item with an edge index, its simple graph and each column's edge in it, or -1 for a loop."""
+    if not _has_edge_index(item):
+        return item, None
+    index, n = item.edge_index.cpu().numpy(), item.num_nodes
+    if (
+        index.ndim != 2
+        or len(index) != 2
+        or index.dtype.kind not in "iu"
+        or ((index < 0) | (index >= n)).any()
+    ):
+        raise InputError(f"An edge index must have two rows of whole numbers from 0 to {n - 1}.")
+    is_edge, rows = index[0] != index[1], np.full(index.shape[1], -1)
+    edges, rows[is_edge] = np.unique(np.sort(index.T[is_edge], axis=1), axis=0, return_inverse=True)
+    return Graph(range(n), edges.astype(np.int32)), rows
+
+
+def _merged(grades: torch.Tensor | None, rows: np.ndarray | None) -> torch.Tensor | None:
+    if grades is None or rows is None:
+        return grades
+    places = torch.as_tensor(rows + 1, device=grades.device)[:, None].expand(-1, 2)  # loops go to a spare row
+    merged = grades.new_full((rows.max(initial=-1) + 2, 2), -np.inf)
+    return merged.scatter_reduce(0, places, grades, "amax")[1:]
 
 
 def _split(name: str, grades: torch.Tensor | None, counts: list[int]) -> Sequence[Any]:

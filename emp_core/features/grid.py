@@ -213,7 +213,7 @@ class Grid:
                 cells, offsets = graded(data, functions[1:], cliques, self.scale, present)
                 yield to_levels(cells, list(self.reaches[1:])), offsets
         else:
-            cells, offsets = graded(data, functions, cliques, self.scale)
+            cells, offsets = graded(data, functions, cliques, self.scale, axes=self.oriented)
             cells = to_levels(cells, list(self.reaches))
             for layer in layers:
                 yield _plane(cells, layer), offsets

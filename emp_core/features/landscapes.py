@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from emp_core import limits
+from emp_core import limits, parallel
 from emp_core.errors import InputError, check_whole
 from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.jit import kernel
@@ -45,18 +45,20 @@ def _write_small(
     stepped: bool,
     most: tuple[int, int],
     out: np.ndarray,
+    stop: np.ndarray,
 ) -> int:
     """The loop of `Landscapes.write` without the GIL. Returns how many graphs it did within the limits."""
     most_triangles, most_bytes = most
     for graph in range(len(out)):
         cells = part(batch, offsets, graph)
         for index, degree in enumerate(degrees):
-            filled = fill_cliques(cells, most_triangles) if degree else cells
+            filled = fill_cliques(cells, most_triangles, stop) if degree else cells
             if len(filled.faces[2]) > most_triangles:
                 return graph
-            module = split(present(filled, degree)[0], axes[0], axes[1], degree)
+            minimal, syzygies = present(filled, degree, stop)
+            module = split(minimal, syzygies, axes[0], axes[1], degree)
             out[graph, index] = 0.0
-            if not short_worm_landscapes(module, centers, ell, stepped, most_bytes, out[graph, index]):
+            if not short_worm_landscapes(module, centers, ell, stepped, most_bytes, stop, out[graph, index]):
                 return graph
     return len(out)
 
@@ -106,8 +108,9 @@ class Landscapes(PlacedFeatures):
         if self.ell <= 2 and len(out) > 1 and self.seconds(np.diff(offsets, axis=0).sum(axis=1)).sum() < 1:
             worm = int(self.ell), is_stepped(self.ell, self.worm)
             degrees, most = np.array(self.degrees, np.int64), (limits.TRIANGLES, limits.GRIL_BYTES)
-            done = _write_small(batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out)
+            given = batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out
+            done = parallel.stoppable(_write_small, *given, size=batch.size)
         for graph in range(done, len(out)):
             for index, degree in enumerate(self.degrees):
-                module, _ = module_of(part(batch, offsets, graph), axes, degree)
+                module = module_of(part(batch, offsets, graph), axes, degree)
                 out[graph, index] = landscapes(module, centers, self.ranks, self.ell, self.worm)

@@ -10,6 +10,10 @@ def _tolerances(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return RELATIVE * (high - low) + _ROUNDING * np.maximum(abs(low), abs(high))
 
 
+_MANY = 100_000
+_HASH_BITS = 22
+
+
 def tolerance(values: np.ndarray) -> float:
     return float(_tolerances(values.min(), values.max())) if len(values) else 0.0
 
@@ -31,8 +35,24 @@ def distinct(ascending: np.ndarray, within: float) -> np.ndarray:
 
 
 def merge_ties(values: np.ndarray, within: float) -> np.ndarray:
-    kept = distinct(np.sort(values), within)
-    return values if len(kept) == len(values) else kept[np.searchsorted(kept, values)]
+    ascending = np.sort(values)
+    kept = distinct(ascending, within)
+    if len(kept) == len(values):
+        return values
+    if len(values) < _MANY or len(kept) < 0.9 * len(values):
+        return kept[np.searchsorted(kept, values)]
+    # Searching for millions of values is slow. Few move, and a table of their hashes picks those out.
+    may_move, merged = np.zeros(2**_HASH_BITS, bool), values.copy()
+    may_move[_hashes(ascending[:-1][np.diff(ascending) <= within])] = True
+    moving = np.flatnonzero(may_move[_hashes(values)])
+    merged[moving] = kept[np.searchsorted(kept, values[moving])]
+    return merged
+
+
+def _hashes(values: np.ndarray) -> np.ndarray:
+    return ((values + 0.0).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> (64 - _HASH_BITS)).view(
+        np.int64
+    )
 
 
 def merge_in_each(values: np.ndarray, starts: np.ndarray) -> None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from emp_core import parallel
+from emp_core.topology.classes import FULL, Classes, new_classes
 from emp_core.topology.cliques import with_triangles
 from emp_core.topology.complexes import Complex, to_ranks
 from emp_core.topology.persistence import (
@@ -11,11 +13,8 @@ from emp_core.topology.persistence import (
     CELL,
     CREATOR,
     DEATH,
-    FULL,
     KILLER,
-    Classes,
     Sweep,
-    new_classes,
     slice_bars,
     sort_cells,
 )
@@ -49,7 +48,7 @@ def reduce_sweep(sweep: Sweep, degree: int) -> tuple[np.ndarray, Classes]:
     while counts[1] == FULL:
         pool_size *= 4
         classes = new_classes(n_edges, pool_size)
-        counts = slice_bars(sweep, 0, int(degree), parent, classes, found)
+        counts = parallel.stoppable(slice_bars, sweep, 0, int(degree), parent, classes, found, size=n_edges)
     return found[degree, : counts[degree]], classes
 
 

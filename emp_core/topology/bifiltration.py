@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from emp_core import limits
 from emp_core.errors import InputError, as_numbers, check_whole
+from emp_core.topology import exchange
 from emp_core.topology.barcode import Barcode, barcode_of
 from emp_core.topology.cliques import list_triangles, with_triangles
 from emp_core.topology.complexes import Complex, from_levels, to_levels, to_ranks, triangle_vertices
@@ -55,7 +56,7 @@ class Bifiltration:
         self.signs = np.array(signs)
         self.tolerances = np.array(tolerances)
         self.names = range(len(cells.grades[0])) if names is None else names
-        self._modules: dict[int, tuple[Module, np.ndarray]] = {}
+        self._modules: dict[int, Module] = {}
         self._listed = self._reduced = None if cells.cliques else cells
 
     @classmethod
@@ -63,6 +64,24 @@ class Bifiltration:
         """From simplices such as [[0], [1], [0, 1]], in any order, and one (x, y) grade for each."""
         cells, names = complex_of(simplices, grades)
         return cls(cells, names=names)
+
+    @classmethod
+    def from_gudhi(cls, first: Any, second: Any) -> Bifiltration:
+        """From two `gudhi.SimplexTree`s on the same simplices, whose filtrations are the two grades."""
+        return cls.from_simplices(*exchange.from_gudhi(first, second))
+
+    @classmethod
+    def from_multipers(cls, tree: Any) -> Bifiltration:
+        """From a `multipers.SimplexTreeMulti` with two parameters and one grade a simplex."""
+        return cls.from_simplices(*exchange.from_multipers(tree))
+
+    def to_gudhi(self) -> tuple[Any, Any]:
+        """A `gudhi.SimplexTree` for each axis, on the vertices' positions. A descending axis is negated."""
+        return exchange.to_gudhi(self.with_all_triangles())
+
+    def to_multipers(self) -> Any:
+        """A `multipers.SimplexTreeMulti` on the vertices' positions. A descending axis is negated."""
+        return exchange.to_multipers(self.with_all_triangles())
 
     def __repr__(self) -> str:
         return f"Bifiltration({len(self.names)} vertices, {len(self.edges)} edges)"
@@ -186,27 +205,25 @@ class Bifiltration:
         return barcode_of(self.cells, times, degree, 1e-14 * largest if np.all(direction) else 0.0)
 
     def reduced(self) -> Complex:
-        """A complex with the same module and listed triangles, but without dominated edges."""
+        """A complex with the same module and listed triangles, where only the edges that matter enter."""
         if self._reduced is None:
             leveled, axes = to_ranks(self.cells)
             leveled = with_triangles(leveled)
             self._reduced = leveled.regraded(*(from_levels(levels, axes) for levels in leveled.grades))
         return self._reduced
 
-    def _module(self, degree: int) -> tuple[Module, np.ndarray]:
+    def module(self, degree: int) -> Module:
+        """The minimal presentation of the homology, with oriented grades."""
         check_whole("degree", degree, 0, 1)
         if degree not in self._modules:
-            leveled, axes = to_ranks(self.cells)
-            module, syzygies = module_of(leveled, axes, degree)
-            self._modules[degree] = module, from_levels(syzygies, axes)
+            self._modules[degree] = module_of(*to_ranks(self.cells), degree)
         return self._modules[degree]
 
     def bigraded_betti(self, degree: int = 1) -> BigradedBetti:
         """Where classes are born, where they die or merge, and where those deaths overlap."""
-        module, syzygies = self._module(degree)
-        return BigradedBetti(
-            module.generators * self.signs, module.relations * self.signs, syzygies * self.signs
-        )
+        module = self.module(degree)
+        syzygies = module.syzygies[np.isfinite(module.syzygies[:, 0])]
+        return BigradedBetti(*(each * self.signs for each in (module.generators, module.relations, syzygies)))
 
     def gril(
         self, centers: ArrayLike, degree: int = 1, ranks: int = 5, ell: int = 2, worm: str = "band"
@@ -221,7 +238,7 @@ class Bifiltration:
         limits.check_limit(
             "bytes of GRIL values", 8 * len(points) * ranks, limits.FEATURE_BYTES, "Use fewer centers."
         )
-        return landscapes.landscapes(self._module(degree)[0], points, ranks, ell, worm)
+        return landscapes.landscapes(self.module(degree), points, ranks, ell, worm)
 
     def gril_gradient(
         self, centers: ArrayLike, degree: int = 1, ranks: int = 5, ell: int = 2, worm: str = "band"
@@ -242,5 +259,5 @@ class Bifiltration:
         if as_numbers("width", width, ()) < 0:
             raise InputError(f"A worm's width cannot be negative, and {width} is.")
         return landscapes.generalized_rank(
-            self._module(degree)[0], self.orient(center, "center"), width, ell, worm
+            self.module(degree), self.orient(center, "center"), width, ell, worm
         )

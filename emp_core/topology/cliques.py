@@ -1,15 +1,17 @@
-"""The triangles of a clique complex, after removing the edges that cannot change its homology."""
+"""The triangles of a clique complex, all of them or just those that its module needs."""
 
 import numpy as np
-from numba import bool_
+from numba import bool_, int64
 
-from emp_core import limits
-from emp_core.functions.adjacency import group_by, upward_adjacency, visit_triangles
-from emp_core.jit import inlined, inner_loop, kernel
+from emp_core import limits, parallel
+from emp_core.functions.adjacency import Adjacency, adjacency, group_by, upward_adjacency, visit_triangles
+from emp_core.functions.bits import has, words_for
+from emp_core.jit import inner_loop, kernel
 from emp_core.topology.complexes import NEVER, Complex
+from emp_core.topology.lunes import join_by_edges, join_by_nodes, new_edge_rows, new_node_rows
 
-_PASSES = 8
-_BLOCK = 64  # neighbors compared at once, without branches
+_DENSE = 3  # edges a node, from which lunes can pay for their tables
+_TABLE_BYTES_AN_EDGE = 256
 
 
 @kernel
@@ -29,61 +31,117 @@ def sort_by_level(levels: np.ndarray, major: int) -> np.ndarray:
     return final
 
 
-@inlined
-def _late_block(xs: np.ndarray, ys: np.ndarray, due_x: np.ndarray, due_y: np.ndarray, start: int) -> bool:
-    late = False
-    for offset in range(_BLOCK):
-        z = np.uint64(start + offset)
-        late |= (xs[z] > due_x[z]) | (ys[z] > due_y[z])
-    return late
-
-
 @inner_loop
-def _is_dominated(
-    xs: np.ndarray, ys: np.ndarray, u: int, v: int, due_x: np.ndarray, due_y: np.ndarray
-) -> bool:
-    """Whether some w is joined to u and v by uv's grade, and to each common neighbor z when that is due."""
-    x, y, width = xs[u, v], ys[u, v], xs.shape[1]
-    for z in range(width):
-        due_x[z] = max(x, xs[u, z], xs[v, z])
-        due_y[z] = max(y, ys[u, z], ys[v, z])
-    trouble = 0  # where the last candidate failed, the next is likely to fail too
-    for w in range(len(xs)):
-        if due_x[w] != x or due_y[w] != y or w == u or w == v:  # noqa: SIM109
-            continue
-        for _ in range(width // _BLOCK):
-            if _late_block(xs[w], ys[w], due_x, due_y, trouble):
+def _node_axis(cells: Complex) -> int:
+    """An axis on which every edge enters with its later end, or -1."""
+    vertices, levels, edges = cells.grades[0], cells.grades[1], cells.faces[1]
+    for axis in range(2):
+        for edge in range(len(edges)):
+            later = max(vertices[edges[edge, 0], axis], vertices[edges[edge, 1], axis])
+            if levels[edge, axis] != later and levels[edge, axis] != NEVER:
                 break
-            trouble = trouble + _BLOCK if trouble + _BLOCK < width else 0
         else:
-            return True
-    return False
+            return axis
+    return -1
 
 
 @kernel
-def _remove_dominated(n_vertices: int, edges: np.ndarray, levels: np.ndarray, major: int) -> int:
-    """Give filtration-dominated edges the level NEVER, latest first (Alonso, Kerber and Pritam 2023).
+def _edges_to(graph: Adjacency, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
+    """The edge from each tail to its head."""
+    n = len(graph.starts) - 1
+    (starts, order), edge_to, found = group_by(tails, n), np.empty(n, np.int32), np.empty_like(tails)
+    for node in range(n):
+        for slot in range(graph.starts[node], graph.starts[node + 1]):
+            edge_to[graph.neighbors[slot]] = graph.edges[slot]
+        for slot in range(starts[node], starts[node + 1]):
+            found[order[slot]] = edge_to[heads[order[slot]]]
+    return found
 
-    Returns how many edges are left.
+
+@kernel
+def _lune_triangles(
+    cells: Complex, axis: int, order: np.ndarray, limit: int, stop: np.ndarray
+) -> tuple[np.ndarray, list[int]]:
+    """For each edge in order, the apex of the triangle that it cancels against, or -1. Then the other
+    triangles, each as its edge's position and its apex. `axis` is that of `_node_axis`.
     """
-    order = sort_by_level(levels, major)
-    width = (n_vertices + _BLOCK - 1) // _BLOCK * _BLOCK
-    xs, ys = np.full((n_vertices, width), NEVER, np.int32), np.full((n_vertices, width), NEVER, np.int32)
-    for u in range(n_vertices):
-        xs[u, u] = ys[u, u] = 0
-    for edge in order:
-        u, v = edges[edge, 0], edges[edge, 1]
-        xs[u, v] = xs[v, u] = levels[edge, 0]
-        ys[u, v] = ys[v, u] = levels[edge, 1]
-    due_x, due_y = np.empty(width, np.int32), np.empty(width, np.int32)
-    removed = 0
+    n, edges, levels = len(cells.grades[0]), cells.faces[1], cells.grades[1]
+    nodes, number = sort_by_level(cells.grades[0], max(axis, 0)), np.empty(n, np.int32)
+    rows, apexes = np.empty(len(nodes), np.int32), np.empty(n + 1, np.int32)
+    for position, node in enumerate(nodes):
+        number[node], rows[position] = position, cells.grades[0][node, max(axis, 0)]
+    by_nodes = new_node_rows(rows if axis >= 0 else rows[:0])
+    by_edges = new_edge_rows(0 if axis >= 0 else len(nodes))
+    partners, others = np.full(len(order), -1, np.int32), [0] * 0
+    for position, edge in enumerate(order):
+        u, v = int64(number[edges[edge, 0]]), int64(number[edges[edge, 1]])
+        if axis >= 0:
+            count, cancels = join_by_nodes(by_nodes, u, v, apexes)
+        else:
+            count, cancels = join_by_edges(by_edges, u, v, int64(levels[edge, 0]), apexes)
+        if cancels:
+            partners[position] = nodes[apexes[0]]
+        for i in range(cancels, count):
+            others.append(position)
+            others.append(nodes[apexes[i]])
+        if stop[0] or len(others) > 2 * limit:
+            break
+    return partners, others
+
+
+@kernel
+def _collapse(cells: Complex, axis: int, limit: int, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The edges' levels and the triangles' sides of a small subcomplex with the same module.
+
+    An edge and the triangle that it cancels against are both left out, unless a triangle that stays has
+    that edge. Going from the last edge to the first settles this in one pass.
+    """
+    n, edges = len(cells.grades[0]), cells.faces[1]
+    order = sort_by_level(cells.grades[1], 1 - max(axis, 0))
+    partners, others = _lune_triangles(cells, axis, order, limit, stop)
+    levels, needed = np.full((len(edges), 2), NEVER, np.int32), np.zeros((n, words_for(n)), np.int64)
+    kept, triangles = [0] * 0, [0] * 0  # a triangle is its edge's place in `kept`, and its apex
     for position in range(len(order) - 1, -1, -1):
-        edge = order[position]
+        edge, before = order[position], len(triangles)
         u, v = edges[edge, 0], edges[edge, 1]
-        if _is_dominated(xs, ys, u, v, due_x, due_y):
-            xs[u, v] = xs[v, u] = ys[u, v] = ys[v, u] = levels[edge, 0] = levels[edge, 1] = NEVER
-            removed += 1
-    return len(order) - removed
+        while len(others) and others[-2] == position:
+            triangles.append(len(kept))
+            triangles.append(others.pop())
+            others.pop()
+        if partners[position] >= 0:
+            if len(triangles) == before and not has(needed[u], v) and not has(needed[v], u):
+                continue
+            triangles.append(len(kept))
+            triangles.append(partners[position])
+        for slot in range(before + 1, len(triangles), 2):
+            apex = triangles[slot]
+            needed[u, apex >> 6] |= 1 << (apex & 63)
+            needed[v, apex >> 6] |= 1 << (apex & 63)
+        kept.append(edge)
+        levels[edge, 0], levels[edge, 1] = cells.grades[1][edge, 0], cells.grades[1][edge, 1]
+    return levels, _sides_of(n, edges, kept, triangles)
+
+
+@kernel
+def _sides_of(n_vertices: int, edges: np.ndarray, kept: list[int], triangles: list[int]) -> np.ndarray:
+    """The sides of `_collapse`'s triangles, earliest first."""
+    ends, count = np.empty((len(kept), 2), np.int32), len(triangles) // 2
+    for place, edge in enumerate(kept):
+        ends[place, 0], ends[place, 1] = edges[edge, 0], edges[edge, 1]
+    sides, corners = np.empty((count, 3), np.int32), np.empty((3, count), np.int32)
+    for i in range(count):
+        place, apex = triangles[-2 * i - 2], triangles[-2 * i - 1]
+        sides[i, 2], corners[0, i], corners[1, i], corners[2, i] = (
+            kept[place],
+            ends[place, 0],
+            ends[place, 1],
+            apex,
+        )
+    graph = adjacency(n_vertices, ends)
+    for end in range(2):
+        for i, place in enumerate(_edges_to(graph, corners[end], corners[2])):
+            sides[i, end] = kept[place]
+    return sides
 
 
 @kernel
@@ -109,20 +167,17 @@ def _list_triangles(n_vertices: int, edges: np.ndarray, levels: np.ndarray, limi
 
 
 @kernel
-def fill_cliques(cells: Complex, limit: int) -> Complex:
+def fill_cliques(cells: Complex, limit: int, stop: np.ndarray) -> Complex:
     """`with_triangles` for kernels. The caller must check the number of triangles against `limit`."""
     if not cells.cliques:
         return cells
     n, edges, levels = len(cells.grades[0]), cells.faces[1], cells.grades[1]
-    if len(edges) > 3 * n and n * n < 64 * len(edges):  # dense enough to pay for n x n tables
-        levels = levels.copy()
-        before = len(edges)
-        for attempt in range(_PASSES):  # which axis should lead depends on the functions, so take turns
-            left = _remove_dominated(n, edges, levels, attempt % 2)
-            if left <= 3 * n or (attempt > 0 and left > 0.9 * before):
-                break
-            before = left
-    sides = _list_triangles(n, edges, levels, limit)
+    axis = _node_axis(cells) if len(edges) > _DENSE * n else -1
+    table_bytes = n * n * 4 if axis < 0 else n * n // 8
+    if len(edges) > _DENSE * n and table_bytes < _TABLE_BYTES_AN_EDGE * len(edges):
+        levels, sides = _collapse(cells, axis, limit, stop)
+    else:
+        sides = _list_triangles(n, edges, levels, limit)
     listed = len(sides) if len(sides) <= limit else 0
     triangle_levels = np.empty((listed, 2), np.int32)
     for triangle in range(listed):
@@ -149,6 +204,8 @@ def list_triangles(n_vertices: int, edges: np.ndarray, present: np.ndarray) -> n
 
 def with_triangles(cells: Complex) -> Complex:
     """A leveled complex with the same module, whose triangles are listed."""
-    filled = fill_cliques(cells, limits.TRIANGLES)
+    filled = parallel.stoppable(
+        fill_cliques, cells, limits.TRIANGLES, size=cells.size if cells.cliques else 0
+    )
     check_triangles(len(filled.faces[2]))
     return filled

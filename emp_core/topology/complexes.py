@@ -33,6 +33,11 @@ class Complex(NamedTuple):
         """Each triangle's three edges."""
         return self.faces[2]
 
+    @property
+    def size(self) -> int:
+        """The number of listed cells."""
+        return sum(map(len, self.grades))
+
     def regraded(self, *grades: np.ndarray) -> "Complex":
         return self._replace(grades=grades)
 
@@ -47,7 +52,7 @@ class Complex(NamedTuple):
 def unit_complex(n_vertices: int, edges: np.ndarray, cliques: bool) -> Complex:
     """A graph as a complex in which every grade is 0."""
     grades = tuple(np.zeros((count, 2)) for count in (n_vertices, len(edges), 0))
-    return Complex(grades, (NO_FACES, edges, np.empty((0, 3), np.int32)), cliques)
+    return Complex(grades, (NO_FACES, np.array(edges), np.empty((0, 3), np.int32)), cliques)
 
 
 def _cut(tables: tuple[np.ndarray, ...], first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -107,6 +112,18 @@ def from_levels(levels: np.ndarray, axes: list[np.ndarray]) -> np.ndarray:
         np.append(axis, np.inf).take(level, mode="clip") for axis, level in zip(axes, levels.T, strict=True)
     ]
     return np.column_stack(columns)
+
+
+def entering(cells: Complex) -> Complex:
+    """A leveled complex without the cells that never enter."""
+    grades, faces, place = [], [], None
+    for levels, own in zip(cells.grades, cells.faces, strict=True):
+        kept = np.flatnonzero(levels[:, 0] != NEVER)
+        grades.append(levels[kept])
+        faces.append(own if place is None else place[own[kept]])
+        place = np.empty(len(levels), np.int32)
+        place[kept] = np.arange(len(kept))
+    return Complex(tuple(grades), tuple(faces), cells.cliques)
 
 
 def triangle_vertices(edges: np.ndarray, sides: np.ndarray) -> np.ndarray:

@@ -15,8 +15,9 @@ from emp_core.functions.adjacency import label_components
 from emp_core.jit import kernel
 from emp_core.topology.barcode import Barcode, reduce_sweep, sweep_by_time
 from emp_core.topology.bifiltration import Bifiltration
+from emp_core.topology.classes import Classes, write_terms
 from emp_core.topology.complexes import Complex
-from emp_core.topology.persistence import CELL, CREATOR, FACES, KILLER, Classes, Sweep
+from emp_core.topology.persistence import CELL, CREATOR, FACES, KILLER, Sweep
 from emp_core.topology.trees import Loop, Trees
 
 _SEARCH_STEPS = 20_000  # spent on shortening a basis; enough to make it the shortest on small graphs
@@ -45,10 +46,10 @@ def add_if_independent(echelon: dict[int, Class], vector: Class) -> Class:
 @kernel
 def _pass_on(classes: Classes, signatures: np.ndarray) -> None:
     """Give each edge the exclusive or of the signatures of the older edges that its class is the sum of."""
+    terms = np.empty(len(signatures), np.int32)
     for edge in range(len(signatures)):
-        if not classes.alive[edge]:
-            for slot in range(classes.start[edge], classes.start[edge] + classes.length[edge]):
-                signatures[edge] ^= signatures[classes.pool[slot]]
+        for older in terms[: write_terms(classes, edge, terms)]:
+            signatures[edge] ^= signatures[older]
 
 
 class Holes:
@@ -61,9 +62,12 @@ class Holes:
     def __init__(self, sweep: Sweep) -> None:
         _, classes = reduce_sweep(sweep, 1)
         self.rows = sweep.edges[:, CELL].copy()
-        self.living = np.flatnonzero(classes.alive)
+        self.living = np.flatnonzero(
+            np.unpackbits(classes.living.astype("<i8").view(np.uint8), bitorder="little")
+        )
         self._trees = Trees(len(sweep.vertices), sweep.edges[:, FACES:].copy())
         self._n_vertices, self._sums = len(sweep.vertices), classes
+        self._terms = np.empty(len(self.rows), np.int32)
         self._known = {edge: Class([edge]) for edge in self.living.tolist()}
         self._signatures = np.zeros(len(self.rows), np.int64)
         self._signatures[self.living] = np.frombuffer(
@@ -84,7 +88,7 @@ class Holes:
         waiting = [edge for edge in edges if edge not in known]
         while waiting:
             edge = waiting[-1]
-            older = self._marked(sums.pool[sums.start[edge] : sums.start[edge] + sums.length[edge]])
+            older = self._marked(self._terms[: write_terms(sums, edge, self._terms)])
             if unknown := [each for each in older if each not in known]:
                 waiting += unknown
             else:

@@ -63,7 +63,7 @@ def _link(forest: _Forest, u: int, v: int, row: int, total: np.ndarray) -> None:
 
 @kernel
 def closed_cycles(
-    n_vertices: int, edges: np.ndarray, levels: np.ndarray, with_coordinates: bool
+    n_vertices: int, edges: np.ndarray, levels: np.ndarray, with_coordinates: bool, stop: np.ndarray
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """The levels of the basis cycle that each edge closes, or NEVER, and each edge's coordinates.
 
@@ -82,4 +82,6 @@ def closed_cycles(
             cycles[edge, 0], cycles[edge, 1], coordinates[edge] = closing, levels[edge, 1], total
         if closing > row:
             _link(forest, u, v, row, coordinates[edge])
+        if stop[0]:
+            break
     return cycles, coordinates

@@ -12,7 +12,7 @@ from emp_core.data.dataset import Dataset, offsets
 from emp_core.data.graph import Graph
 from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.distances import Joins
-from emp_core.functions.registry import Function, check_combination, in_order
+from emp_core.functions.registry import Function, Named, check_combination, in_order
 from emp_core.functions.ties import merge_ties
 from emp_core.functions.values import collection_values, computed
 from emp_core.jit import kernel
@@ -42,7 +42,7 @@ def _of_pairs(found: Sequence[tuple[np.ndarray, Any]]) -> Values:
 def _values(data: Dataset, function: Function, n_jobs: int | None = None) -> Values:
     if function.domain == "pair":
         return _of_pairs(computed(data, function, n_jobs))
-    oriented = function.sign * collection_values(data, function.base, n_jobs)
+    oriented = function.sign * collection_values(data, function, n_jobs)
     if function.domain == "cell":
         return Values(oriented, np.array([len(function.compute(graph)) for graph in data]), [])
     return Values(oriented, data.sizes[:, 0 if function.domain == "node" else 1], [])
@@ -151,15 +151,19 @@ def graded(
     cliques: bool = True,
     scale: str = "dataset",
     times: np.ndarray | None = None,
+    axes: Sequence[np.ndarray] | None = None,
 ) -> tuple[Complex, np.ndarray]:
     """All graphs as one batch of complexes with oriented grades, and the batch's offsets.
 
     Under an edge function, vertices have the grade minus infinity: they are there from the start.
-    `times` takes the place of the oriented values of the node function that `alpha` follows.
+    `times` takes the place of the oriented values of the node function that `alpha` follows. With a
+    grid's oriented `axes`, the nodes that a distance never reaches enter at the end of their axis.
     """
     values = []
-    for function in in_order(functions):
+    for axis, function in enumerate(in_order(functions)):
         own = _values(data, function)
+        if axes is not None and scale == "dataset":
+            own = own._replace(oriented=function.unreached_at_end(data, own.oriented, axes[axis]))
         if times is None:
             values.append(_scaled(own, function, scale))
         elif function.order:
@@ -169,14 +173,17 @@ def graded(
     return _assembled(data, functions, values, cliques)
 
 
-def bifiltration(graph: Graph | nx.Graph, first: str, second: str, cliques: bool = True) -> Bifiltration:
+def bifiltration(graph: Graph | nx.Graph, first: Named, second: Named, cliques: bool = True) -> Bifiltration:
     """The bifiltration of a graph by two functions, with grades in the functions' own units."""
-    functions = check_combination((first, second))
-    cells, _ = graded(Dataset([as_graph(graph)]), functions, cliques)
+    data = Dataset([as_graph(graph)])
+    functions = check_combination((first, second), data)
+    cells, _ = graded(data, functions, cliques)
     tolerances = []
     for axis, function in enumerate(functions):
         if function.domain == "edge":
             cells.grades[0][:, axis] = cells.grades[1][:, axis].min() if len(cells.edges) else 0.0
-        values = np.concatenate([grades[:, axis] for grades in cells.grades])
-        tolerances.append(function.tolerance(values))
+        extremes = [
+            end(grades[:, axis]) for grades in cells.grades if len(grades) for end in (np.min, np.max)
+        ]
+        tolerances.append(function.tolerance(np.array(extremes)))
     return Bifiltration(cells, [function.sign for function in functions], tolerances)

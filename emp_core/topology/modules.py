@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import int32
 
+from emp_core import parallel
 from emp_core.functions.adjacency import group_by
 from emp_core.jit import kernel
 from emp_core.topology.cliques import with_triangles
-from emp_core.topology.complexes import Complex
+from emp_core.topology.complexes import NEVER, Complex
 from emp_core.topology.persistence import find_root
 from emp_core.topology.presentation import Presentation, present
 
@@ -18,6 +19,7 @@ class Module(NamedTuple):
 
     generators: np.ndarray
     relations: np.ndarray
+    syzygies: np.ndarray  # one for each relation, in its block; infinite for none
     starts: np.ndarray
     members: np.ndarray
     generator_starts: np.ndarray
@@ -29,12 +31,13 @@ class Module(NamedTuple):
 def _grades_at(levels: np.ndarray, order: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     grades = np.empty((len(order), 2))
     for i in range(len(order)):
-        grades[i, 0], grades[i, 1] = xs[levels[order[i], 0]], ys[levels[order[i], 1]]
+        x, y = levels[order[i], 0], levels[order[i], 1]
+        grades[i, 0], grades[i, 1] = (np.inf, np.inf) if y == NEVER else (xs[x], ys[y])
     return grades
 
 
 @kernel
-def split(minimal: Presentation, xs: np.ndarray, ys: np.ndarray, degree: int) -> Module:
+def split(minimal: Presentation, syzygies: np.ndarray, xs: np.ndarray, ys: np.ndarray, degree: int) -> Module:
     n, starts, members = len(minimal.generators), minimal.starts, minimal.members
     parent, blocks = np.empty(n, np.int32), np.empty(len(minimal.relations), np.int32)
     for generator in range(n):
@@ -61,6 +64,7 @@ def split(minimal: Presentation, xs: np.ndarray, ys: np.ndarray, degree: int) ->
     return Module(
         _grades_at(minimal.generators, generators, xs, ys),
         _grades_at(minimal.relations, relations, xs, ys),
+        _grades_at(syzygies, relations, xs, ys),
         new_starts,
         new_members,
         generator_starts,
@@ -69,10 +73,11 @@ def split(minimal: Presentation, xs: np.ndarray, ys: np.ndarray, degree: int) ->
     )
 
 
-def module_of(leveled: Complex, axes: list[np.ndarray], degree: int) -> tuple[Module, np.ndarray]:
-    """The homology of a leveled complex whose levels stand for these grades, and its syzygies' levels."""
-    minimal, syzygies = present(with_triangles(leveled) if degree else leveled, int(degree))
-    return split(minimal, axes[0], axes[1], int(degree)), syzygies
+def module_of(leveled: Complex, axes: list[np.ndarray], degree: int) -> Module:
+    """The homology of a leveled complex whose levels stand for these grades."""
+    cells = with_triangles(leveled) if degree else leveled
+    minimal, syzygies = parallel.stoppable(present, cells, int(degree), size=cells.size)
+    return split(minimal, syzygies, axes[0], axes[1], int(degree))
 
 
 @kernel
@@ -87,3 +92,8 @@ def block_of(module: Module, index: int) -> Presentation:
         starts,
         module.members[module.starts[first] : module.starts[last]],
     )
+
+
+@kernel
+def syzygies_of(module: Module, index: int) -> np.ndarray:
+    return module.syzygies[module.relation_starts[index] : module.relation_starts[index + 1]]

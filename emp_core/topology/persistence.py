@@ -2,8 +2,7 @@
 
 H0 is union-find with the elder rule. For H1, an edge that closes a cycle gives birth to a class, and
 every edge keeps its cycle's class as a sum of living classes. A triangle whose three sums do not cancel
-kills the youngest class left over, which from then on stands for the sum of the others. Sums that
-mention a dead class are rewritten only when they are next needed, as paths are in union-find.
+kills the youngest class left over.
 """
 
 from typing import NamedTuple
@@ -11,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from emp_core.functions.adjacency import group_by
-from emp_core.jit import inlined, inner_loop, kernel
+from emp_core.functions.bits import flip, has
+from emp_core.jit import inlined, inner_loop, kernel, uncounted
+from emp_core.topology.classes import DEATHS, FULL, NONE, Classes, relate, restart
 from emp_core.topology.complexes import Complex
 
 ROW, COLUMN, CELL, FACES = 0, 1, 2, 3  # fields of a cell in a Sweep; its faces come last
 BIRTH, DEATH, CREATOR, KILLER = 0, 1, 2, 3  # fields of a bar
-FULL = -1  # the pool of sums ran out
-_SEEN, _ODD = 2, 3
 
 
 class Sweep(NamedTuple):
@@ -27,20 +26,6 @@ class Sweep(NamedTuple):
     edges: np.ndarray
     triangles: np.ndarray
     n_columns: int
-
-
-class Classes(NamedTuple):
-    """Each edge's class is the sum of the classes born at the edges pool[start : start + length]."""
-
-    start: np.ndarray
-    length: np.ndarray
-    alive: np.ndarray
-    checked: np.ndarray  # the number of deaths when the sum was last known to be up to date
-    parity: np.ndarray  # of the sum being added up, whose terms so far are in `terms`
-    terms: np.ndarray
-    stack: np.ndarray
-    cursor: np.ndarray
-    pool: np.ndarray
 
 
 @kernel
@@ -85,12 +70,6 @@ def sort_cells(cells: Complex, n_columns: int) -> Sweep:
     return Sweep(vertices, edges, _in_order(cells.grades[2], cells.faces[2], position, order)[0], n_columns)
 
 
-@kernel
-def new_classes(n_edges: int, pool_size: int) -> Classes:
-    table, pool = np.zeros((8, n_edges), np.int32), np.empty(n_edges + pool_size, np.int32)
-    return Classes(table[0], table[1], table[2], table[3], table[4], table[5], table[6], table[7], pool)
-
-
 @inlined
 def find_root(parent: np.ndarray, item: int) -> int:
     while parent[item] != item:
@@ -112,137 +91,61 @@ def component_bars(sweep: Sweep, row: int, parent: np.ndarray, classes: Classes,
     vertices, edges = sweep.vertices, sweep.edges
     for vertex in range(len(vertices)):
         parent[vertex] = vertex
+    restart(classes, len(edges), False)
     count = 0
     for edge in range(len(edges)):
-        closes_cycle = False
         if edges[edge, ROW] <= row:
             a, b = find_root(parent, edges[edge, FACES]), find_root(parent, edges[edge, FACES + 1])
-            closes_cycle = a == b
-            if not closes_cycle:
+            if a == b:
+                flip(classes.living, edge)
+            else:
                 younger = max(a, b)
                 parent[younger] = min(a, b)
                 count = _add_bar(bars, count, vertices[younger, COLUMN], edges[edge, COLUMN], younger, edge)
-        classes.alive[edge] = classes.length[edge] = closes_cycle
     for vertex in range(len(vertices)):
         if parent[vertex] == vertex and vertices[vertex, ROW] <= row:
             count = _add_bar(bars, count, vertices[vertex, COLUMN], sweep.n_columns, vertex, -1)
     return count
 
 
-@inlined
-def _add_class(classes: Classes, edge: int, n_terms: int) -> int:
-    for slot in range(classes.start[edge], classes.start[edge] + classes.length[edge]):
-        term = classes.pool[slot]
-        if classes.parity[term] == 0:
-            classes.terms[n_terms], classes.parity[term] = term, _SEEN
-            n_terms += 1
-        classes.parity[term] ^= 1
-    return n_terms
-
-
-@inlined
-def _finish_sum(classes: Classes, n_terms: int) -> int:
-    """Keep the terms that were added an odd number of times, and count them."""
-    kept = 0
-    for i in range(n_terms):
-        term = classes.terms[i]
-        classes.terms[kept] = term
-        kept += classes.parity[term] == _ODD
-        classes.parity[term] = 0
-    return kept
-
-
-@inlined
-def _store_sum(classes: Classes, edge: int, n_terms: int, used: int) -> int:
-    """Make the finished sum the edge's class, and return how much of the pool is in use."""
-    if n_terms > classes.length[edge]:
-        if used + n_terms > len(classes.pool):
-            return FULL
-        classes.start[edge] = used
-        used += n_terms
-    classes.length[edge] = n_terms
-    for i in range(n_terms):
-        classes.pool[classes.start[edge] + i] = classes.terms[i]
-    return used
-
-
-@inlined
-def _update(classes: Classes, edge: int, deaths: int, used: int) -> int:
-    """Rewrite an edge's class in living classes alone, after doing so for the dead ones that it mentions."""
-    if classes.length[edge] == 0 or classes.alive[edge] or classes.checked[edge] == deaths:
-        return used
-    depth, classes.stack[0], classes.cursor[0] = 0, edge, 0
-    while depth >= 0 and used != FULL:
-        edge = classes.stack[depth]
-        first, last = classes.start[edge], classes.start[edge] + classes.length[edge]
-        is_stale = classes.cursor[depth] > 0
-        for slot in range(first + classes.cursor[depth], last):
-            term = classes.pool[slot]
-            if not classes.alive[term]:
-                is_stale = True
-                if classes.checked[term] != deaths:
-                    classes.cursor[depth] = slot + 1 - first
-                    depth += 1
-                    classes.stack[depth], classes.cursor[depth] = term, 0
-                    break
-        else:
-            if is_stale:
-                n_terms = 0
-                for slot in range(first, last):
-                    n_terms = _add_class(classes, classes.pool[slot], n_terms)
-                used = _store_sum(classes, edge, _finish_sum(classes, n_terms), used)
-            classes.checked[edge] = deaths
-            depth -= 1
-    return used
-
-
 @inner_loop
-def cycle_bars(sweep: Sweep, row: int, classes: Classes, bars: np.ndarray) -> int:
+def cycle_bars(sweep: Sweep, row: int, classes: Classes, bars: np.ndarray, stop: np.ndarray) -> int:
     """Write the H1 bars of a row after `component_bars`, in order of death. Returns their number, or FULL."""
     edges, triangles = sweep.edges, sweep.triangles
-    for edge in range(len(edges) if len(triangles) else 0):
-        classes.start[edge] = classes.pool[edge] = edge
-    count, used, born, deaths, next_edge = 0, len(edges), 0, 0, 0
+    count, born, next_edge = 0, 0, 0
     for triangle in range(len(triangles)):
         if triangles[triangle, ROW] > row:
             continue
-        a, b, c = triangles[triangle, FACES], triangles[triangle, FACES + 1], triangles[triangle, FACES + 2]
-        while next_edge <= c:
-            born += classes.alive[next_edge]
+        while next_edge <= triangles[triangle, FACES + 2]:
+            born += has(classes.living, next_edge)
             next_edge += 1
-        if born == deaths or classes.length[a] + classes.length[b] + classes.length[c] == 0:
+        if born == classes.counts[DEATHS]:
             continue
-        for side in range(FACES, FACES + 3):
-            used = _update(classes, triangles[triangle, side], deaths, used)
-            if used == FULL:
-                return FULL
-        n_terms = _finish_sum(
-            classes, _add_class(classes, a, _add_class(classes, b, _add_class(classes, c, 0)))
-        )
-        if n_terms == 0:
-            continue
-        place = 0
-        for i in range(n_terms):
-            place = i if classes.terms[i] > classes.terms[place] else place
-        youngest, classes.terms[place] = classes.terms[place], classes.terms[n_terms - 1]
-        deaths += 1
-        classes.alive[youngest], classes.checked[youngest] = 0, deaths
-        used = _store_sum(classes, youngest, n_terms - 1, used)
-        if used == FULL:
+        youngest = relate(classes, triangles[triangle, FACES:])
+        if youngest == FULL:
             return FULL
-        count = _add_bar(
-            bars, count, edges[youngest, COLUMN], triangles[triangle, COLUMN], youngest, triangle
-        )
+        if stop[0]:
+            break
+        if youngest != NONE:
+            count = _add_bar(
+                bars, count, edges[youngest, COLUMN], triangles[triangle, COLUMN], youngest, triangle
+            )
     for edge in range(len(edges)):
-        if classes.alive[edge]:
+        if has(classes.living, edge):
             count = _add_bar(bars, count, edges[edge, COLUMN], sweep.n_columns, edge, -1)
     return count
 
 
-@inner_loop
+@uncounted
 def slice_bars(
-    sweep: Sweep, row: int, top_degree: int, parent: np.ndarray, classes: Classes, bars: np.ndarray
+    sweep: Sweep,
+    row: int,
+    top_degree: int,
+    parent: np.ndarray,
+    classes: Classes,
+    bars: np.ndarray,
+    stop: np.ndarray,
 ) -> tuple[int, int]:
     """Write a row's bars into bars[0] and bars[1], and count them. After FULL, retry with a larger pool."""
     components = component_bars(sweep, row, parent, classes, bars[0])
-    return components, cycle_bars(sweep, row, classes, bars[1]) if top_degree > 0 else 0
+    return components, cycle_bars(sweep, row, classes, bars[1], stop) if top_degree > 0 else 0

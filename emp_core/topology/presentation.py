@@ -6,13 +6,14 @@ A relation is a column: the sorted positions of the generators that it adds up t
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import bool_, int64
 
 from emp_core.jit import kernel
 from emp_core.topology.cliques import sort_by_level
 from emp_core.topology.columns import add_columns, flatten
-from emp_core.topology.complexes import NEVER, Complex
+from emp_core.topology.complexes import Complex
 from emp_core.topology.forest import closed_cycles
+from emp_core.topology.redundancy import dependence
 
 
 class Presentation(NamedTuple):
@@ -59,52 +60,29 @@ def _substitute(column: np.ndarray, definitions: list[np.ndarray]) -> np.ndarray
 
 
 @kernel
-def _insert(column: np.ndarray, y: int, reduced: list[np.ndarray], reduced_y: np.ndarray) -> int:
-    """Add a column to an echelon form in which lower columns go first.
+def _cancel(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
+    """Cancel each relation that has a generator of its own grade against it, and drop those that vanish.
 
-    Returns the height from which the columns are dependent: its own `y` if it is redundant, a greater
-    one at a relation among relations, or NEVER.
-    """
-    while len(column):
-        pivot = column[-1]
-        if reduced_y[pivot] > y:
-            column, reduced[pivot] = reduced[pivot], column
-            y, reduced_y[pivot] = reduced_y[pivot], y
-        if y != NEVER:
-            column = add_columns(column, reduced[pivot])
-    return y
-
-
-@kernel
-def minimize(module: Presentation) -> tuple[Presentation, np.ndarray, np.ndarray]:
-    """A minimal presentation, which generators it kept, and the levels of its second syzygies.
-
-    Relations are taken row by row (Lesnick and Wright 2022). One that has a generator of its own grade
-    cancels against it, and one that follows from earlier ones is dropped.
+    Also returns which generators are kept. They come in order of height, and the relations in order of row.
     """
     order = sort_by_level(module.generators, int64(1))
     generators, name = _take_rows(module.generators, order), np.empty(len(module.generators), np.int32)
     for position in range(len(order)):
         name[order[position]] = position
     nothing = np.empty(0, np.int32)
-    definitions, reduced = [nothing] * len(order), [nothing] * len(order)
-    reduced_y = np.full(len(order), NEVER, np.int64)
-    columns, kept = [nothing] * 0, np.empty(len(module.relations), np.int32)
-    syzygies, n_syzygies = np.empty((len(module.relations), 2), np.int32), 0
-    for relation in sort_by_level(module.relations, int64(0)):
-        x, y = module.relations[relation, 0], int64(module.relations[relation, 1])
+    definitions, columns = [nothing] * len(order), [nothing] * 0
+    kept = sort_by_level(module.relations, int64(0))
+    for relation in kept:
+        x, y = module.relations[relation, 0], module.relations[relation, 1]
         column = _renamed(module.members[module.starts[relation] : module.starts[relation + 1]], name)
         column = _substitute(column, definitions)
         if len(column) and generators[column[-1], 0] == x and generators[column[-1], 1] == y:
             definitions[column[-1]] = column
-            continue
-        dependent_from = _insert(column, y, reduced, reduced_y)
-        if dependent_from > y:
+        elif len(column):
             kept[len(columns)] = relation
             columns.append(column)
-        if y < dependent_from < NEVER:
-            syzygies[n_syzygies, 0], syzygies[n_syzygies, 1] = x, dependent_from
-            n_syzygies += 1
+        if stop[0]:
+            break
 
     count = 0
     for position in range(len(order)):
@@ -114,18 +92,74 @@ def minimize(module: Presentation) -> tuple[Presentation, np.ndarray, np.ndarray
     for slot in range(len(members)):
         members[slot] = name[members[slot]]
     relations = _take_rows(module.relations, kept[: len(columns)])
-    minimal = Presentation(_take_rows(module.generators, order[:count]), relations, starts, members)
-    return minimal, order[:count], syzygies[:n_syzygies]
+    return Presentation(_take_rows(module.generators, order[:count]), relations, starts, members), order[
+        :count
+    ]
 
 
 @kernel
-def _in_cycle_basis(n_vertices: int, edges: np.ndarray, chains: Presentation) -> Presentation:
+def _independent(module: Presentation, dependent_from: np.ndarray) -> tuple[Presentation, np.ndarray]:
+    """The relations that do not depend on others from their own level on, and for each the level of the
+    second syzygy that it brings, whose height is NEVER if there is none.
+    """
+    relations, syzygies = np.empty_like(module.relations), np.empty_like(module.relations)
+    starts, members = np.zeros_like(module.starts), np.empty_like(module.members)
+    count = 0
+    for relation in range(len(relations)):
+        x, y = dependent_from[relation, 0], dependent_from[relation, 1]
+        if x == module.relations[relation, 0] and y == module.relations[relation, 1]:
+            continue
+        relations[count, 0], relations[count, 1] = (
+            module.relations[relation, 0],
+            module.relations[relation, 1],
+        )
+        starts[count + 1] = starts[count]
+        for slot in range(module.starts[relation], module.starts[relation + 1]):
+            members[starts[count + 1]] = module.members[slot]
+            starts[count + 1] += 1
+        syzygies[count, 0], syzygies[count, 1] = x, y
+        count += 1
+    minimal = Presentation(
+        module.generators, relations[:count], starts[: count + 1], members[: starts[count]]
+    )
+    return minimal, syzygies[:count]
+
+
+@kernel
+def minimize(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
+    """A minimal presentation, and the levels of its second syzygies."""
+    module = _cancel(module, stop)[0]
+    heights = dependence(
+        len(module.generators), module.relations[:, 1].copy(), module.starts, module.members, stop
+    )
+    levels = module.relations.copy()
+    for relation in range(len(levels)):
+        levels[relation, 1] = heights[relation]
+    return _independent(module, levels)
+
+
+@kernel
+def _minimize_graph(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
+    """The same where each relation joins two generators, so that a dependence is a cycle."""
+    module = _cancel(module, stop)[0]
+    order = sort_by_level(module.relations, int64(1))
+    relations, edges = _take_rows(module.relations, order), _take_rows(module.members.reshape(-1, 2), order)
+    cycles = closed_cycles(len(module.generators), edges, relations, bool_(False), stop)[0]
+    return _independent(_boundaries(module.generators, relations, edges), cycles)
+
+
+@kernel
+def _in_cycle_basis(
+    n_vertices: int, edges: np.ndarray, chains: Presentation, stop: np.ndarray
+) -> Presentation:
     """From relations among edges to the same relations among the cycles of a basis."""
-    cycles, coordinates = closed_cycles(n_vertices, edges, chains.generators, len(chains.relations) > 0)
+    cycles, coordinates = closed_cycles(n_vertices, edges, chains.generators, len(chains.relations) > 0, stop)
     columns = [np.empty(0, np.int32)] * len(chains.relations)
     for relation in range(len(columns)):
         for slot in range(chains.starts[relation], chains.starts[relation + 1]):
             columns[relation] = add_columns(columns[relation], coordinates[chains.members[slot]])
+        if stop[0]:
+            break
     starts, members = flatten(columns)
     return Presentation(cycles, chains.relations, starts, members)
 
@@ -139,13 +173,12 @@ def _boundaries(faces: np.ndarray, cells: np.ndarray, members: np.ndarray) -> Pr
 
 
 @kernel
-def present(cells: Complex, degree: int) -> tuple[Presentation, np.ndarray]:
+def present(cells: Complex, degree: int, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
     """The minimal presentation of a leveled complex with listed triangles, and its second syzygies."""
     if degree == 0:
-        module = _boundaries(cells.grades[0], cells.grades[1], cells.faces[1])
-    else:
-        # Most edges cancel against a triangle, which leaves a small graph to find cycles in.
-        chains, kept, _ = minimize(_boundaries(cells.grades[1], cells.grades[2], cells.faces[2]))
-        module = _in_cycle_basis(len(cells.grades[0]), _take_rows(cells.faces[1], kept), chains)
-    minimal, _, syzygies = minimize(module)
-    return minimal, syzygies
+        return _minimize_graph(_boundaries(cells.grades[0], cells.grades[1], cells.faces[1]), stop)
+    # Most edges cancel against a triangle, which leaves a small graph to find cycles in.
+    chains, kept = _cancel(_boundaries(cells.grades[1], cells.grades[2], cells.faces[2]), stop)
+    return minimize(
+        _in_cycle_basis(len(cells.grades[0]), _take_rows(cells.faces[1], kept), chains, stop), stop
+    )

@@ -1,28 +1,27 @@
 """The barcodes of every row of a grid, for a batch of complexes."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import int64
 
-from emp_core import limits
+from emp_core import limits, parallel
 from emp_core.jit import inner_loop, kernel
-from emp_core.topology.cliques import check_triangles, fill_cliques
-from emp_core.topology.complexes import Complex, part
+from emp_core.topology.classes import FULL, Classes, new_classes
+from emp_core.topology.cliques import check_triangles, fill_cliques, with_triangles
+from emp_core.topology.complexes import NEVER, Complex, entering, part
 from emp_core.topology.persistence import (
     BIRTH,
     DEATH,
-    FULL,
     ROW,
-    Classes,
     Sweep,
-    new_classes,
     slice_bars,
     sort_cells,
 )
 
 COUNT = 2  # the field of a tallied bar after BIRTH and DEATH
-_NO_ROOM = -2  # for more bars
+_NO_ROOM = -3  # for more bars
 
 
 class Barcodes(NamedTuple):
@@ -68,6 +67,7 @@ def _graph_barcodes(
     bars: np.ndarray,
     count: int,
     of_row: np.ndarray,
+    stop: np.ndarray,
 ) -> int:
     """Append the barcodes of the rows in which some cell enters. Returns the new `count`, if all fits."""
     starts, latest, parent, found = tables
@@ -76,8 +76,8 @@ def _graph_barcodes(
         for cell in range(len(cells)):
             of_row[cells[cell, ROW]] = 1
     for row in range(len(of_row)):
-        if of_row[row]:
-            components, cycles = slice_bars(sweep, row, top_degree, parent, classes, found)
+        if of_row[row] and not stop[0]:
+            components, cycles = slice_bars(sweep, row, top_degree, parent, classes, found, stop)
             if cycles == FULL:
                 return FULL
             if starts[count] + components + cycles > len(bars):
@@ -100,22 +100,28 @@ def _doubled(bars: np.ndarray, used: int) -> np.ndarray:
 
 @kernel
 def _row_barcodes(
-    batch: Complex, offsets: np.ndarray, top_degree: int, limit: int, tables: _Tables, of_row: np.ndarray
+    batch: Complex,
+    offsets: np.ndarray,
+    top_degree: int,
+    limit: int,
+    tables: _Tables,
+    of_row: np.ndarray,
+    stop: np.ndarray,
 ) -> tuple[np.ndarray, int, int]:
     """Both degrees of a row are consecutive barcodes, and the first one's number stands for the row.
 
     Returns the bars, the number of barcodes, and that of a graph's triangles if it is past the limit.
     """
     most_cells, count = len(tables.parent), int64(2)
-    classes = new_classes(most_cells, 4 * most_cells)
+    classes = new_classes(most_cells, 2 * most_cells)
     bars = np.empty((4 * (offsets[-1, 0] + offsets[-1, 1]) + 1024, 3), np.int32)
     for graph in range(len(of_row)):
-        filled = fill_cliques(part(batch, offsets, graph), limit)
+        filled = fill_cliques(part(batch, offsets, graph), limit, stop)
         if len(filled.faces[2]) > limit:
             return bars, count, len(filled.faces[2])
         sweep = sort_cells(filled, len(tables.latest))
         while True:
-            after = _graph_barcodes(sweep, top_degree, tables, classes, bars, count, of_row[graph])
+            after = _graph_barcodes(sweep, top_degree, tables, classes, bars, count, of_row[graph], stop)
             if after >= 0:
                 break
             tables.latest[:] = -1
@@ -127,12 +133,10 @@ def _row_barcodes(
     return bars, count, 0
 
 
-def row_barcodes(
-    batch: Complex, offsets: np.ndarray, shape: tuple[int, int], degrees: tuple[int, ...]
+def _batch_barcodes(
+    batch: Complex, offsets: np.ndarray, shape: tuple[int, int], top_degree: int, stop: np.ndarray
 ) -> Barcodes:
-    """The barcodes of a leveled batch on a grid of this shape. `of_row` is (graphs, degrees, rows)."""
-    top_degree = int(max(degrees))
-    batch = batch._replace(cliques=batch.cliques and top_degree > 0)
+    """Here `of_row` is (graphs, rows), and has the number of the barcode of degree 0."""
     (n_rows, n_columns), sizes = shape, np.diff(offsets[:, :2], axis=0)
     most_cells, first = sizes.max() + 1, np.empty((len(sizes), n_rows), np.int64)
     tables = _Tables(
@@ -141,10 +145,46 @@ def row_barcodes(
         np.empty(most_cells, np.int32),
         np.empty((2, most_cells, 4), np.int32),
     )
-    bars, count, triangles = _row_barcodes(batch, offsets, top_degree, limits.TRIANGLES, tables, first)
+    bars, count, triangles = _row_barcodes(batch, offsets, top_degree, limits.TRIANGLES, tables, first, stop)
     check_triangles(triangles)
     starts = tables.starts[: count + 1]
-    return Barcodes(bars[: starts[-1]], starts, first[:, None, :] + np.array(degrees)[:, None])
+    return Barcodes(bars[: starts[-1]], starts, first)
+
+
+def _shared_barcodes(cells: Complex, shape: tuple[int, int], top_degree: int, threads: int) -> Barcodes:
+    """`_batch_barcodes` of one large complex. Threads take its rows in turn, as later ones cost more."""
+    cells = entering(with_triangles(cells)) if cells.cliques else cells
+
+    def every_nth_row(first: int, stop: np.ndarray) -> Barcodes:
+        n_rows, thinned = len(range(first, shape[0], threads)), [levels.copy() for levels in cells.grades]
+        for levels in thinned:
+            levels[:, 0] = (levels[:, 0] - first + threads - 1) // threads
+            levels[levels[:, 0] >= n_rows] = NEVER
+        return _batch_barcodes(
+            cells.regraded(*thinned), single_offsets(cells), (n_rows, shape[1]), top_degree, stop
+        )
+
+    parts = parallel.kernels([partial(every_nth_row, first) for first in range(threads)], cells.size)
+    starts, of_row = np.zeros(1, np.int64), np.empty((1, shape[0]), np.int64)
+    for first, each in enumerate(parts):
+        of_row[:, first::threads] = each.of_row + len(starts) - 1
+        starts = np.append(starts, each.starts[1:] + starts[-1])
+    return Barcodes(np.concatenate([each.bars for each in parts]), starts, of_row)
+
+
+def row_barcodes(
+    batch: Complex, offsets: np.ndarray, shape: tuple[int, int], degrees: tuple[int, ...]
+) -> Barcodes:
+    """The barcodes of a leveled batch on a grid of this shape. `of_row` is (graphs, degrees, rows)."""
+    top_degree = int(max(degrees))
+    batch = batch._replace(cliques=batch.cliques and top_degree > 0)
+    largest = np.diff(offsets, axis=0).sum(axis=1).max()
+    threads = min(parallel.cores_for(largest), shape[0])
+    if len(offsets) == 2 and threads > 1:
+        found = _shared_barcodes(batch, shape, top_degree, threads)
+    else:
+        found = parallel.stoppable(_batch_barcodes, batch, offsets, shape, top_degree, size=largest)
+    return found._replace(of_row=found.of_row[:, None, :] + np.array(degrees)[:, None])
 
 
 @kernel

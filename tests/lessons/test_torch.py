@@ -86,3 +86,20 @@ def test_bad_input_names_its_cause(call, message):
 def test_the_lessons_do_not_import_torch():
     code = "import sys, emp_core.lessons.ascent; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_two_way_edge_index_is_taken_as_it_is():
+    graph, layer = nx.cycle_graph(5), PersGRIL(centers=3)
+    generator = torch.Generator().manual_seed(0)
+    nodes, edges = torch.rand((2, 5, 2), generator=generator, dtype=torch.float64) / 2
+    edges.requires_grad_()
+    expected = layer([graph], nodes, edges)
+    [slopes] = torch.autograd.grad(expected.sum(), edges)
+    one_way = torch.tensor(list(graph.edges)).T
+    index = torch.cat([one_way.flip(0), torch.tensor([[2], [2]]), one_way], dim=1)
+    found = layer(index, nodes, torch.cat([edges, edges[:1] + 9, edges]))
+    assert slopes.any()
+    assert torch.equal(found, expected)
+    assert torch.allclose(torch.autograd.grad(found.sum(), edges)[0], slopes)
+    with pytest.raises(emp.InputError, match="whole numbers from 0 to 3"):
+        layer(index, nodes[:4])

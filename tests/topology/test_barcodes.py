@@ -58,7 +58,7 @@ def test_grids_and_barcodes_equal_gudhi(names, degree):
 
 
 @pytest.mark.parametrize(("nodes", "density"), [(70, 0.9), (130, 0.15), (400, 0.035)])
-def test_large_graphs_equal_gudhi_with_and_without_edge_removal(nodes, density):
+def test_large_graphs_equal_gudhi_with_and_without_lunes(nodes, density):
     graph, random = nx.gnp_random_graph(nodes, density, seed=1), np.random.default_rng(1)
     for key in "cd":
         nx.set_edge_attributes(graph, {edge: random.random() for edge in graph.edges}, key)
@@ -193,6 +193,7 @@ def test_power_and_rips_equal_the_full_clique_complex(degree):
     [
         ([[0], [0, 1]], [[0, 0], [1, 1]], r"lacks its face \[1\]"),
         ([[0], [1], [0, 1]], [[0, 0], [2, 0], [1, 1]], r"\[0, 1\] enters before its face \[1\]"),
+        ([[0], [1], [2], [3], [0, 1, 2, 3]], [[0, 0]] * 5, r"lacks its face \[0, 1, 2\]"),
         ([[0], [0]], [[0, 1], [1, 0]], "listed twice"),
         ([[0, 0]], [[0, 0]], "repeats a vertex"),
         ([[0]], [[0, np.nan]], "missing or infinite"),

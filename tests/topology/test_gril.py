@@ -179,8 +179,9 @@ def test_bad_settings_are_refused(settings):
 @pytest.mark.parametrize("ell", [2, 3])
 def test_running_out_of_memory_is_a_refusal_and_not_a_wrong_value(ell, monkeypatch):
     module = emp.bifiltration(nx.karate_club_graph(), "degree", "forman_ricci")
+    assert module.betti([17], [0]).all()
     monkeypatch.setattr(limits, "GRIL_BYTES", 32)
     with pytest.raises(emp.InputError, match="Leave the triangles out"):
-        module.gril([[20, 9]], ell=ell)
+        module.gril([[17, 0]], ell=ell)
     with pytest.raises(emp.InputError, match="Leave the triangles out"):
         module.generalized_rank([20, 9], 1, ell=ell)

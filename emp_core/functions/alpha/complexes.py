@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from emp_core import limits
 from emp_core.data.graph import Graph
@@ -11,6 +12,7 @@ from emp_core.functions.alpha.incremental import incremental_complex, on_lattice
 from emp_core.functions.distances import Joins, coordinates
 
 SUITED_DIMENSIONS = 3  # past it, a triangulation has so many edges that Rips is the better start
+_FLAT = 1e-9  # of a cloud's length: a thinner direction is rounding error
 _NO_CELLS = Joins(np.empty((0, 2), np.int32), np.empty((0, 3), np.int32))
 
 
@@ -43,9 +45,13 @@ def _enclosing_radii(sides: np.ndarray) -> np.ndarray:
     return long / 2 / np.sqrt(1 - cosine.clip(0, 0.5) ** 2)
 
 
+def _subsets(count: int, size: int) -> np.ndarray:
+    return np.array([*combinations(range(count), size)], np.int32).reshape(-1, size)
+
+
 def _every_cell(n_points: int) -> tuple[np.ndarray, np.ndarray]:
     """The Čech complex, which for a few points in many dimensions is no larger than a triangulation."""
-    edges, triples = (np.array([*combinations(range(n_points), k)], np.int32).reshape(-1, k) for k in (2, 3))
+    edges, triples = _subsets(n_points, 2), _subsets(n_points, 3)
     return edges, triangle_sides(n_points, edges, triples)
 
 
@@ -70,20 +76,32 @@ def alpha(graph: Graph, times: np.ndarray | None = None) -> tuple[np.ndarray, Jo
     return np.concatenate([lengths / 2, _enclosing_radii(lengths[sides])]), Joins(edges, sides)
 
 
+def _triangulation(places: np.ndarray) -> np.ndarray:
+    """The top simplices of a Delaunay triangulation of distinct points, within the space that they span."""
+    from scipy.spatial import Delaunay
+
+    spread, lengths, _ = np.linalg.svd(places - places.mean(axis=0), full_matrices=False)
+    flat = (spread * lengths / (lengths[0] or 1.0))[:, lengths > _FLAT * lengths[0]]
+    if len(flat) <= flat.shape[1] + 1:
+        return np.arange(len(flat))[None]
+    if flat.shape[1] == 1:
+        return sliding_window_view(np.argsort(flat[:, 0]), 2)
+    return Delaunay(
+        flat, qhull_options="QJ Qbb"
+    ).simplices  # joggled, so that ties still give a triangulation
+
+
 def delaunay(graph: Graph) -> tuple[np.ndarray, Joins]:
     """The lengths of the edges, then of the triangles' longest sides (Xin et al. 2023)."""
-    import gudhi
-
     points = _points(graph)
     if len(points) == 0:
         return np.empty(0), _NO_CELLS
     # Sorted points also make the choice among equally good triangulations independent of numbering.
     places, first, place_of = np.unique(points, True, True, axis=0)
-    tree = gudhi.DelaunayComplex(places, precision="safe").create_simplex_tree()
-    cells: dict[int, list[list[int]]] = {1: [], 2: [], 3: []}
-    for simplex, _ in tree.get_skeleton(2):  # the iterator does not keep its tree alive
-        cells[len(simplex)].append(simplex)
-    pairs, triples = (first[np.array(cells[size], int).reshape(-1, size)] for size in (2, 3))
+    tops = np.sort(first[_triangulation(places)], axis=1)
+    pairs, triples = (
+        np.unique(tops[:, _subsets(tops.shape[1], size)].reshape(-1, size), axis=0) for size in (2, 3)
+    )
     edges = _with_copies(pairs, np.arange(len(points)), first[place_of])
     sides, lengths = triangle_sides(len(points), edges, triples), _lengths(points, edges)
     return np.concatenate([lengths, lengths[sides].max(axis=1)]), Joins(edges, sides, first[place_of])

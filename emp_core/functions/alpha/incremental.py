@@ -14,7 +14,7 @@ from numba import int64
 
 from emp_core import limits, progress
 from emp_core.functions.alpha.predicates import Minors, in_sphere, is_beyond, measure, new_minors
-from emp_core.jit import inlined, inner_loop, kernel
+from emp_core.jit import inlined, inner_loop, kernel, uncounted
 
 _HALF_WIDTH = 2.0**46  # of the cube of whole numbers that the points are moved into
 _POINTS_AT_ONCE = 5_000
@@ -176,7 +176,7 @@ def _refill_cavity(growth: _Growth, point: int, size: int) -> None:
         counts[FREE] += 1
 
 
-@inner_loop
+@uncounted
 def _insert(
     growth: _Growth, minors: Minors, points: np.ndarray, neighbors: np.ndarray, start: int, stop: int
 ) -> tuple[int, int]:

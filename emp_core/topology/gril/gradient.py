@@ -78,7 +78,7 @@ def gril_gradient(
     untied = _untie(cells, _NUDGE * max(np.abs(grades[np.isfinite(grades)]).max(), np.abs(centers).max()))
     leveled, axes = to_ranks(untied)
     leveled = with_triangles(leveled) if degree else leveled
-    widths = landscapes(module_of(leveled, axes, degree)[0], centers, values.shape[1], ell, worm)[positive]
+    widths = landscapes(module_of(leveled, axes, degree), centers, values.shape[1], ell, worm)[positive]
     points = centers[np.nonzero(positive)[0]]
 
     # Removed edges bound nothing, but a triangle's coordinate may still be theirs.
