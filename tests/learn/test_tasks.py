@@ -3,6 +3,7 @@ import pytest
 from sklearn import metrics as reference
 
 import emp_core as emp
+from emp_core.learn.defaults import METRIC_NAMES
 from emp_core.learn.metrics import METRICS, standard_error
 from emp_core.learn.task import make_task
 from tests.learn.collections import table
@@ -122,3 +123,7 @@ def test_unusable_targets_are_explained(target, metric, message):
     data = table(size=sizes, kind=["a", "b"] * 6, empty=[None] * 12, huge=[np.inf, *sizes[1:]])
     with pytest.raises(emp.InputError, match=message):
         make_task(data, target, metric)
+
+
+def test_the_command_offers_every_metric():
+    assert tuple(METRICS) == METRIC_NAMES
