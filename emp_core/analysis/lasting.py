@@ -15,6 +15,7 @@ from emp_core.topology.persistence import BIRTH, DEATH
 from emp_core.topology.slices import COUNT
 
 _MOST_CLASSES = 500
+_MOST_THRESHOLDS = 100  # time and memory grow with the cube of this
 _FIRST_SLICES = 12  # that a box is tried from
 _ENDLESS = 0.1  # is added to a range of the sweep that runs to its end
 # A box's size is its length times this power of its breadth. A ring among outliers is there in few slices.
@@ -39,15 +40,21 @@ class Structure:
     cell: Cell  # the one of them to show
 
 
-def _spanning(view: View, degree: int) -> np.ndarray:
+def _tried(size: int) -> np.ndarray:
+    """The thresholds of an axis at which a box may start or end."""
+    return np.unique(np.linspace(0, size - 1, _MOST_THRESHOLDS).round().astype(int))
+
+
+def _spanning(view: View, degree: int, slices: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """(slices, steps, steps): how many bars of a slice are alive at both an earlier and a later step."""
-    barcodes, steps = view.barcodes(view.sweep, degree), view.shape[view.sweep]
-    counts = np.zeros((view.shape[1 - view.sweep], steps, steps + 1), np.int32)
-    for table, barcode in zip(counts, barcodes.of_row[0, 0], strict=True):
+    barcodes = view.barcodes(view.sweep, degree)
+    counts = np.zeros((len(slices), len(steps), len(steps) + 1), np.int32)
+    for table, barcode in zip(counts, barcodes.of_row[0, 0, slices], strict=True):
         bars = barcodes.bars[barcodes.starts[barcode] : barcodes.starts[barcode + 1]]
-        table[bars[:, BIRTH], bars[:, DEATH]] = bars[:, COUNT]
-    born = counts.cumsum(axis=1, dtype=np.int32)
-    return born[:, :, ::-1].cumsum(axis=2, dtype=np.int32)[:, :, -2::-1]
+        np.add.at(table, tuple(np.searchsorted(steps, bars[:, [BIRTH, DEATH]]).T), bars[:, COUNT])
+    born_by = counts.cumsum(axis=1, dtype=np.int32)
+    dead_from = born_by[:, :, ::-1].cumsum(axis=2, dtype=np.int32)[:, :, ::-1]
+    return dead_from[:, :, 1:]
 
 
 def _is_measured(view: View) -> bool:
@@ -71,22 +78,23 @@ def _lengths(view: View, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 def _largest_boxes(view: View, degree: int) -> tuple[np.ndarray, np.ndarray]:
     """For k = 0, 1 and on: the size of the largest box that holds just k, and its (2, 2) slices and steps."""
-    starts, ends = np.triu_indices(view.shape[view.sweep])
-    spanning = np.minimum(_spanning(view, degree)[:, starts, ends], _MOST_CLASSES)
-    lengths, slices = _lengths(view, starts, ends), len(spanning)
+    slices, steps = _tried(view.shape[1 - view.sweep]), _tried(view.shape[view.sweep])
+    early, late = np.triu_indices(len(steps))
+    spanning = np.minimum(_spanning(view, degree, slices, steps)[:, early, late], _MOST_CLASSES)
+    starts, ends, count = steps[early], steps[late], len(slices)
+    lengths = _lengths(view, starts, ends)
     sizes, boxes = np.zeros(_MOST_CLASSES + 1), np.zeros((_MOST_CLASSES + 1, 2, 2), int)
-    for first in sorted({*range(0, slices, max(1, slices // _FIRST_SLICES)), slices - 1}):
-        held = np.minimum.accumulate(spanning[first:])
-        breadths = np.arange(1, len(held) + 1) / slices
+    for first in sorted({*range(0, count, max(1, count // _FIRST_SLICES)), count - 1}):
+        held = np.minimum.accumulate(spanning[first:])  # for each last slice, and each range of the sweep
+        breadths = np.arange(1, len(held) + 1) / count
         breadths[-1] += 1  # the last slice is the whole data, and goes on for ever
         if view.graph.kind == "image":  # a part of a picture has pieces that the whole has not
             breadths[:-1] = 0
         tried = np.outer(breadths**_BREADTH_POWER, lengths)
         np.maximum.at(sizes, held.ravel(), tried.ravel())
         more, span = np.nonzero(tried == sizes[held])
-        boxes[held[more, span]] = np.column_stack(
-            [np.full(len(more), first), starts[span], first + more, ends[span]]
-        ).reshape(-1, 2, 2)
+        corners = [np.full(len(more), slices[first]), starts[span], slices[first + more], ends[span]]
+        boxes[held[more, span]] = np.column_stack(corners).reshape(-1, 2, 2)
     return sizes, boxes
 
 
@@ -123,7 +131,7 @@ def structure(view: View, degree: int) -> Structure | None:
 
 
 def _single_cell(view: View, degree: int) -> Structure:
-    """For classes that come and go between the slices that boxes are tried from."""
+    """For classes that no box holds, such as those that only a part of a picture has."""
     betti = view.betti(degree)
     i, j = np.argwhere(betti == betti.max())[-1].tolist()
     return Structure(degree, int(betti.max()), 0.0, (i, j), (i, j), np.array([[i, j]]), (i, j))

@@ -110,19 +110,18 @@ class Grid:
             if function.domain == "pair":
                 values = np.append(values, 0.0)
             tolerance = _SCALING_ERROR if function.stored and scale == "graph" else function.tolerance(values)
+            is_scale = isinstance(rule, str) and rule == "auto" and _is_scale(function, data)
+            if is_scale:
+                others = [each for each in parsed if each is not function]
+                values = np.array([0.0, last_scale(data, others, function, scale, values.max())])
             if isinstance(rule, str):
-                largest = values.max(initial=-np.inf)
-                if rule == "auto" and largest > 0 and _is_scale(function, data):
-                    others = [each for each in parsed if each is not function]
-                    end = last_scale(data, others[-1] if others else None, function, scale, largest)
-                    values = np.array([0.0, end])
                 axis = _fit_thresholds(values, _rule_for(function, rule, scale, data), count, tolerance)
-                reach = axis + tolerance
-                if axis[-1] >= largest:
-                    reach[-1] = np.inf  # larger values, in graphs that were not seen, enter at the end
             else:
                 axis = _explicit_thresholds(function, rule)
-                reach = axis + tolerance
+            reach = axis + tolerance
+            # Larger values, in graphs that were not seen, enter at the end. But a scale means what it says.
+            if isinstance(rule, str) and not is_scale:
+                reach[-1] = np.inf
             axes.append(axis)
             reaches.append(reach)
         return cls(tuple(function.name for function in parsed), scale, tuple(axes), tuple(reaches))

@@ -3,7 +3,7 @@
 The largest distance is no guide. A ring has filled long before, and one stray point makes it huge.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -92,14 +92,16 @@ def _typical_graphs(data: Dataset, function: Function) -> list[Dataset]:
 
 
 def last_scale(
-    data: Dataset, other: Function | None, function: Function, scale: str, largest: float
+    data: Dataset, others: Sequence[Function], function: Function, scale: str, largest: float
 ) -> float:
-    """The end of `function`'s axis, if `other` lets the points in. `largest` is its largest value."""
+    """The end of `function`'s axis, whose `largest` value is given. The last of `others` lets points in."""
+    if largest == 0:
+        return 0.0
     scales, events = largest * _SCALES, list[_Events]()
     for graph in _typical_graphs(data, function):
         progress.report(1.0, "Finding the scales")
-        cells, _ = graded(graph, [other, function] if other else [function], True, scale)
-        if other is None:
+        cells, _ = graded(graph, [*others[-1:], function], True, scale)
+        if not others:
             cells = cells.regraded(*(np.pad(grades, ((0, 0), (1, 0))) for grades in cells.grades))
         events += _slices(_sampled(cells, _MOST_JOINED_POINTS), scales)
     limit = _ROOM * max(max(each.last_hole, each.joined) for each in events)

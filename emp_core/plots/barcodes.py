@@ -105,7 +105,7 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
                 "width": 0.62,
                 "marker": {
                     "color": color,
-                    "line": {"color": theme.INK, "width": [2 * each for each in chosen]},
+                    "line": {"color": theme.INK, "width": [2 if each else 0 for each in chosen]},
                 },
                 "customdata": bars,
                 "hoverinfo": "skip",
@@ -169,8 +169,8 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
         chosen = (points == spans[bar[1]]).all(axis=1) if bar and bar[0] == degree else np.zeros(len(points))
         marker: Part = {"color": color, "symbol": ("circle", "diamond")[degree], "opacity": 0.8}
         marker |= {
-            "size": (7 - 2.5 * (len(points) > 60) + 1.6 * np.log2(counts)).tolist(),
-            "line": {"color": theme.INK, "width": 2.0 * chosen},
+            "size": ((4.5 if len(points) > 60 else 7) + 1.6 * np.log2(counts)).tolist(),
+            "line": {"color": theme.INK, "width": np.where(chosen, 2.0, 0.0)},
         }
         traces.append(
             {

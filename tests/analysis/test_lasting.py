@@ -89,3 +89,8 @@ def test_noise_opens_on_few_of_its_cycles():
 def test_many_cycles_that_last_alike_are_all_shown():
     view = plots.View.of(nx.grid_2d_graph(8, 8), "core_number", "jaccard")
     assert view.betti(1)[lasting.opening_cell(view)] == 49
+
+
+def test_a_very_fine_grid_opens_alike():
+    view = plots.View.of(emp.load(SHAPES / "eight.csv")[0], "codensity", "alpha", resolution=1000)
+    assert view.betti(1)[lasting.opening_cell(view)] == 2

@@ -71,3 +71,9 @@ def test_two_pairs_share_their_scale_and_the_circle_is_far_from_the_diagonal():
     assert comparison.same_axes == [False, True]
     figure = plots.slice_diagrams(comparison, 35)
     assert max(figure.data[0].y - figure.data[0].x) > np.ptp(figure.layout.yaxis.range) / 3
+
+
+def test_a_larger_cloud_that_was_not_seen_has_its_hole_at_the_last_radius():
+    random = np.random.default_rng(0)
+    fitted = emp.EMP(("node:x", "alpha"), flatten=False).fit(cloud(ring(random, 60)))
+    assert fitted.transform(cloud(ring(random, 200, radius=3)))[0, 1, -1, -1] == 1

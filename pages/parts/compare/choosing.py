@@ -38,7 +38,7 @@ def _graphs(choice: state.Choice) -> Picks:
     settings.reset_when(choice.source.key, "v_graph")
     help = "The graph to compare with, counted from 0. A is the graph in the sidebar."
     unlike = [] if data.labels is None else (data.labels != data.labels[choice.index]).nonzero()[0].tolist()
-    default = unlike[0] if unlike else int(choice.index == 0)
+    default = next(index for index in [*unlike, 0, 1] if index != choice.index)
     other = settings.number(
         st.number_input, "Graph B", "v_graph", default, 0, len(data) - 1, help=help, width=130
     )
