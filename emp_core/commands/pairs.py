@@ -24,11 +24,12 @@ def _with_error(value: float, error: float, metric: Metric | None, is_change: bo
     if math.isnan(value):
         return ""
 
-    def show(number: float) -> str:
-        return f"{100 * number:.1f}" if metric is None else metric.show_error(number)
-
+    if metric is None or metric.is_percent:
+        shown, spread = f"{100 * value:.1f}", f"{100 * error:.1f}"
+    else:
+        shown, spread = metric.show(value), metric.show_error(error)
     sign = "+" if is_change and value >= 0 else ""
-    return sign + show(value) + ("" if math.isnan(error) else f" +/- {show(error)}")
+    return f"{sign}{shown}" if math.isnan(error) else f"{sign}{shown} +/- {spread}"
 
 
 def _features(row: Mapping[Any, Any]) -> str:

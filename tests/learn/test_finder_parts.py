@@ -84,6 +84,16 @@ def test_kernel_ridge_skips_gaps_and_needs_few_landmarks(n_landmarks, error):
         np.testing.assert_allclose(found, exact.predict(kernel[:20, known]), atol=error)
 
 
+def test_many_patterns_of_gaps_are_solved_at_once_without_shrinking():
+    rng = np.random.default_rng(0)
+    points, rows = rng.normal(size=(400, 2)), np.arange(400)
+    truth = points @ rng.normal(size=(2, 40))
+    outputs, kernel = np.where(rng.random(truth.shape) < 0.5, truth, np.nan), points @ points.T
+    [[quick]] = FoldedRidge(outputs, [[(rows, rows)]]).predict(points, [0.01])
+    for found in (quick, kernel @ kernel_ridge(kernel, rows, outputs, rows, 0.01)):
+        assert (found * truth).sum() / (truth**2).sum() == pytest.approx(1, abs=0.05)
+
+
 def test_the_trees_do_as_well_as_scikit_learns_and_take_gaps():
     rng = np.random.default_rng(0)
     columns = rng.integers(256, size=(9, 600), dtype=np.uint8)

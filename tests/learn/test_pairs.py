@@ -190,9 +190,25 @@ def test_a_few_exact_zeros_do_not_make_a_function_vary():
     assert "hks" in emp.rank_pairs(correlations(zeros=60), functions=["hks", "edge:weight"]).matrix
 
 
+def test_correlations_enter_strongest_first_and_also_by_size():
+    data = correlations(zeros=0)
+    updates = []
+    emp.rank_pairs(relabeled(data, [0, 1] * 4), nested=False, on_update=updates.append)
+    pairs = {entry.candidate.functions for each in updates for entry in each.entries if not entry.refined}
+    assert {("weighted_degree", "edge:weight:desc"), ("weighted_degree", "formula:abs(weight):desc")} <= pairs
+
+
+def test_progress_never_goes_back_and_the_leaderboard_needs_no_held_out_score():
+    fractions = []
+    with progress.watch(lambda fraction, text: fractions.append(fraction)):
+        whole = emp.rank_pairs(planted(24), n_jobs=1, **FEW)
+    assert np.diff(fractions).min() > -0.01
+    pd.testing.assert_frame_equal(whole.table, emp.rank_pairs(planted(24), nested=False, **FEW).table)
+
+
 def test_added_functions_join_the_usual_ones():
-    found = emp.rank_pairs(correlations(zeros=3), also=["formula:abs(weight)", "node:age"], budget=0)
-    assert found.row_of("weighted_degree", "formula:abs(weight)") is not None
+    found = emp.rank_pairs(correlations(zeros=3), also=["formula:abs(weight - 0.1)", "node:age"], budget=0)
+    assert found.row_of("weighted_degree", "formula:abs(weight - 0.1)") is not None
     assert "no node attribute" in found.left_out["node:age"]
 
 

@@ -97,9 +97,9 @@ class Workshop:
         names = dict.fromkeys(name for each in candidates if each.is_quick for name in each.functions)
         for name in names:
             if name not in self.levels.axes:
-                progress.report(0.0)
-                self.grids[name] = Grid.fit(self.data, [name], COARSE)
-                self.levels.place(self.data, self.grids[name])
+                with progress.stage(0.0, 0.0):
+                    self.grids[name] = Grid.fit(self.data, [name], COARSE)
+                    self.levels.place(self.data, self.grids[name])
         return self.levels.only(names)
 
     def run(

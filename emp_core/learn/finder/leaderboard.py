@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from emp_core import text
+from emp_core.functions.registry import parse
 from emp_core.learn.finder.candidates import Candidate
 from emp_core.learn.metrics import standard_error
 
@@ -78,6 +79,6 @@ def square(names: Sequence[str], values: dict[tuple[str, ...], float]) -> pd.Dat
     position = {name: index for index, name in enumerate(names)}
     cells = np.full((len(names), len(names)), np.nan)
     for functions, value in values.items():
-        i, j = position[functions[0]], position[functions[-1]]
+        i, j = position[parse(functions[0]).base], position[parse(functions[-1]).base]
         cells[i, j] = cells[j, i] = value
     return pd.DataFrame(cells, list(names), list(names))

@@ -19,6 +19,7 @@ from emp_core.learn.finder.shortlist import Shortlist
 from emp_core.learn.task import Targets, make_task
 
 LEAST_CLASS = 3  # one graph in an outer test and one in an inner test still leave one to learn from
+_SECONDS_PER_CELL = 1.2e-7  # a little more than a variant on the coarse grid takes
 _VARIANTS_IN_BUDGET = 20  # a variant may take this part of the budget
 
 
@@ -41,6 +42,12 @@ def _listed(setting: str, functions: Sequence[Named], data: Dataset) -> list[str
     if isinstance(functions, str) or not np.iterable(functions):
         raise InputError(f"{setting} must be a list of names, not {functions!r}.")
     return list(names_of(list(functions), data))
+
+
+def _longest_variant(data: Dataset, budget: float) -> float:
+    """In estimated seconds. Large graphs get more, or their leaders could not even try triangles."""
+    coarse = min(_SECONDS_PER_CELL * float(data.sizes.sum()), 1.0)
+    return max(max(budget, BUDGET) / _VARIANTS_IN_BUDGET, coarse)
 
 
 def rank_pairs(
@@ -101,7 +108,7 @@ def rank_pairs(
 
     experiment = plan(data, target, split, metric, folds, seed)
     settings |= experiment.settings | {"trees": trees}
-    search = Search(workshop, experiment, seed, max(budget, BUDGET) / _VARIANTS_IN_BUDGET)
+    search = Search(workshop, experiment, _longest_variant(data, budget), nested)
     finder = LabeledFinder(shortlist, workshop, settings, list(experiment.notes), on_update, search)
     screened, refined = (0.25, 0.35) if nested else (0.7, 1.0)
     with progress.stage(0.0, screened):

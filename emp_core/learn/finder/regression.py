@@ -9,17 +9,22 @@ from emp_core import progress
 from emp_core.learn.finder.outputs import known_mean
 from emp_core.learn.folds import Split
 
-_MOST_PATTERNS = 4  # of gaps, that the quick regression solves apart
+_QUICK_PATTERNS, _EXACT_PATTERNS = 4, 30  # of gaps, that each regression solves apart
 _JITTER = 1e-4
 
 
-def _patterns(outputs: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
-    """Each mask of rows that is known in some columns, with those columns."""
+def _patterns(outputs: np.ndarray, most: int) -> list[tuple[np.ndarray, list[int]]]:
+    """Each mask of rows that is known in some columns, with those columns.
+
+    Past `most` masks, all columns are solved at once, and a gap counts as its column's mean.
+    """
+    is_known = ~np.isnan(outputs)
     found: dict[bytes, list[int]] = {}
-    for column, values in enumerate(outputs.T):
-        found.setdefault(np.isnan(values).tobytes(), []).append(column)
-    for columns in found.values():
-        yield ~np.isnan(outputs[:, columns[0]]), columns
+    for column, mask in enumerate(is_known.T):
+        found.setdefault(mask.tobytes(), []).append(column)
+    if len(found) > most:
+        return [(is_known.any(axis=1), list(range(outputs.shape[1])))]
+    return [(is_known[:, columns[0]], columns) for columns in found.values()]
 
 
 def _parts(folds: Sequence[Split]) -> list[np.ndarray]:
@@ -53,9 +58,7 @@ class FoldedRidge:
         self.is_known, self.filled = ~np.isnan(outputs), np.nan_to_num(outputs)
         self.counts = np.maximum(self._sums([self.is_known[part].sum(axis=0) for part in self.parts]), 1)
         self.means = self._sums([self.filled[part].sum(axis=0) for part in self.parts]) / self.counts
-        self.patterns = list(_patterns(outputs))
-        if len(self.patterns) > _MOST_PATTERNS:  # a gap then counts as the mean, which costs one solution
-            self.patterns = [(self.is_known.any(axis=1), list(range(outputs.shape[1])))]
+        self.patterns = _patterns(outputs, _QUICK_PATTERNS)
 
     def _sums(self, of_parts: Sequence[np.ndarray]) -> np.ndarray:
         return np.tensordot(self.members, np.array(of_parts), 1)
@@ -94,22 +97,25 @@ def kernel_ridge(
     kernel: np.ndarray, landmarks: np.ndarray, outputs: np.ndarray, train: np.ndarray, penalty: float
 ) -> np.ndarray:
     """(landmarks, outputs): `kernel @ this` estimates the outputs, less their mean on `train`."""
-    centered = outputs[train] - known_mean(outputs[train])
+    own = outputs[train]
+    patterns, centered = _patterns(own, _EXACT_PATTERNS), np.nan_to_num(own - known_mean(own))
+    for is_used, columns in patterns:  # undoes the pull of gaps toward the mean
+        centered[:, columns] *= is_used.sum() / np.maximum((~np.isnan(own[:, columns])).sum(axis=0), 1)
     weights = np.zeros((len(landmarks), outputs.shape[1]))
     if np.isin(train, landmarks).all():
-        for is_known, columns in _patterns(centered):
+        for is_used, columns in patterns:
             progress.report(0.0)
-            marks = np.searchsorted(landmarks, train[is_known])
-            matrix = kernel[train[is_known]].take(marks, axis=1).astype(float)
+            marks = np.searchsorted(landmarks, train[is_used])
+            matrix = kernel[train[is_used]].take(marks, axis=1).astype(float)
             matrix.flat[:: len(marks) + 1] += penalty
-            weights[marks[:, None], columns] = _solve(matrix, centered[is_known][:, columns])
+            weights[marks[:, None], columns] = _solve(matrix, centered[is_used][:, columns])
         return weights
 
     known = kernel[train].astype(float)
     whole = known.T @ known + penalty * (kernel[landmarks] + _JITTER * np.eye(len(landmarks)))
-    sides = known.T @ np.nan_to_num(centered)
-    for is_known, columns in _patterns(centered):
+    sides = known.T @ centered
+    for is_used, columns in patterns:
         progress.report(0.0)
-        gaps = known[~is_known]
+        gaps = known[~is_used]
         weights[:, columns] = _solve(whole - gaps.T @ gaps, sides[:, columns])
     return weights

@@ -33,7 +33,7 @@ class Fit(NamedTuple):
 def _weighted_truth(outputs: np.ndarray, own: TrainingSet) -> tuple[np.ndarray, np.ndarray]:
     """The scored graphs' outputs, and weights under which the errors' squares add up to the loss."""
     is_known = ~np.isnan(outputs[own.scored])
-    weights = is_known / (spreads(outputs[own.train]) * np.sqrt(is_known.sum()))
+    weights = is_known / (spreads(outputs[own.seen]) * np.sqrt(is_known.sum()))
     return np.nan_to_num(outputs[own.scored]), weights
 
 
@@ -45,7 +45,7 @@ class Screening:
         self.landmarks = np.random.default_rng(seed).permutation(sets[0].train)[:LANDMARKS]
         outputs = regressed(task)
         self.ridge = FoldedRidge(outputs, [each.inner for each in sets])
-        self.layouts = [Layout.of(task, each.train) for each in sets]
+        self.layouts = [Layout.of(task, each.seen) for each in sets]
         self.truths = [_weighted_truth(outputs, each) for each in sets]
 
     def _of_first_target(self, scores: np.ndarray) -> np.ndarray:

@@ -22,12 +22,12 @@ class Search:
     by its own scores alone, and so never by the labels that it leaves out.
     """
 
-    def __init__(self, workshop: Workshop, experiment: Experiment, seed: int, longest: float) -> None:
-        self.workshop, self.experiment, self.seed = workshop, experiment, seed
+    def __init__(self, workshop: Workshop, experiment: Experiment, longest: float, nested: bool) -> None:
+        self.workshop, self.experiment, self.seed = workshop, experiment, experiment.splits.seed
         self.task, self.splits = experiment.task, experiment.splits
         self.longest = longest  # estimated seconds, for one variant
-        self.sets = training_sets(self.task, self.splits)
-        self.screening = Screening(self.task, self.sets, seed)
+        self.sets = training_sets(self.task, self.splits, nested)
+        self.screening = Screening(self.task, self.sets, self.seed)
         self.fits: dict[Candidate, Fit] = {}
         self.failures: dict[Candidate, InputError] = {}
 

@@ -10,17 +10,20 @@ from emp_core import progress
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.functions.registry import Function, check_combination, parse
-from emp_core.functions.suitable import available, label_functions, unavailable
+from emp_core.functions.suitable import available, label_functions, unavailable, variants
+from emp_core.functions.weights import holds_similarities
 from emp_core.learn.finder.candidates import Candidate
 from emp_core.learn.finder.ensemble import KERNEL_ENTRIES
 from emp_core.learn.finder.objections import Objections
 
 # In estimated seconds. A function is cheap while it keeps within these, and else counts against the budget.
 CHEAP_FUNCTION = 30.0
+CHEAP_VARIANT = 1.0  # for the weighted functions that matrices bring
 ALL_CHEAP = 150.0
 ALL_CHEAP_OF_MANY = 30.0  # once there are MANY functions, since the pairs grow with their square
 MANY = 45
 _WORTH_SHOWING_FIRST = 1.0  # a wait before which the pairs so far are scored
+_STRENGTHS = ("edge:weight", "formula:abs(weight)")
 _ON_REQUEST = ("delaunay", "neighbors")  # one has holes that the points do not; the other is slow in any pair
 
 
@@ -49,8 +52,24 @@ class Shortlist:
     def _kinds(self) -> set[str]:
         return {graph.kind for graph in self.data}
 
+    @cached_property
+    def _holds_similarities(self) -> bool:
+        first = next((graph for graph in self.data if graph.n_edges), None)
+        return first is not None and "edge:weight" in self._usable and holds_similarities(first)
+
+    @cached_property
+    def _usable(self) -> list[str]:
+        return available(self.data)
+
+    def _directed(self, name: str) -> str:
+        """Among similarities, the strongest edges come first."""
+        if self.has_target and name in _STRENGTHS and self._holds_similarities:
+            return parse(name).facing(descending=True).name
+        return name
+
     def coarse(self, *names: str) -> Candidate:
         """As it is first scored. A graph's triangles can wait for refinement, but an image's cannot."""
+        names = tuple(map(self._directed, names))
         filled = Candidate(names)
         if self.has_target and filled.stays_on_graph and self._kinds <= {"graph", "points"}:
             return Candidate(names, cliques=False)
@@ -66,6 +85,8 @@ class Shortlist:
         """`total` is what the cheap ones would cost with it. Bare points need a distance to join them."""
         if function.domain == "pair" and self._kinds != {"points"}:
             return False
+        if function.is_variant and self.wanted is None and function.base not in self.added:
+            return self.cost(function.base) <= CHEAP_VARIANT and total <= ALL_CHEAP_OF_MANY
         allowed = ALL_CHEAP if len(self.kept) < MANY else ALL_CHEAP_OF_MANY
         return self.cost(function.base) <= CHEAP_FUNCTION and total <= allowed
 
@@ -112,10 +133,13 @@ class Shortlist:
     def _names(self) -> list[str]:
         if self.wanted is not None:
             return [*self.wanted, *self.added]
-        usable = available(self.data)
-        self.left_out |= unavailable(self.data, usable)
-        defaults = [name for name in usable if name not in _ON_REQUEST]
-        return [*self.added, *defaults, *label_functions(self.data)]
+        self.left_out |= unavailable(self.data, self._usable)
+        names = [name for name in self._usable if name not in _ON_REQUEST]
+        if self._holds_similarities:  # in a matrix, little but the weights can vary
+            names += [name for name in variants(self.data, self._usable) if parse(name).needs == "weights"]
+            if any((graph.edge_attributes["weight"] < 0).any() for graph in self.data if graph.n_edges):
+                names.append("formula:abs(weight)")
+        return [*self.added, *names, *label_functions(self.data)]
 
     def _ordered(self, objections: Objections) -> list[Function]:
         functions = []

@@ -27,7 +27,7 @@ class Trainer:
     data: Dataset
     task: Task
     pairs: list[Candidate]
-    whole: TrainingSet  # every graph that the split uses
+    whole: TrainingSet  # every graph that has a target
     trees: int
     seed: int
     n_jobs: int | None

@@ -9,7 +9,9 @@ import numpy as np
 from emp_core.learn.folds import Split
 from emp_core.learn.splits import Splits
 from emp_core.learn.task import Task
+from emp_core.limits import check_limit
 
+MOST_OUTER = 200
 MOST_INNER = 10
 _ENOUGH = 4  # inner folds; fewer would train on too small a part
 
@@ -26,6 +28,11 @@ class TrainingSet:
     def scored(self) -> np.ndarray:
         """The graphs that the inner folds hold out, fold after fold."""
         return np.concatenate([test for _, test in self.inner])
+
+    @property
+    def seen(self) -> np.ndarray:
+        """The graphs that the inner folds train or test on."""
+        return np.unique(np.concatenate([side for fold in self.inner for side in fold]))
 
 
 def _merged(folds: Sequence[Split]) -> list[Split]:
@@ -52,17 +59,22 @@ def _inner_folds(
     return splits.inner(task, train) or within_one_group.inner(task, train) or [(train, train)]
 
 
-def training_sets(task: Task, splits: Splits) -> list[TrainingSet]:
-    """First the set behind the leaderboard and the final model, then one for each outer fold.
+def training_sets(task: Task, splits: Splits, nested: bool = True) -> list[TrainingSet]:
+    """First the set behind the leaderboard and the final model, then if `nested` one for each outer fold.
 
     A single test set stays out of the leaderboard too, so that it can still judge a pair chosen there.
     """
     outer = _merged(splits.folds)
     enough = _ENOUGH if isinstance(splits.setting, str) else 2  # the caller's own folds cannot be cut anew
-    own = [
-        TrainingSet(train, test, _inner_folds(task, splits, outer, train, enough))
-        for train, test in splits.folds
-    ]
-    used = np.unique(np.concatenate([side for fold in splits.folds for side in fold]))
-    inner = own[0].inner if len(own) == 1 else _inner_folds(task, splits, outer, used, 2)
-    return [TrainingSet(used, used[:0], inner), *own]
+    if len(splits.folds) == 1:
+        inner = _inner_folds(task, splits, outer, splits.folds[0][0], enough)
+    else:
+        used = np.unique(np.concatenate([side for fold in splits.folds for side in fold]))
+        inner = _inner_folds(task, splits, outer, used, 2)
+    sets = [TrainingSet(task.labeled, task.labeled[:0], inner)]
+    if nested:
+        advice = "Each is a search of its own, so use fewer, as split='group:COLUMN' does."
+        check_limit("folds for the pair finder", len(splits.folds), MOST_OUTER, advice)
+        for train, test in splits.folds:
+            sets.append(TrainingSet(train, test, _inner_folds(task, splits, outer, train, enough)))
+    return sets
