@@ -16,7 +16,6 @@ from emp_core.functions import attributes, distances
 from emp_core.functions.weights import holds_distances
 
 MOST_LABELS = 8
-_SHARED_POINTS = 30_000  # in a cloud, where the walk can go from every point to every other
 _RAREST = 0.1  # of the graphs, that a common label is in
 _CATEGORIES = 50  # text with more distinct values names things, and does not sort them
 _NUMBERED_KINDS = ("label", "atomic_number")
@@ -113,7 +112,7 @@ def _preference(lengths: np.ndarray, shortest: np.ndarray, scale: np.ndarray | f
 
 def _share_in_cloud(cloud: Graph, shares: np.ndarray) -> np.ndarray:
     limits.check_limit(
-        "points for share", cloud.n_nodes, _SHARED_POINTS, "Use near, or a sample of the points."
+        "points for share", cloud.n_nodes, limits.SHARE_POINTS, "Use near, or a sample of the points."
     )
     shortest = distances.codensity(cloud, 1)
     for _ in range(2):

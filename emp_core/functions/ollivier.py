@@ -20,7 +20,6 @@ from emp_core.jit import inlined, inner_loop, kernel
 from emp_core.progress import blocks
 
 _START = -1
-_MOST_STEPS = 10**10  # in one graph: about half a minute
 _STEPS_AN_EDGE = 50_000  # always allowed, so that a graph is refused for its density and not its size
 
 
@@ -251,7 +250,7 @@ def transport_steps(n_nodes: int, edges: np.ndarray) -> np.ndarray:
 def ollivier_ricci(graph: Graph) -> np.ndarray:
     steps = transport_steps(graph.n_nodes, graph.edge_index)
     advice = "Use forman_ricci or jaccard, or keep only the strongest edges."
-    most = max(_MOST_STEPS, _STEPS_AN_EDGE * graph.n_edges)
+    most = max(limits.TRANSPORT_STEPS, _STEPS_AN_EDGE * graph.n_edges)
     limits.check_limit("steps for ollivier_ricci on so dense a graph", steps.sum(), most, advice)
     degrees = degree(graph)[graph.edge_index]
     largest = 8 * degrees[steps > 0].prod(axis=1).max(initial=0)

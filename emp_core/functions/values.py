@@ -20,8 +20,6 @@ from emp_core.functions.registry import Function, Named, in_order, parse
 if TYPE_CHECKING:
     import networkx as nx
 
-_MATRIX_NODES = 16_000  # such a matrix takes 2 GB
-
 
 def clear_cache() -> None:
     cache.results.clear()
@@ -118,7 +116,7 @@ def function_values(graph: Graph | nx.Graph, name: Named) -> np.ndarray:
     if function.domain != "pair":
         return collection_values(data, function)
     advice = "bifiltration() lists only the pairs that are joined."
-    limits.check_limit("nodes for a matrix of all pairs", data[0].n_nodes, _MATRIX_NODES, advice)
+    limits.check_limit("nodes for a matrix of all pairs", data[0].n_nodes, limits.MATRIX_NODES, advice)
     values, joins = computed(data, function)[0]
     assert joins is not None
     matrix = np.full((data[0].n_nodes,) * 2, np.inf)

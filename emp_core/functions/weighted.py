@@ -14,8 +14,7 @@ from emp_core.functions.attributes import LARGEST, attribute, subject
 from emp_core.functions.local import degree, sum_at_nodes
 from emp_core.functions.sources import source_blocks
 
-_MOST_PLANS = 10**9  # entries of the transport plans of one graph, which take a minute or two
-_TRANSPORT_STEPS = 10**8  # the solver's default is too few between large hubs
+_SOLVER_STEPS = 10**8  # the solver's default is too few between large hubs
 
 
 def _positive(graph: Graph, given: np.ndarray | None, wanted: WeightKind) -> np.ndarray:
@@ -83,7 +82,9 @@ def ollivier_ricci(graph: Graph, given: np.ndarray | None = None) -> np.ndarray:
     advice, sizes = "Use ollivier_ricci or weighted_forman_ricci.", degree(graph) + 1
     plans = sizes[graph.edge_index].prod(axis=1).sum()
     limits.check_limit("nodes for weighted_ollivier_ricci", graph.n_nodes, limits.PAIRED_NODES, advice)
-    limits.check_limit("pairs of neighbors for weighted_ollivier_ricci", plans, _MOST_PLANS, advice)
+    limits.check_limit(
+        "pairs of neighbors for weighted_ollivier_ricci", plans, limits.TRANSPORT_PLANS, advice
+    )
     with progress.stage(0.0, 0.1):
         apart = distances.all_path_lengths(graph, _positive(graph, given, "distances"))
     starts, neighbors, _ = adjacency(graph.n_nodes, graph.edge_index)
@@ -93,7 +94,5 @@ def ollivier_ricci(graph: Graph, given: np.ndarray | None = None) -> np.ndarray:
     for edge, (u, v) in enumerate(graph.edge_index.tolist()):
         progress.report(0.1 + 0.9 * edge / len(values))
         costs = apart[np.ix_(around[u], around[v])] / apart[u, v]
-        values[edge] = 1 - emd2(
-            masses[u], masses[v], costs, numItermax=_TRANSPORT_STEPS, check_marginals=False
-        )
+        values[edge] = 1 - emd2(masses[u], masses[v], costs, numItermax=_SOLVER_STEPS, check_marginals=False)
     return values

@@ -10,14 +10,13 @@ from typing import Any, cast
 
 import streamlit as st
 
-from emp_core import cache
+from emp_core import cache, limits
 from emp_core.errors import InputError
 from pages.session import compiler, tabs, visitor
 from pages.session.background import Job, Result
 from pages.session.messages import Waiting, escape, show_error
 
 KEPT_JOBS = 24  # per visitor
-HELD_BYTES = 4 * 2**30  # by all open pages together; past it, no page starts new work
 PATIENCE = 0.7  # seconds that a page waits before it shows a progress bar
 POLL = 0.4
 COMPILING = "The engine is being compiled for this computer. That happens only once, on the first start."
@@ -100,7 +99,7 @@ def forget(name: str, key: Hashable) -> None:
 
 
 def _start_automatic(name: str, key: Hashable, work: Callable[[], Result], label: str) -> Job[Result]:
-    if cache.results.held_bytes > HELD_BYTES:
+    if cache.results.held_bytes > limits.HELD_BYTES:
         raise InputError("Open pages take up all of the server's memory. Close a tab, or try again later.")
     return _register(name, key, Job(work, label, tabs.holder(), visitor.tab()))
 

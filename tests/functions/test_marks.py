@@ -108,3 +108,18 @@ def test_common_labels_are_listed_once_and_the_commonest_first():
     expected = [f"{family}:symbol=s{label}" for label in range(11, 3, -1) for family in ("near", "share")]
     assert label_functions(emp.Dataset.from_networkx([graph])) == expected
     assert label_functions(emp.Dataset.from_networkx([nx.path_graph(5)])) == []
+
+
+def test_a_small_graph_without_the_label_enters_after_a_large_ones_farthest_node():
+    large, small = nx.path_graph(9), nx.path_graph(3)
+    for graph in (large, small):
+        nx.set_node_attributes(graph, 0, "label")
+    large.nodes[0]["label"] = 1
+    curves = emp.EMP(("near:label=1",), degrees=(0,)).fit_transform([large, small])
+    assert curves.tolist() == [[1] * 9, [0] * 8 + [1]]
+
+
+def test_a_bifiltration_finds_an_edge_attribute_in_a_formula():
+    graph = nx.cycle_graph(4)
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, [1, -2, 3, -4], strict=True)), "flow")
+    assert emp.bifiltration(graph, "from:0", "formula:abs(flow)").betti([2], [3, 4], 1).tolist() == [[0, 1]]

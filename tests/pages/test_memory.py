@@ -5,7 +5,7 @@ import weakref
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from emp_core import cache
+from emp_core import cache, limits
 from pages.session import jobs, tabs, visitor
 
 
@@ -61,7 +61,7 @@ def test_a_tab_that_has_gone_keeps_nothing_alive():
 
 
 def test_no_page_starts_work_while_open_pages_fill_the_memory(monkeypatch):
-    monkeypatch.setattr(jobs, "HELD_BYTES", 2**20)
+    monkeypatch.setattr(limits, "HELD_BYTES", 2**20)
     assert "memory" in shown("abc").warning[0].value
 
 
