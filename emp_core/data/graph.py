@@ -31,7 +31,7 @@ class _Unchanging:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if isinstance(value, np.ndarray) and name != "edge_index":
+            if isinstance(value, np.ndarray):
                 object.__setattr__(self, name, read_only(value))
             elif isinstance(value, dict):
                 arrays = {key: read_only(values) for key, values in value.items()}

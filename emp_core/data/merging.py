@@ -47,7 +47,7 @@ def merged_edges(
             values = records.attributes[name][proper]
             attributes[name] = _combined(values, edge_of, attributes[name], own_rule)
         attributes.setdefault("count", count.astype(float))
-    order = np.lexsort((first, lower[first]))
+    order = np.argsort(lower[first].astype(np.int64) << 32 | first)  # by the lower end, and then as listed
     edge_index = np.column_stack([lower[first[order]], upper[first[order]]])
     return edge_index, {name: values[order] for name, values in attributes.items()}, count[order]
 

@@ -161,7 +161,7 @@ def test_a_graph_never_changes(duplicate):
     graph = duplicate(emp.Graph(range(2), ends, {"age": ages}))
     ages[0] = 9
     assert graph.node_attributes["age"].tolist() == [1, 2]
-    for array in (graph.node_attributes["age"],):
+    for array in (graph.node_attributes["age"], graph.edge_index):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 0
     with pytest.raises(TypeError):
