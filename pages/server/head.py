@@ -1,4 +1,4 @@
-"""What the server adds to the head of Streamlit's page: the token's script, and scripts to fetch early."""
+"""What the server adds to the head of Streamlit's page: scripts that must run or load before it."""
 
 from html import escape
 
@@ -14,6 +14,7 @@ def _additions() -> bytes:
     folder = escape(static_url())
     tags = [
         f"<script>{tokens.SCRIPT.read_text(encoding='utf-8')}</script>",
+        f"<script>{(STATIC / 'browser.js').read_text(encoding='utf-8')}</script>",
         f'<link rel="preload" as="script" href="{folder}/plotly/plotly.min.js">',
         *(f'<link rel="modulepreload" href="{folder}/{script.name}">' for script in STATIC.glob("*.js")),
     ]

@@ -13,13 +13,12 @@ def run(page: Any, with_sidebar: bool) -> None:
     # Imported here, so that the server listens, and the browser loads, while the library is imported.
     from pages.server import warmup
     from pages.session import tabs, uploads
-    from pages.widgets import browser, sharing, sidebar
+    from pages.widgets import sharing, sidebar
 
     settings.read_url()
     shown.begin()
     st.logo(web.STATIC / "logo.svg", icon_image=web.STATIC / "icon.svg")
     st.html(web.STATIC / "style.css")
-    browser.mend()
     with tabs.showing_page():
         with calm():
             if with_sidebar:
