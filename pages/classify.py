@@ -1,4 +1,4 @@
-"""Classify: how well the sidebar's pair tells the classes apart, beside two baselines."""
+"""Classify: how well the sidebar's pair predicts a column, and whether topology adds anything."""
 
 from __future__ import annotations
 
@@ -9,103 +9,96 @@ import streamlit as st
 
 from emp_core.errors import InputError
 from emp_core.functions.registry import check_combination, title_of
-from emp_core.glossary import define
-from emp_core.learn import defaults, labels
-from emp_core.learn.recipes import describe
-from emp_core.plots import scores
-from pages.parts.classify import runs
+from emp_core.learn.task import make_task
+from pages.parts.classify import history, runs, views
 from pages.session import catalog, jobs, navigation, settings, state
-from pages.session.messages import escape
-from pages.widgets import figures
-from pages.widgets.prediction import headline, take_home, why
+from pages.session.background import Job
+from pages.session.messages import calm, escape
+from pages.widgets.prediction import design, headline, offers
 
 if TYPE_CHECKING:
-    from emp_core.learn.classification import Classification
-
-VIEWS = {"scores": "Scores", "why": "Why it works", "runs": "Runs so far", "export": "Export"}
+    from emp_core.learn.evaluation import Evaluation
 
 choice = state.current()
 source = choice.source
+offered = offers.of(source)
 
 
-def show_scores(result: Classification) -> None:
-    left, right = st.columns([1.3, 1], gap="medium")
-    height = f"min(480px, {figures.fit(1.0, 340, 240)})"
-    with left:
-        help = f"{define('cross_validation')} Each dot is a fold, and the bar is their mean."
-        figures.show(scores.fold_scores(result), "folds", "Accuracy on each fold", help=help, height=height)
-    with right:
-        help = "Held-out predictions over all folds and repeats. Right ones are on the diagonal."
-        figures.show(scores.confusion(result), "confusion", "Confusion matrix", help=help, height=height)
-
-
-def show_why(result: Classification, run: runs.Run) -> None:
-    drawable = {describe(each): each for each in run.recipe.transformers() if hasattr(each, "functions")}
-    name = next(iter(drawable))
-    if len(drawable) > 1:
-        name = settings.choose(
-            st.selectbox, "Features", "c_shown", drawable, label_visibility="collapsed", width=480
-        )
-    why.show(source, drawable[name], result.votes, run.seed, (run.recipe, name), "the model above")
-
-
-def show_export(result: Classification, run: runs.Run) -> None:
-    script = take_home.script_of(source, result)
-    with st.container(horizontal=True):
-        take_home.script_button(source, script, "classify.py")
-        take_home.feature_buttons(source, run.recipe)
-    take_home.show_script(source, script)
-
-
-def show_result(result: Classification, run: runs.Run) -> None:
-    headline.show(result, "Accuracy", "The mean over the folds, ± their standard deviation.")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        view = settings.choose(
-            st.segmented_control, "Show", "c_view", VIEWS, format_func=VIEWS.get, label_visibility="collapsed"
-        )
-        st.caption(headline.verdict(result))
-    if view == "runs":
-        runs.show_history()
-    elif view == "scores":
-        show_scores(result)
-    else:
-        (show_why if view == "why" else show_export)(result, run)
-
-
-try:
-    most_folds, obstacle = labels.most_folds(choice.data), None
-except InputError as error:
-    most_folds, obstacle = defaults.FOLDS, error
-
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    run = runs.controls(choice, most_folds)
-    check_combination(choice.functions)
-    if st.button("Classify", type="primary", disabled=obstacle is not None):
-        jobs.start(
-            "classify", run, partial(run.perform, source, runs.history()), f"Classifying {source.title}"
-        )
-
-job = jobs.find("classify", run)
-if obstacle is not None:
-    st.info(escape(obstacle), icon=":material/info:")
-    with st.container(horizontal=True):
-        st.button("Try a labeled sample", on_click=catalog.choose_data, args=("cores",))
-        st.button("Rank pairs without labels", on_click=navigation.open_page, args=("pairs",))
-        take_home.feature_buttons(source, run.recipe)
-elif result := jobs.follow(job):
-    show_result(result, run)
-elif job is None or not job.running:
-    pair = title_of(choice.functions)
-    fewer = f" The smallest class has {most_folds} graphs, so there are no more folds than that."
-    st.markdown(
-        f"Press **Classify** to see how well **{escape(pair)}** tells the classes of these "
-        f"{len(choice.data):,} graphs apart, on {run.folds} held-out folds."
-        + fewer
-        * (most_folds < defaults.FOLDS)
+def choose_view(has_result: bool) -> str:
+    titles = {"scores": "Scores", "why": "Why it works", "predict": "Predict", "runs": "Runs so far"}
+    titles["export"] = "Export"
+    if not has_result:
+        del titles["why"]
+    if not history.rows():
+        del titles["runs"]
+    return settings.choose(
+        st.segmented_control, "Show", "c_view", titles, format_func=titles.get, label_visibility="collapsed"
     )
-    with st.container(horizontal=True):
+
+
+def invite(run: runs.Run, button: str) -> None:
+    pair, graphs = f"**{escape(title_of(choice.functions))}**", f"these {len(source.data):,} graphs"
+    if run.design.targets:
+        st.markdown(f"Press **{button}** to see how well {pair} does on {graphs}, beside simpler features.")
         st.button("Not sure of the pair? Find pairs", on_click=navigation.open_page, args=("pairs",))
-        take_home.feature_buttons(source, run.recipe)
-    if runs.history():
-        st.markdown("**Runs so far**")
-        runs.show_history()
+    elif offered.targets:
+        st.info(f"Choose a **Target** above: the column that {pair} should predict for {graphs}.")
+    else:
+        try:
+            make_task(source.data)
+        except InputError as reason:
+            st.info(escape(reason), icon=":material/info:")
+        with st.container(horizontal=True):
+            st.button("Try a labeled sample", on_click=catalog.choose_data, args=("cores",))
+            st.button("Rank pairs without labels", on_click=navigation.open_page, args=("pairs",))
+
+
+def show_outcome(job: Job[Evaluation], result: Evaluation | None) -> None:
+    """The job's progress, and what can be said so far."""
+    if result is None:
+        jobs.follow(job, lambda _: st.rerun())
+    elif result.has_baselines:
+        headline.show_conclusion(result)
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            headline.show_verdict(result)
+            with st.container():
+                jobs.follow(job)
+
+
+headline.add_style()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    recipe, model, trees = runs.controls(choice)
+    run = runs.Run(
+        source.key, recipe, model, trees, design.choose(source, offered, "c_seed", with_repeats=True)
+    )
+    check_combination(choice.functions)
+    button, doing = ("Evaluate", "Evaluating on") if run.design.is_numbers else ("Classify", "Classifying")
+    if st.button(button, key="start", type="primary", disabled=not run.design.targets):
+        record = partial(history.record, history.rows(), source)
+        jobs.start("classify", run, partial(run.perform, source, record), f"{doing} {source.title}")
+
+with st.container(), calm():
+    if run.design.targets:
+        design.announce(source, offered, run.design)
+
+job: Job[Evaluation] | None = jobs.find("classify", run)
+result = (job.result or job.partial) if job else None
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    view = choose_view(result is not None)
+    if result:
+        headline.show(result)
+with st.container():
+    if job and (view == "scores" or job.state != "done"):
+        show_outcome(job, result)
+
+if view == "predict":
+    views.predict(source, run, result)
+elif view == "export":
+    views.export(source, run, result)
+elif view == "runs":
+    history.show()
+elif result:
+    (views.scores if view == "scores" else views.why_it_works)(source, run, result)
+elif job is None or not job.running:
+    invite(run, button)

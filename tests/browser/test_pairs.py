@@ -1,10 +1,8 @@
-import io
 import shutil
 
 import networkx as nx
-import pandas as pd
 
-from tests.browser.test_classify import download, start
+from tests.browser.test_classify import download, downloaded_table, start
 from tests.learn.collections import planted
 
 
@@ -13,7 +11,7 @@ def click_row(dashboard, key, row):
     table.scroll_into_view_if_needed()
     box = table.bounding_box()
     before = dashboard.page.url
-    dashboard.page.mouse.move(box["x"] + 60, box["y"] + 35 + 28 * row + 14)
+    dashboard.page.mouse.move(box["x"] + 110, box["y"] + 35 + 28 * row + 14)
     dashboard.page.wait_for_timeout(200)  # the table is a canvas, which takes a click only where it hovers
     dashboard.page.mouse.down()
     dashboard.page.mouse.up()
@@ -32,7 +30,7 @@ def test_the_planted_pair_is_found_explained_and_opened(visit, tmp_path):
 
     assert "Held-out accuracy" in dashboard.text
     assert "left out, some for time" in dashboard.text
-    table = pd.read_csv(io.BytesIO(download(dashboard, "Leaderboard (CSV)")))
+    table = downloaded_table(dashboard, "Leaderboard (CSV)")
     assert {table[side][0].removesuffix(":desc") for side in ("first", "second")} == {"node:a", "node:b"}
     assert b"emp.load('planted.zip')" in download(dashboard, "Script")
     assert "Held-out accuracy" not in visit("pairs", **dashboard.settings).text
@@ -58,6 +56,21 @@ def test_a_single_graph_is_ranked_without_labels(visit):
     dashboard.click("pairs", 0, 1)
     assert {dashboard.settings["first"], dashboard.settings["second"]} == {"node:x", "node:y"}
     assert "by novelty" not in dashboard.select("data", "House").text
+
+
+def test_the_highlight_follows_the_chosen_pair_whether_a_row_or_a_cell_chose_it(visit):
+    def highlighted():
+        rows = dashboard.page.locator(".st-key-leaderboard tr[aria-selected=true]").all()
+        return [int(row.get_attribute("aria-rowindex")) - 2 for row in rows]  # from 1, with the header
+
+    dashboard = start(visit("pairs", data="karate", p_budget=0), "Find pairs")
+    assert highlighted() == [0]
+    assert "first" not in dashboard.settings
+    third = click_row(dashboard, "leaderboard", 2).settings
+    assert dashboard.click("pairs", 0, 1).settings["p_row"] != third["p_row"] == "2"
+    assert 2 not in highlighted()
+    assert click_row(dashboard, "leaderboard", 2).settings == third
+    assert highlighted() == [2]
 
 
 def test_a_stopped_search_keeps_its_rows_and_has_no_headline(visit):

@@ -1,27 +1,28 @@
-"""The Classify page's settings, and the visitor's runs so far."""
+"""One run of the Classify page, and the controls of its features and model."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from emp_core import text
+from emp_core import progress
+from emp_core.features.families import FAMILIES
 from emp_core.glossary import define
 from emp_core.learn import defaults
 from emp_core.learn.recipes import Recipe
-from pages.session import settings, state, visitor
+from pages.session import settings, state
+from pages.session.background import publish
 from pages.session.source import Source
-from pages.widgets import downloads
 from pages.widgets.pickers import DEGREE_HELP, DEGREES, summary_picker
-from pages.widgets.prediction import tables
+from pages.widgets.prediction.design import Design
 
 if TYPE_CHECKING:
-    from emp_core.learn.classification import Classification
+    from emp_core.learn.evaluation import Evaluation
 
-KEPT_RUNS = 100
-_PERCENT = ("Accuracy", "±", "Size only", "Majority", "Balanced")
+_QUICK_SHARE = 0.4  # of the progress bar, for topology and the two quick baselines
 
 
 @dataclass(frozen=True)
@@ -31,53 +32,25 @@ class Run:
     source: str
     recipe: Recipe
     model: str
-    folds: int
-    repeats: int
-    seed: int
     trees: int
+    design: Design
 
-    def perform(self, source: Source, history: dict[Run, dict[str, Any]]) -> Classification:
-        """On a job's thread, so that a run that ends while another page is open is listed too."""
-        from emp_core.learn.classification import classify
+    def perform(self, source: Source, record: Callable[[Run, Evaluation], None]) -> Evaluation:
+        """On a job's thread. The page gets the score before the slower baselines are tried."""
+        from emp_core.learn.evaluation import run
 
-        options: dict[str, Any] = {"model": self.model, "repeats": self.repeats, "trees": self.trees}
-        result = classify(source.data, self.recipe.transformers(), self.folds, self.seed, **options)
-        history[self] = self._row(source, result)
-        for old in list(history)[:-KEPT_RUNS]:
-            del history[old]
-        return result
-
-    def _row(self, source: Source, result: Classification) -> dict[str, Any]:
-        recipe = self.recipe
-        scores = (result.accuracy, result.std, result.size_only, result.majority, result.balanced_accuracy)
-        extras = ["both orders"] * recipe.both_orders + ["sizes"] * recipe.sizes
-        return {
-            "Data": source.title,
-            "First": recipe.pairs[0][0],
-            "Second": recipe.pairs[0][1],
-            "Features": " + ".join([*recipe.summaries, *extras]),
-            "Model": self.model,
-            **dict(zip(_PERCENT, scores, strict=True)),
-            "ROC AUC": result.roc_auc,
-            "Degrees": text.degrees(recipe.degrees),
-            "Resolution": recipe.resolution,
-            "Thresholds": recipe.thresholds,
-            "Triangles": recipe.cliques,
-            "Centers": recipe.centers if "gril" in recipe.summaries else None,
-            "Ranks": recipe.ranks if "gril" in recipe.summaries else None,
-            "Trees": self.trees if self.model == "forest" else None,
-            "Folds": self.folds,
-            "Repeats": self.repeats,
-            "Seed": self.seed,
-            "Seconds": round(result.seconds, 1),
-        }
+        with progress.stage(0.0, 0.02):
+            experiment = self.design.plan(source.data)
+        with progress.stage(0.02, _QUICK_SHARE):
+            features = self.recipe.transformers()
+            result = run(source.data, experiment, features, self.model, self.trees, baselines=False)
+        record(self, result)
+        publish(result)
+        with progress.stage(_QUICK_SHARE, 1.0):
+            return result.with_baselines()
 
 
-def history() -> dict[Run, dict[str, Any]]:
-    return visitor.current().kept.setdefault("classifications", {})
-
-
-def feature_controls(choice: state.Choice) -> dict[str, Any]:
+def _main_controls(choice: state.Choice) -> dict[str, Any]:
     kinds = {"emp": "EMP", "gril": "GRIL", "both": "Both"}
     help = f"Of the sidebar's pair, on its grid.\n\n{define('emp')}\n\n{define('gril')}"
     kind = settings.choose(
@@ -90,60 +63,45 @@ def feature_controls(choice: state.Choice) -> dict[str, Any]:
     )
     return {
         "pairs": (choice.functions,),
-        "summaries": (summary,) * (kind != "gril") + ("gril",) * (kind != "emp"),
+        "summaries": {"emp": (summary,), "gril": ("gril",), "both": (summary, "gril")}[kind],
         "degrees": degrees,
         **{name: getattr(choice, name) for name in ("resolution", "thresholds", "cliques")},
     }
 
 
-def controls(choice: state.Choice, most_folds: int) -> Run:
-    features = feature_controls(choice)
-    model = settings.choose(
-        st.segmented_control,
-        "Model",
-        "c_model",
-        defaults.MODELS,
-        format_func=str.capitalize,
-        help="A random forest, or ridge regression on standardized features, which is faster.",
+def _count(label: str, default: int, highest: int, help: str, is_used: bool) -> int:
+    """A setting that this run does not use is hidden, and has its default."""
+    if not is_used:
+        return default
+    return settings.number(
+        st.number_input, label, f"c_{label.lower()}", default, 1, highest, help=help, width=100
     )
 
-    def number(label: str, default: int, lowest: int, highest: int, help: str, used: bool = True) -> int:
-        name = f"c_{label.lower()}"
-        value = settings.number(
-            st.number_input, label, name, default, lowest, highest, help=help, width=130, disabled=not used
-        )
-        return value if used else default
 
-    has_emp, has_gril = features["summaries"] != ("gril",), "gril" in features["summaries"]
+def controls(choice: state.Choice) -> tuple[Recipe, str, int]:
+    """The features, the model and its number of trees."""
+    features = _main_controls(choice)
+    families = [FAMILIES[name] for name in features["summaries"]]
+    has_orders = any(each.slices for each in families)
+    used = {name for each in families for name in each.settings}
     with st.popover("More"):
-        help = f"Add the surfaces of the swapped pair. {define('order')}"
-        features["both_orders"] = (
-            settings.toggle("Both orders", "c_orders", help=help, disabled=not has_emp) and has_emp
+        model = settings.choose(
+            st.segmented_control,
+            "Model",
+            "c_model",
+            defaults.MODELS,
+            format_func=str.capitalize,
+            help="A random forest, or ridge regression on standardized features, which is faster.",
         )
+        help = f"Add the surfaces of the swapped pair. {define('order')}"
+        features["both_orders"] = has_orders and settings.toggle("Both orders", "c_orders", help=help)
         features["sizes"] = settings.toggle(
             "Add sizes", "c_sizes", help="Add the numbers of nodes and edges."
         )
-        with st.container(horizontal=True):
-            help = f"{define('cross_validation')} The smallest class sets the limit."
-            folds = number("Folds", defaults.FOLDS, 2, most_folds, help)
-            repeats = number("Repeats", 1, 1, 20, "How often the graphs are shuffled into folds anew.")
-            seed = number("Seed", 0, 0, 10**6, "The same settings and seed give the same result.")
-        with st.container(horizontal=True):
-            trees = number("Trees", defaults.TREES, 1, 2_000, "In the random forest.", model == "forest")
-            features["centers"] = number("Centers", 10, 1, 50, "GRIL's centers along each axis.", has_gril)
-            features["ranks"] = number("Ranks", 5, 1, 20, "GRIL's largest rank k.", has_gril)
-    return Run(choice.source.key, Recipe(**features), model, folds, repeats, seed, trees)
-
-
-def show_history() -> None:
-    import pandas as pd
-
-    table = pd.DataFrame(list(history().values())[::-1])
-    formats = {name: st.column_config.NumberColumn(format="%.1f") for name in _PERCENT}
-    formats["ROC AUC"] = st.column_config.NumberColumn(format="%.3f")
-    tables.show(table.assign(**{name: 100 * table[name] for name in _PERCENT}), "runs", column_config=formats)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        downloads.button(
-            "Runs (CSV)", text.to_csv(table), "runs.csv", "This table, with scores as fractions."
-        )
-        st.caption("Newest first. The best of many runs is optimistic: Find pairs allows for the choosing.")
+        with st.container(horizontal=True, gap="xsmall"):
+            trees = _count("Trees", defaults.TREES, 2_000, "In the random forest.", model == "forest")
+            features["centers"] = _count(
+                "Centers", 10, 50, "GRIL's centers along each axis.", "centers" in used
+            )
+            features["ranks"] = _count("Ranks", 5, 20, "GRIL's largest rank k.", "ranks" in used)
+    return Recipe(**features), model, trees

@@ -3,87 +3,140 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 
 from emp_core import text
-from emp_core.features.summaries import SUMMARY_TITLES
-from emp_core.functions.registry import parse
-from emp_core.plots import scores
-from pages.session import settings
+from emp_core.features.families import FAMILIES
+from emp_core.features.summaries import SUMMARIES
+from emp_core.functions.registry import parse, title_of
+from emp_core.learn.metrics import METRICS
+from emp_core.plots import pairs
+from pages.session import navigation, settings
+from pages.session.messages import escape
 from pages.widgets import figures
 from pages.widgets.pickers import DEGREES
 from pages.widgets.prediction import tables
+from pages.widgets.prediction.take_home import targets_name
+from pages.widgets.prediction.why import open_with
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from emp_core.learn.finder.candidates import Candidate
     from emp_core.learn.finder.ranking import PairRanking
 
-HEIGHT = figures.fit(1.0, 345, 300)
-MEASURES = {
-    "accuracy": "The accuracy in percent, with its standard error, of a quick model that predicts each graph "
-    "from all others. It was used to choose, so the top scores are optimistic.",
-    "novelty": "The percentage of the pair's Betti grids that neither function shows alone. It says that the "
-    "two differ, and not that the difference matters: unrelated noise scores high too.",
-}
+_LEAST_HEIGHT = 360
+_ROW_OF_HEATMAP = 11  # pixels that a function's name needs
+_NOVELTY = (
+    "The percentage of the pair's Betti grids that neither function shows alone. It says that the two "
+    "differ, and not that the difference matters: unrelated noise scores high too."
+)
 
 
-def _short(name: str) -> str:
-    return parse(name).short_title
+class Measure(NamedTuple):
+    title: str
+    help: str
+    factor: int  # from a score to the number in the table
+    decimals: int
 
 
-def gain(ranking: PairRanking, row: int) -> str:
-    points, error = 100 * ranking.table.loc[row, ["gain", "gain_error"]].astype(float)
-    return "" if math.isnan(points) else f". Gain over one function: {points:+.1f} ± {error:.1f}"
+def measure_of(ranking: PairRanking) -> Measure:
+    if ranking.metric is None:
+        return Measure("novelty", _NOVELTY, 100, 1)
+    metric = METRICS[ranking.metric]
+    help = (
+        f"The {metric.title} of a quick model on held-out graphs. {metric.help} It was used to choose, so "
+        "the top scores are optimistic."
+    )
+    if metric.is_percent:
+        return Measure(metric.title, help, 100, 1)
+    # An error is in the target's units, which may be of any size. It gets three digits.
+    best = float(ranking.table["score"].iloc[0])
+    decimals = max(0, 2 - math.floor(math.log10(best))) if metric.sign < 0 and best > 0 else 3
+    return Measure(metric.title, help, 1, decimals)
 
 
-def describe(candidate: Candidate) -> str:
+def _describe(ranking: PairRanking, row: int) -> str:
+    """A row's features, and what its second function gains."""
+    candidate, found = ranking.entries[row].candidate, ranking.table.iloc[row]
     degrees = "H₀ and H₁" if len(candidate.degrees) == 2 else DEGREES[candidate.degrees]
     rule = "" if candidate.thresholds == "auto" else f" {candidate.thresholds}"
-    return f"{SUMMARY_TITLES[candidate.summary]}, {degrees}, {candidate.resolution}{rule} thresholds"
+    words = f"{FAMILIES[candidate.summary].title}, {degrees}, {candidate.resolution}{rule} thresholds"
+    if not candidate.cliques:
+        words += ", no triangles"
+    if ranking.metric is None or math.isnan(found["gain"]):
+        return words
+    gain = METRICS[ranking.metric].show_change(found["gain"], found["gain_error"])
+    return f"{words}. Gain over one function: {gain}"
 
 
-def _display(ranking: PairRanking) -> pd.DataFrame:
+def _display(ranking: PairRanking, factor: int) -> pd.DataFrame:
     import pandas as pd
 
     table = ranking.table
+    ranks = zip(table["rank"], table["tied"], strict=True)
     columns = {
-        "#": [f"{rank}{'=' * tied}" for rank, tied in zip(table["rank"], table["tied"], strict=True)],
-        "First": table["first"].map(_short),
-        "Second": table["second"].map(_short),
-        "Score": 100 * table["score"],
-        "±": 100 * table["error"],
-        "Gain": 100 * table["gain"],
-        "Cost": table["seconds"],
-        "Features": [describe(entry.candidate) for entry in ranking.entries],
+        "#": [f"{rank}=" if tied else str(rank) for rank, tied in ranks],
+        "First": table["first"].map(lambda name: parse(name).short_title),
+        "Second": table["second"].map(lambda name: parse(name).short_title),
+        "Score": factor * table["score"],
+        "±": factor * table["error"],
+        "Gain": factor * table["gain"],
+        "Cost": table["seconds"].round(3).clip(0.001),
     }
-    if ranking.measure == "novelty":  # nothing is refined, so all rows have the same features
-        del columns["Features"]
     return pd.DataFrame(columns).dropna(axis=1, how="all")
 
 
-def _leaderboard(ranking: PairRanking, on_row: Callable[[int], None] | None) -> None:
-    number, words = st.column_config.NumberColumn, st.column_config.TextColumn
-    gain = "Points over the better of the two functions alone: whether the second parameter helps at all."
+def _leaderboard(ranking: PairRanking, row: int | None, on_row: Callable[[int], None] | None) -> None:
+    number, words, measure = st.column_config.NumberColumn, st.column_config.TextColumn, measure_of(ranking)
+    gain = "The lead over the better of the two functions alone: whether the second parameter helps at all."
+    digits = f".{measure.decimals}f"
     columns = {
         "#": words(
-            width=42, help="Pairs that cannot be told apart at 95% confidence share a rank, marked =."
+            width=40, help="Pairs that cannot be told apart at 95% confidence share a rank, marked =."
         ),
-        "First": words(width=132),
-        "Second": words(width=132),
-        "Score": number(format="%.1f", width=52, help=MEASURES.get(ranking.measure, MEASURES["accuracy"])),
-        "±": number(format="%.1f", width=40, help="The standard error."),
-        "Gain": number(format="%+.1f", width=52, help=gain),
-        "Cost": number(format="%g s", width=64, help="Estimated seconds for the functions and the features."),
+        "First": words(width=138, help="↓ sweeps from high to low."),
+        "Second": words(width=170),
+        "Score": number(format=f"%{digits}", width=50, help=measure.help),
+        "±": number(format=f"%{digits}", width=46, help="The standard error."),
+        "Gain": number(format=f"%+{digits}", width=52, help=f"{gain} Positive is better."),
+        "Cost": number(format="%g s", width=56, help="Estimated seconds for the functions and the features."),
     }
-    ties = f" · the first {ranking.n_first:,} are tied" * (ranking.n_first > 1)
-    st.markdown(f"**{text.count(len(ranking.table), 'pair')}, by {ranking.measure}**{ties}")
-    tables.show(_display(ranking), "leaderboard", on_row, column_config=columns, height="stretch")
+    heading = f"**{text.count(len(ranking.table), 'pair')}, by {measure.title}**"
+    if ranking.n_first > 1:
+        heading += f" · the first {ranking.n_first:,} are tied"
+    st.markdown(heading)
+    table = _display(ranking, measure.factor)
+    tables.show(table, "leaderboard", on_row, row, column_config=columns, height="stretch")
+
+
+def _chosen_pair(ranking: PairRanking, row: int) -> None:
+    """What the pair is, and buttons that open it with its own features on other pages."""
+    candidate = ranking.entries[row].candidate
+    carried: dict[str, Any] = {"c_degrees": candidate.degrees, "degree": candidate.degrees[-1]}
+    carried["c_features"] = FAMILIES[candidate.summary].method.lower()
+    if candidate.summary in SUMMARIES:
+        carried["summary"] = candidate.summary
+    pages = ["bifiltration", "surfaces", "gril"]
+    if ranking.metric is not None:
+        pages.append("classify")
+    pair, rank = escape(title_of(candidate.functions)), ranking.table["rank"].iloc[row]
+    st.markdown(f"**{pair}** · rank {rank:,}  \n:small[{_describe(ranking, row)}]")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Open it in", width="content")
+        for page in pages:
+            title = navigation.PAGES[page]
+            opener = partial(open_with, ranking.transformer(row), page, None, **carried)
+            st.button(title, key=f"open-{page}", on_click=opener)
+
+
+def _height(ranking: PairRanking, reserved: int) -> str:
+    least = max(_LEAST_HEIGHT, _ROW_OF_HEATMAP * len(ranking.matrix) + 40)
+    return f"min({least + 200}px, {figures.fit(1.0, reserved, least)})"
 
 
 def show(ranking: PairRanking, row: int | None = None, on_row: Callable[[int], None] | None = None) -> None:
@@ -95,39 +148,51 @@ def show(ranking: PairRanking, row: int | None = None, on_row: Callable[[int], N
             on_row(found)
 
     marked = frozenset() if row is None else ranking.entries[row].candidate.bases
-    on_click = partial(clicked, on_row) if on_row else None
-    left, right = st.columns([0.44, 0.56])
+    measure = measure_of(ranking)
+    help = f"{measure.help} Brighter is better, and blank pairs do not combine."
+    if ranking.metric is not None:
+        help += " These scores are before refinement. The diagonal is each function alone."
+    targets = ranking.experiment.task.names if ranking.experiment else []
+    left, right = st.columns([0.375, 0.625])
     with left:
-        alone = " The diagonal is each function alone." * (ranking.measure != "novelty")
-        measure = MEASURES.get(ranking.measure, MEASURES["accuracy"])
-        help = f"{measure} These are before refinement.{alone} Blank pairs do not combine."
-        figure = scores.pair_scores(ranking, marked)
-        figures.show(figure, "pairs", "Every pair", help=help, height=HEIGHT, on_click=on_click)
+        figures.show(
+            pairs.pair_scores(ranking, marked),
+            "pairs",
+            "Every pair",
+            help=help,
+            name=f"{targets_name(targets)} every pair by {measure.title}",
+            height=_height(ranking, 330),
+            on_click=partial(clicked, on_row) if on_row else None,
+        )
     with right, st.container(gap="xxsmall", height="stretch"):
-        _leaderboard(ranking, on_row)
+        _leaderboard(ranking, row, on_row)
+        if row is not None:
+            _chosen_pair(ranking, row)
 
 
 def show_correlations(ranking: PairRanking, row: int) -> None:
     with st.columns([0.6, 0.4])[0]:
         figures.show(
-            scores.correlations(ranking, ranking.entries[row].candidate.bases),
+            pairs.correlations(ranking, ranking.entries[row].candidate.bases),
             "correlations",
             "How the functions correlate",
             help="Spearman's rank correlation, over the nodes for two node functions and otherwise over the "
             "edges. Near 1, a pair is little more than either function alone.",
-            height=figures.fit(1.0, 240, 300),
+            height=_height(ranking, 240),
         )
 
 
 def show_left_out(ranking: PairRanking) -> None:
-    import pandas as pd
-
     if not ranking.left_out:
         return
+    by_reason = defaultdict(list)
+    for name, reason in ranking.left_out.items():
+        by_reason[reason].append(name)
     is_short = ranking.full_budget > ranking.settings["budget"]
-    with st.popover(f"{len(ranking.left_out):,} left out" + ", some for time" * is_short):
-        table = pd.DataFrame(ranking.left_out.items(), columns=["Function", "Why it is left out"])
-        tables.show(table, "left-out", width=620)
+    label = f"{len(ranking.left_out):,} left out"
+    with st.popover(f"{label}, some for time" if is_short else label, type="tertiary"):
         if is_short:
             enough = math.ceil(ranking.full_budget)
             st.button(f"Raise the budget to {enough:,} s", on_click=settings.put, kwargs={"p_budget": enough})
+        lines = [f"- **{escape(', '.join(names))}**: {escape(why)}" for why, names in by_reason.items()]
+        st.markdown("\n".join(lines))

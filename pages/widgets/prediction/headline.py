@@ -1,4 +1,4 @@
-"""Held-out scores beside their baselines."""
+"""Held-out scores beside their baselines, in the chosen metric."""
 
 from __future__ import annotations
 
@@ -7,37 +7,41 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from emp_core.glossary import define
-from emp_core.learn.defaults import BASELINES
+from emp_core.learn.predictors import TRIVIAL, predictor
+from emp_core.plots.scores import title_of
 from pages.session import shown
+from pages.session.messages import escape
 
 if TYPE_CHECKING:
     from emp_core.learn.validation import Validation
 
-_BASELINE_HELP = {
-    "size_only": "The same model on the same folds, given only the numbers of nodes and edges.",
-    "majority": "Always naming the most common class of the training graphs.",
-}
+_HELD_OUT = "It is measured on graphs that had no part in fitting or choosing, and ± is its standard error."
 
 
-def show(result: Validation, title: str, help: str) -> None:
-    figures = [
-        (title, f"{result.accuracy:.1%} ± {100 * result.std:.1f}", f"{help} {define('held_out')}"),
-        *((name, f"{getattr(result, key):.1%}", _BASELINE_HELP[key]) for key, name in BASELINES.items()),
-        ("Balanced", f"{result.balanced_accuracy:.1%}", "The mean of the classes' own accuracies."),
-        (
-            "ROC AUC",
-            f"{result.roc_auc:.3f}",
-            "How often a graph of a class scores higher for it than a graph of another. Chance is 0.5.",
-        ),
-    ]
-    st.html(Path(__file__).with_name("headline.css"))
+def add_style() -> None:
+    st.html(Path(__file__).with_name("style.css"))
+
+
+def show(result: Validation, subject: str = "", help: str = "") -> None:
+    """`subject` and `help` say what the model is, where a page has several."""
+    metric = result.task.metric
+    own = f"{metric.show(result.score)} ± {metric.show_error(result.error)}"
+    figures = [(f"Held-out {metric.title}{subject}", own, f"{help} {metric.help} {_HELD_OUT}".strip())]
+    for name in ("best_pair", "size_only", *TRIVIAL):
+        if name in result.baselines:
+            title, meaning = title_of(result, name), predictor(name).help
+            figures.append((title, metric.show(result.baselines[name]), f"{meaning} The folds are the same."))
     with st.container(horizontal=True, gap="medium", key="headline", width="content"):
-        for name, value, meaning in figures:
-            st.metric(name, value, help=meaning, width="content")
-            shown.tell(name, value)
+        for title, value, meaning in figures:
+            st.metric(title, value, help=meaning, width="content")
+            shown.tell(title, value)
 
 
-def verdict(result: Validation) -> str:
-    gain, error = result.gain
-    return f"**{result.verdict}** ({100 * gain:+.1f} ± {100 * error:.1f} points)."
+def show_conclusion(result: Validation) -> None:
+    shown.tell("Does topology add anything?", result.conclusion)
+    st.markdown(f"**Does topology add anything?** {escape(result.conclusion)}")
+
+
+def show_verdict(result: Validation) -> None:
+    """What can be said while only the trivial guess and size have been tried."""
+    st.markdown(f"**{result.verdict}** ({result.task.metric.show_change(*result.gain)}).")

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from emp_core.functions.registry import title_of
@@ -14,7 +16,8 @@ from emp_core.plots import explanations, theme
 from pages.session import jobs, navigation, settings
 from pages.session.source import Source
 from pages.widgets import figures
-from pages.widgets.prediction import tables
+from pages.widgets.prediction import misses, results
+from pages.widgets.prediction.design import Design
 
 if TYPE_CHECKING:
     from emp_core.features.transformer import GridTransformer
@@ -22,6 +25,26 @@ if TYPE_CHECKING:
 
 _SURFACE_HEIGHT = figures.fit(0.4, 140, 230)
 _MAP_HEIGHT = 300
+_CLICK = "Click a cell to see that subcomplex of a typical graph."
+
+
+@dataclass(frozen=True)
+class Features:
+    """A transformer, with a `key` that stands for it in caches, and its `name` in downloads."""
+
+    transformer: GridTransformer
+    key: Hashable
+    name: str
+
+
+@dataclass(frozen=True)
+class _Panel:
+    figure: go.Figure
+    key: str
+    title: str
+    subtitle: str
+    help: str
+    typical_of: int  # the class whose typical graph a click opens
 
 
 def open_with(transformer: GridTransformer, page: str, graph: int | None = None, **more: object) -> None:
@@ -30,14 +53,8 @@ def open_with(transformer: GridTransformer, page: str, graph: int | None = None,
     navigation.open_page(page, graph, tuple(transformer.functions), **grid, **more)
 
 
-def _explain(source: Source, transformer: GridTransformer, seed: int) -> Explanation:
-    from emp_core.learn.explanation import explain
-
-    return explain(source.data, transformer, seed)
-
-
 def _choices(why: Explanation) -> tuple[int, int, int]:
-    """The degree, and the two classes to compare."""
+    """The degree, and the two classes to compare. Of numbers, those are the lowest and the highest third."""
     shares = dict(zip(why.degrees, why.importance.sum(axis=(1, 2)), strict=True))
     degree = settings.choose(
         st.segmented_control,
@@ -48,8 +65,8 @@ def _choices(why: Explanation) -> tuple[int, int, int]:
         format_func=lambda each: f"{theme.DEGREE_NAMES[each]}: {shares[each]:.0%} of the importance",
         label_visibility="collapsed",
     )
-    if len(why.classes) == 2:
-        return degree, 0, 1
+    if len(why.classes) == 2 or why.numbers is not None:
+        return degree, 0, len(why.classes) - 1
     first, second = (
         settings.choose(
             st.selectbox,
@@ -66,89 +83,104 @@ def _choices(why: Explanation) -> tuple[int, int, int]:
     return degree, first, second
 
 
-def _surfaces(why: Explanation, transformer: GridTransformer, degree: int, first: int, second: int) -> None:
-    def opener(position: int) -> partial[None]:
-        return partial(open_cell, int(why.typical[position]))
-
-    def open_cell(graph: int, event: figures.Event) -> None:
-        cell = explanations.cell_at(why, event["x"], event["y"])
-        open_with(transformer, "bifiltration", graph, view="grid", cell=cell)
-
-    click = "Click a cell to see that subcomplex of a typical graph."
-    mean = (
-        "The features of this class's graphs, averaged. Each is put at the threshold where it lies, such as "
-        f"a pixel at its birth, so a threshold may have several or none. {click}"
+def _mean(why: Explanation, position: int, degree: int, key: str) -> _Panel:
+    help = (
+        "The features of these graphs, averaged. Each is put at the threshold where it lies, such as a pixel "
+        "at its birth, so a threshold may have several or none."
     )
-    one, other = why.classes[[first, second]].tolist()
+    title, subtitle = f"Class {why.classes[position]}", f"Mean in {theme.DEGREE_NAMES[degree]}"
+    if why.numbers is not None:
+        title, subtitle = (
+            "Low values" if position == 0 else "High values",
+            f"{subtitle}, {why.classes[position]}",
+        )
+    return _Panel(explanations.class_mean(why, position, degree), key, title, subtitle, help, position)
+
+
+def _contrast(why: Explanation, degree: int, first: int, second: int) -> _Panel:
+    if why.numbers is not None:
+        help = (
+            "Spearman's rank correlation of each cell with the target. In green cells the two rise together."
+        )
+        figure = explanations.correlation(why, degree)
+        return _Panel(figure, "correlation", "Correlation", f"With {why.target}", help, second)
+    subtitle = f"{why.classes[second]} less {why.classes[first]}"
+    help = "One class's mean less the other's, in the map's color of the larger."
+    figure = explanations.class_difference(why, first, second, degree)
+    return _Panel(figure, "difference", "Difference", subtitle, help, second)
+
+
+def _surfaces(why: Explanation, features: Features, degree: int, first: int, second: int) -> None:
+    def open_cell(position: int, event: figures.Event) -> None:
+        cell = explanations.cell_at(why, event["x"], event["y"])
+        open_with(features.transformer, "bifiltration", int(why.typical[position]), view="grid", cell=cell)
+
+    help = "How much a forest grown on all graphs relies on each cell. Equal cells share it."
     panels = [
-        (explanations.class_mean(why, first, degree), "mean-first", f"Class {one}", mean, first),
-        (explanations.class_mean(why, second, degree), "mean-second", f"Class {other}", mean, second),
-        (
-            explanations.class_difference(why, first, second, degree),
-            "difference",
-            "Difference",
-            f"The mean of class {other} less that of class {one}, in the map's color of the larger. {click}",
-            second,
-        ),
-        (
-            explanations.importance(why, degree),
-            "importance",
-            "Importance",
-            f"How much a forest grown on all graphs relies on each cell. Equal cells share it. {click}",
-            first,
-        ),
+        _mean(why, first, degree, "mean-first"),
+        _mean(why, second, degree, "mean-second"),
+        _contrast(why, degree, first, second),
+        _Panel(explanations.importance(why, degree), "importance", "Importance", "To a forest", help, first),
     ]
-    for column, (figure, key, title, help, position) in zip(st.columns(4, gap="xsmall"), panels, strict=True):
+    for column, panel in zip(st.columns(4, gap="xsmall"), panels, strict=True):
         with column:
-            figures.show(figure, key, title, help=help, height=_SURFACE_HEIGHT, on_click=opener(position))
+            figures.show(
+                panel.figure,
+                panel.key,
+                panel.title,
+                subtitle=panel.subtitle,
+                help=f"{panel.help} {_CLICK}",
+                name=f"{why.target} {panel.title} H{degree} of {features.name}",
+                height=_SURFACE_HEIGHT,
+                on_click=partial(open_cell, panel.typical_of),
+            )
+
+
+def _explain(source: Source, features: Features, design: Design, target: str) -> Explanation:
+    from emp_core.learn.explanation import explain
+
+    return explain(source.data, features.transformer, design.seed, target=target, metric=design.metric)
 
 
 def show(
-    source: Source, transformer: GridTransformer, predicted: np.ndarray, seed: int, key: Hashable, model: str
+    source: Source, design: Design, features: Features, predicted: np.ndarray | None, model: str
 ) -> None:
-    """`predicted` has the held-out class positions by `model`, and `key` stands for the transformer."""
-    import pandas as pd
-
-    work = partial(_explain, source, transformer, seed)
-    why = jobs.compute("why", (source.key, key, seed), work, "Comparing the classes")
-    wrong = np.flatnonzero(predicted != why.truth)
-    settings.reset_when((source.key, key), "c_why")
-
+    """`predicted` has `model`'s held-out class positions or numbers for the shown target, if known."""
     with st.container(horizontal=True, vertical_alignment="center"):
+        target = results.target_picker(design.targets)
+        beside = st.container(horizontal=True, vertical_alignment="center")
+    key = (source.key, features.key, target, design.is_numbers)
+    work = partial(_explain, source, features, design, target)
+    why = jobs.compute("why", (key, design.seed), work, "Comparing the features with the target")
+    settings.reset_when(key, "c_why")
+    with beside:
         choices = _choices(why)
         st.caption("Click a cell, a point or a row to open that graph's bifiltration.")
-    _surfaces(why, transformer, *choices)
+    _surfaces(why, features, *choices)
 
     def open_graph(graph: int) -> None:
-        open_with(transformer, "bifiltration", int(graph))
+        open_with(features.transformer, "bifiltration", int(graph))
 
+    wrong, colors = None, "The color is the target."
+    if predicted is not None and why.numbers is None:
+        wrong, colors = misses.misclassified(why.truth, predicted), "Crosses are misclassified when held out."
     left, right = st.columns([1.2, 1])
     with left:
-        pair = title_of(transformer.functions)
+        pair = title_of(features.transformer.functions)
         figures.show(
             explanations.graph_map(why, wrong),
             "map",
             "Map of the graphs",
-            help=f"Graphs with similar features of {pair} lie close together (kernel PCA, which uses no "
-            "labels). Crosses are misclassified when held out. Equal graphs cover each other.",
+            help=f"Graphs with similar features of {pair} lie close together (kernel PCA, which does not see "
+            f"the target). {colors} Equal graphs cover each other.",
+            name=f"{target} map of {features.name}",
             height=_MAP_HEIGHT,
             on_click=lambda event: open_graph(event["customdata"]),
         )
+    if predicted is None:
+        return
     with right:
-        st.markdown(f"**Misclassified: {len(wrong):,} of {len(predicted):,}**, held out, by {model}")
-        columns = {
-            "Graph": wrong,
-            "Name": [source.data[graph].name for graph in wrong.tolist()],
-            "Class": why.classes[why.truth[wrong]].astype(str),
-            "Predicted": why.classes[predicted[wrong]].astype(str),
-            "Nodes": source.data.sizes[wrong, 0],
-        }
-        if all(name.isdigit() or not name for name in columns["Name"]):
-            del columns["Name"]
-        if len(wrong):
-            tables.show(
-                pd.DataFrame(columns),
-                "misclassified",
-                lambda row: open_graph(wrong[row]),
-                height=_MAP_HEIGHT - 15,
-            )
+        if why.numbers is None:
+            misses.show_classes(source.data, why.classes, why.truth, predicted, model, open_graph)
+        else:
+            misses.show_numbers(source.data, why.numbers, predicted, model, open_graph)

@@ -1,0 +1,169 @@
+"""Fitting a model on all graphs or opening a saved one, and predicting graphs that are dropped on it."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from emp_core import progress, text
+from emp_core.errors import InputError
+from pages.session import jobs
+from pages.session.background import Job
+from pages.session.loading_plan import Files
+from pages.session.messages import escape
+from pages.widgets import downloads
+from pages.widgets.dropping import drop_zone
+from pages.widgets.prediction import tables
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from emp_core.learn.model import Model
+
+MOST_ROWS = 2_000  # on the page; the download has all
+
+
+@dataclass(frozen=True)
+class Fittable:
+    """A finished run. `key` holds all its settings, and `title` starts its model's file name."""
+
+    key: Hashable
+    title: str
+    n_graphs: int
+    fit: Callable[[], Model]
+
+
+@dataclass(frozen=True, eq=False)
+class _Ready:
+    model: Model
+    title: str
+    token: str = field(default_factory=lambda: secrets.token_hex(8))  # the key of its predictions
+
+
+@dataclass(frozen=True, eq=False)
+class _Predictions:
+    table: pd.DataFrame
+    title: str  # of the files
+    notes: list[str]  # on how they were read
+
+
+def _fit(run: Fittable) -> _Ready:
+    return _Ready(run.fit(), run.title)
+
+
+def _open(files: Files) -> _Ready:
+    from emp_core.export.models import load_model
+
+    if len(files) > 1:
+        raise InputError("Drop one model file here. The graphs to predict come next.")
+    return _Ready(load_model(files[0]), PurePath(files[0][0]).stem)
+
+
+def _predict(model: Model, files: Files) -> _Predictions:
+    with progress.stage(0.0, 0.3):
+        data = model.read(*files)
+    with progress.stage(0.3, 1.0):
+        return _Predictions(model.predict(data), data.name or files[0][0], data.notes)
+
+
+def _begin(name: str, key: Hashable, work: Callable[[], object], label: str) -> None:
+    """Quick work ends before the page is drawn, so no progress bar flashes."""
+    jobs.start(name, key, work, label).ended.wait(jobs.PATIENCE)
+
+
+def _fitted_model(run: Fittable) -> _Ready | None:
+    job: Job[_Ready] | None = jobs.find("fit", run.key)
+    if job is None or job.state in ("stopped", "failed"):
+        graphs = text.count(run.n_graphs, "graph")
+        st.button(
+            f"Fit on all {graphs}",
+            type="primary",
+            help="The model that was scored, now with no graph held out.",
+            on_click=_begin,
+            args=("fit", run.key, partial(_fit, run), f"Fitting on all {graphs}"),
+        )
+    if ready := jobs.follow(job):
+        st.markdown(escape(ready.model.description))
+        help = "Plain data, to open on the Classify page, with `emp predict` or with `emp.load_model`."
+        downloads.button("Model", ready.model.to_bytes, downloads.file_name(ready.title, "model.emp"), help)
+    return ready
+
+
+def _saved_model() -> _Ready | None:
+    def receive(files: Files) -> None:
+        _begin("open-model", None, partial(_open, files), f"Opening {files[0][0]}")
+
+    help = "A .emp file from this page, from Find pairs, or from the command. Nothing in it is run."
+    drop_zone("Open a saved model", "model-file", receive, help=help)
+    ready: _Ready | None = jobs.follow(jobs.find("open-model", None))
+    if ready:
+        st.markdown(f"**{escape(ready.title)}**. {escape(ready.model.description)}")
+    return ready
+
+
+def _summary(table: pd.DataFrame) -> str:
+    unlike = int(table["unlike_training"].sum())
+    failed = int((table["note"] != "").sum()) - unlike
+    sentences = [f"**{len(table) - failed:,} of {text.count(len(table), 'record')} predicted.**"]
+    if failed:
+        sentences.append("The notes say why not all.")
+    if unlike:
+        are = "is" if unlike == 1 else "are"
+        sentences.append(
+            f"{unlike:,} {are} unlike all training graphs, so the held-out score may not hold there."
+        )
+    return " ".join(sentences)
+
+
+def _show_table(table: pd.DataFrame) -> None:
+    words = st.column_config.TextColumn
+    formats = {
+        name: st.column_config.NumberColumn(format="%.4g" if name.endswith("prediction") else "%.3f")
+        for name in table.select_dtypes("float")
+    }
+    formats["name"] = words(width=150)
+    help = "No training graph is near it. The note says in what way."
+    formats["unlike_training"] = words("unlike training", width=100, help=help)
+    formats["note"] = words(width=400 if len(table.columns) > 4 else 590)
+    flags = table["unlike_training"].map({True: "yes", False: ""})
+    tables.show(table.assign(unlike_training=flags), "predictions", column_config=formats)
+
+
+def _show_predictions(found: _Predictions, ready: _Ready) -> None:
+    table = found.table
+    st.markdown(_summary(table))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = downloads.file_name(f"{found.title} by {ready.title}", "predictions.csv")
+        help = "One row for each record of your files, in their order."
+        downloads.button("Predictions (CSV)", partial(text.to_csv, table), name, help)
+        are_some_noted = 0 < (table["note"] != "").sum() < len(table)
+        if are_some_noted and st.toggle("Only rows with a note", key=f"noted-{ready.token}"):
+            table = table[table["note"] != ""]
+    _show_table(table.head(MOST_ROWS))
+    notes = [f"The first {MOST_ROWS:,} rows are shown."] if len(table) > MOST_ROWS else []
+    if notes := notes + found.notes:
+        st.caption(escape(" ".join(notes)))
+
+
+def show(run: Fittable | None) -> None:
+    """With the model of `run`, or without one, with a saved model."""
+    left, right = st.columns(2, gap="medium")
+    with left:
+        ready = _fitted_model(run) if run else _saved_model()
+
+    def receive(files: Files) -> None:
+        if ready:
+            _begin("predict", ready.token, partial(_predict, ready.model, files), f"Predicting {files[0][0]}")
+
+    with right:
+        label = "Drop the graphs to predict" if ready else "Then drop the graphs to predict"
+        help = "Files like those that the model was trained on, read the same way. They need no target."
+        drop_zone(label, "new-graphs", receive, help=help, disabled=ready is None)
+    if ready and (found := jobs.follow(jobs.find("predict", ready.token))):
+        _show_predictions(found, ready)
