@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from emp_core import text
+from emp_core.functions.registry import parse
 from emp_core.learn import defaults
 from pages.parts.pairs import leaders, sections
-from pages.session import jobs, settings, state
+from pages.session import functions, jobs, settings, state
 from pages.session.background import Job, publish
 from pages.session.messages import calm, escape
 from pages.session.source import Source
@@ -27,10 +28,10 @@ source = state.current().source
 offered = offers.of(source)
 
 
-def search(source: Source, chosen: Design, budget: int) -> PairRanking:
+def search(source: Source, chosen: Design, budget: int, added: tuple[str, ...]) -> PairRanking:
     from emp_core.learn.finder.pairs import rank_pairs
 
-    return rank_pairs(source.data, **chosen.arguments, budget=budget, on_update=publish)
+    return rank_pairs(source.data, **chosen.arguments, also=added, budget=budget, on_update=publish)
 
 
 def choose_design() -> Design:
@@ -50,10 +51,16 @@ def choose_budget() -> int:
     )
 
 
+def _titles(names: Iterable[str]) -> str:
+    return ", ".join(parse(name).title for name in names)
+
+
 def invite(chosen: Design) -> None:
-    functions = text.count(len(source.usable), "usable function")
+    usable = text.count(len(source.usable), "usable function")
     if own := sum(name.startswith(("node:", "edge:")) for name in source.usable):
-        functions += f", {own:,} of them its own attributes"
+        usable += f", {own:,} of them its own attributes"
+    if added := functions.added(source):
+        usable += f", and you added {escape(_titles(added))}"
     if chosen.targets:
         steps = (
             "1. score every pair by how well it predicts the target;\n"
@@ -72,7 +79,7 @@ def invite(chosen: Design) -> None:
         st.info(advice)
     press = "Press" if chosen.targets else "With no target, press"
     st.markdown(
-        f"Which two functions say most about **{escape(source.title)}**? It has {functions}. "
+        f"Which two functions say most about **{escape(source.title)}**? It has {usable}. "
         f"{press} **Find pairs** to:\n\n{steps}"
     )
     st.caption("The search goes on if you switch pages or reload. Starting another one stops it.")
@@ -93,6 +100,10 @@ def show_outcome(ranking: PairRanking) -> None:
             elif ranking.metric is None:
                 st.caption(escape(" ".join(ranking.notes)))
         leaders.show_left_out(ranking)
+    # They are no part of the job's key, or trying a formula in the sidebar would hide a long search's result.
+    tried = {*ranking.matrix.index, *ranking.left_out}
+    if untried := [name for name in functions.added(source) if name not in tried]:
+        st.caption(f"Press **Find pairs** again to include {escape(_titles(untried))}.")
 
 
 def show_ranking(ranking: PairRanking, chosen: Design, key: Hashable) -> None:
@@ -111,7 +122,7 @@ def show_ranking(ranking: PairRanking, chosen: Design, key: Hashable) -> None:
         else:
             leaders.show_correlations(ranking, row)
     if ranking.nested:
-        sections.predict(source, chosen, ranking, key)
+        sections.predict(source, chosen, ranking, (key, tuple(ranking.matrix.index)))
     sections.export(source, chosen, ranking, row)
 
 
@@ -122,7 +133,9 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
         chosen, budget = choose_design(), choose_budget()
     key = (source.key, chosen, budget)
     if is_pressed:
-        jobs.start("pairs", key, partial(search, source, chosen, budget), f"Finding pairs in {source.title}")
+        work = partial(search, source, chosen, budget, functions.added(source))
+        settings.put(p_row=None)
+        jobs.start("pairs", key, work, f"Finding pairs in {source.title}")
     job: Job[PairRanking] | None = jobs.find("pairs", key)
     if job and job.result and job.result.nested:
         headline.show(job.result.nested, ", all pairs", NESTED)

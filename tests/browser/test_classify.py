@@ -74,7 +74,7 @@ def test_a_model_of_a_number_is_saved_opened_by_another_visitor_and_predicts_eve
     dashboard = visit().upload(tmp_path / "train.csv")
     dashboard.open("classify", **QUICK | dashboard.settings).press("Split by scaffold")
     start(start(dashboard, "Evaluate").press("Predict"), "Fit on all 24 graphs")
-    saved = download(dashboard, "download Model")
+    saved = download(dashboard, "Model (.emp)")
     assert "hold out each scaffold whole" in emp.load_model(saved).description
 
     new = b"name,smiles\nplain,CCCCO\nbroken,C1CC\nstrange,C[Se]C\n"

@@ -158,3 +158,13 @@ def test_a_class_of_one_graph_is_named_and_leaves_a_ranking_by_novelty():
     data = emp.Dataset(rings()[:8].graphs, ["a"] * 7 + ["b"])
     assert "Class 'b' has only 1 graph" in words(opened("classify", data))
     assert "by novelty" in words(pressed(opened("pairs", data), "Find pairs"))
+
+
+def test_a_formula_from_the_sidebar_joins_the_next_search_and_hides_no_result():
+    app = pressed(opened("pairs", emp.Dataset(rings()[-1:].graphs)), "Find pairs")
+    app.query_params["first"] = "formula:degree - closeness"
+    assert "again to include degree - closeness" in words(checked(app.run()))
+    assert "by novelty" in words(app)
+    table = pressed(app, "Find pairs").dataframe[0].value
+    assert "degree - closeness" in {*table["First"], *table["Second"]}
+    assert "again" not in words(app)

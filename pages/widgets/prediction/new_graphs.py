@@ -91,7 +91,9 @@ def _fitted_model(run: Fittable) -> _Ready | None:
     if ready := jobs.follow(job):
         st.markdown(escape(ready.model.description))
         help = "Plain data, to open on the Classify page, with `emp predict` or with `emp.load_model`."
-        downloads.button("Model", ready.model.to_bytes, downloads.file_name(ready.title, "model.emp"), help)
+        downloads.button(
+            "Model (.emp)", ready.model.to_bytes, downloads.file_name(ready.title, "model.emp"), help
+        )
     return ready
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from emp_core.functions.registry import title_of
+from emp_core.functions.registry import names_of, title_of
 from emp_core.plots import explanations, theme
 from pages.session import jobs, navigation, settings
 from pages.session.source import Source
@@ -50,7 +50,7 @@ class _Panel:
 def open_with(transformer: GridTransformer, page: str, graph: int | None = None, **more: object) -> None:
     """Go to a page with a transformer's pair and grid in the sidebar."""
     grid = {name: getattr(transformer, name) for name in ("resolution", "thresholds", "cliques")}
-    navigation.open_page(page, graph, tuple(transformer.functions), **grid, **more)
+    navigation.open_page(page, graph, names_of(transformer.functions), **grid, **more)
 
 
 def _choices(why: Explanation) -> tuple[int, int, int]:
