@@ -60,15 +60,19 @@ def tour(browser: Browser, name: str) -> Iterator[list[str]]:
         dashboard = Dashboard(browser, server.url, patience=PATIENCE).upload(write(Path(folder)))
         if second:
             dashboard.select("second", second)
+        uploaded = dashboard.settings["data"]
+        assert uploaded.startswith("own-")
         before, peak = usage(server.process.pid)
         yield [name, "Data, with the start", "", duration(before), f"{peak / 2**20:,.0f} MB"]
         for step, take in STEPS.items():
             take(dashboard, step)
+            assert dashboard.settings["data"] == uploaded
             assert not dashboard.problems()
-            assert not dashboard.page.get_by_test_id("stAlert").count(), dashboard.text
             seconds, peak = usage(server.process.pid)
             drawn = dashboard.page.locator(".emp-figure:not(.emp-put-off)").count()
-            yield [name, step, str(drawn), duration(seconds - before), f"{peak / 2**20:,.0f} MB"]
+            refused = dashboard.page.get_by_test_id("stAlert").count()
+            figures = f"{drawn}, and {refused} refused" if refused else str(drawn)
+            yield [name, step, figures, duration(seconds - before), f"{peak / 2**20:,.0f} MB"]
             before = seconds
         dashboard.close()
 

@@ -25,6 +25,7 @@ class _Store:
     values: dict[str, str] = field(default_factory=dict)
     in_url: dict[str, str] | None = None
     paused: bool = False
+    replaced: dict[str, object] = field(default_factory=dict)  # widgets' earlier values, until the run ends
     linked: set[str] = field(default_factory=set)  # settings that are as a link gave them
     refused: dict[str, str] = field(default_factory=dict)  # those of them that could not be used
     contexts: dict[tuple[str, ...], Hashable] = field(default_factory=dict)
@@ -45,6 +46,7 @@ def read_url() -> None:
 
 def write_url() -> None:
     store = _store()
+    store.replaced.clear()
     _say_refused(store)
     if store.paused:
         store.paused = False
@@ -181,11 +183,15 @@ def bind(name: str, value: object, on_change: Callable[[Any], None] | None = Non
     """Widget arguments that show `value`, and hand a new one to `on_change` or else store it."""
     key = f"setting-{name}"
     handle = on_change or (lambda new: put(**{name: new}))
+    replaced = _store().replaced
+    if st.session_state.get(key, value) != value:
+        replaced[key] = st.session_state[key]
     st.session_state[key] = value  # on every run, since a widget that is mounted anew starts empty
 
     def on_any_change() -> None:
         # A progress bar's poll carries every widget's value, and may have left before `value` arrived.
-        if _is_poll():
+        # If the page was meanwhile run again from its middle, Streamlit makes the two one whole run.
+        if _is_poll() or (key in replaced and st.session_state[key] == replaced[key]):
             st.session_state[key] = value
         else:
             handle(st.session_state[key])

@@ -213,3 +213,21 @@ def test_a_link_with_unusable_values_names_them_once_and_a_good_link_says_nothin
     assert said.endswith(": first=nonsense, resolution=many, center=7_7")
     assert not app.run().toast
     assert not opened("surfaces", data="hills", first="degree", row=1, bar="0_0", cell="2_2").toast
+
+
+def test_a_value_that_the_browser_sent_before_the_page_replaced_it_is_not_a_choice():
+    def page():
+        import streamlit as st
+
+        from pages.session import settings
+
+        settings.choose(st.selectbox, "Data", "data", ["sample", "upload"])
+        if st.session_state.get("ends", True):
+            settings.write_url()
+
+    app = AppTest.from_function(page).run()
+    app.session_state["settings"].values["data"] = "upload"
+    app.session_state["ends"] = False  # as when `st.rerun` cuts a run short
+    app.run().session_state["ends"] = True
+    assert app.selectbox[0].select("sample").run().selectbox[0].value == "upload"
+    assert app.selectbox[0].select("sample").run().selectbox[0].value == "sample"

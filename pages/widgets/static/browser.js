@@ -1,8 +1,5 @@
 // Two habits of Streamlit's that a dashboard of several pages must mend. It runs before Streamlit does.
 (() => {
-  if (window.empMended) return;
-  window.empMended = true;
-
   // Streamlit adds an entry to the history for a new page, and another for that page's settings.
   // Here only the first change after something that the visitor did adds one, so Back takes one press.
   let hasActed = false;
