@@ -163,7 +163,7 @@ def _browse(source: Source, previews: list[Card], chosen: str, pick: Callable[[s
     cards = [*previews, *drawn["functions"]]
     data = drawn | {"functions": cards, "chosen": chosen, "palette": _PALETTE, "neutral": theme.NEUTRAL}
     picked = _cards(key="gallery-cards", data=data, on_pick_change=lambda: None).get("pick")
-    if picked in [card["name"] for card in cards]:
+    if picked and picked in [card["name"] for card in cards]:
         pick(picked)
     if functions.added(source) and st.button("Forget the functions that I added", type="tertiary"):
         functions.forget_added(source)
