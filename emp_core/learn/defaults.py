@@ -1,7 +1,6 @@
 """Defaults and ranges that the library, the command and the pages share. Nothing heavy is imported."""
 
 MODELS = {"forest": "Random forest", "linear": "Linear (ridge)"}
-BASELINES = {"size_only": "Size only", "majority": "Majority class"}
 METRIC_NAMES = ("accuracy", "balanced_accuracy", "roc_auc", "average_precision", "rmse", "mae", "r2")
 FOLDS = 10
 TREES = 100
