@@ -60,7 +60,10 @@ def title_of(result: Validation, name: str) -> str:
 
 def _score_axis(metric: Metric) -> Part:
     title = f"Held-out {metric.title}" + (" (lower is better)" if metric.sign < 0 else "")
-    return {"title": {"text": title}, "tickformat": ".1~%" if metric.is_percent else "", "fixedrange": True}
+    axis = {"title": {"text": title}, "tickformat": ".1~%" if metric.is_percent else "", "fixedrange": True}
+    if metric.for_classes:  # a wide error bar must not stretch the axis past the scores that can be
+        axis["autorangeoptions"] = {"clipmin": -0.02, "clipmax": 1.02}
+    return axis
 
 
 def _rows_axis(names: list[str]) -> Part:

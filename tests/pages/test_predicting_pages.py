@@ -92,6 +92,7 @@ def test_subjects_are_held_out_by_default_and_a_random_split_says_what_it_costs(
     app = opened("classify", scans(8))
     assert "Predicts label (2 classes) on 3 folds that hold out each subject whole" in words(app)
     assert "both sides" not in words(app)
+    assert not app.multiselect  # the subject is no further target
     assert "The same subject is on both sides" in words(chosen(app, "split_kind", "random"))
 
 
@@ -103,7 +104,7 @@ def test_molecules_are_told_of_copies_and_offered_scaffolds():
     assert "identical" not in words(app)
 
 
-def test_a_lone_numeric_column_takes_one_press_and_the_headline_follows_the_metric():
+def test_a_lone_numeric_column_takes_one_press_and_the_headline_follows_the_metric(monkeypatch):
     data = measured()
     app = pressed(opened("classify", data, first="degree", second="jaccard", metric="mae"), "Evaluate")
     features = emp.EMP(("degree", "jaccard"), resolution=4)
@@ -112,6 +113,12 @@ def test_a_lone_numeric_column_takes_one_press_and_the_headline_follows_the_metr
     assert app.metric[0].value.startswith(f"{expected.score:.3g} ±")
     assert expected.conclusion in words(app)
     assert figures(app) == {"comparison", "scatter", "folds"}
+
+    app.query_params["c_view"] = "export"
+    source, names = checked(app.run()).code[0].value, {"__name__": "__main__"}
+    monkeypatch.setattr(emp, "load", {"mine.zip": data}.get)
+    exec(source, names)
+    assert names["result"].baselines == expected.baselines
     assert not chosen(app, "metric", "rmse").metric
 
 

@@ -81,7 +81,8 @@ def show() -> None:
 
     newest_first = list(rows().values())[::-1]
     table = pd.DataFrame(map(_readable, newest_first))
-    tables.show(table[[name for name in table if name in _ALWAYS_SHOWN or table[name].nunique() > 1]], "runs")
+    shown = [name for name in table if name in _ALWAYS_SHOWN or table[name].nunique() > 1]
+    tables.show(table[shown], "runs", column_config={"Target": st.column_config.TextColumn(width=110)})
     with st.container(horizontal=True, vertical_alignment="center"):
         content, help = (
             text.to_csv(pd.DataFrame(newest_first)),

@@ -107,10 +107,11 @@ def _targets(offers: Offers, first: str) -> tuple[str, ...]:
     if len(offers.targets) > 1:
         _target_picker(offers)
     is_numbers = offers.targets[first].classes is None
+    # As a target, the subjects' column would no longer keep each subject on one side.
     alike = [
         name
         for name, each in offers.targets.items()
-        if name != first and (each.classes is None) == is_numbers
+        if name not in (first, offers.subjects) and (each.classes is None) == is_numbers
     ]
     named = settings.get("also", "").split(",")
     more = [name for name in alike if _quoted(name) in named]

@@ -114,7 +114,7 @@ def _summary(table: pd.DataFrame) -> str:
     failed = int((table["note"] != "").sum()) - unlike
     sentences = [f"**{len(table) - failed:,} of {text.count(len(table), 'record')} predicted.**"]
     if failed:
-        sentences.append("The notes say why not all.")
+        sentences.append(f"{text.count(failed, 'record')} could not be: see the note.")
     if unlike:
         are = "is" if unlike == 1 else "are"
         sentences.append(
@@ -125,10 +125,13 @@ def _summary(table: pd.DataFrame) -> str:
 
 def _show_table(table: pd.DataFrame) -> None:
     words = st.column_config.TextColumn
-    formats = {
-        name: st.column_config.NumberColumn(format="%.4g" if name.endswith("prediction") else "%.3f")
-        for name in table.select_dtypes("float")
-    }
+    formats = {}
+    for name in table.select_dtypes("float"):
+        if name.endswith("prediction"):
+            formats[name] = st.column_config.NumberColumn(format="%.4g")
+        else:
+            help = "It is not calibrated. To find a rare class, sort by this column."
+            formats[name] = st.column_config.NumberColumn(format="%.3f", help=help)
     formats["name"] = words(width=150)
     help = "No training graph is near it. The note says in what way."
     formats["unlike_training"] = words("unlike training", width=100, help=help)

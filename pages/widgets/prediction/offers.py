@@ -31,6 +31,7 @@ class Offers:
     usual_target: str | None  # the labels, or else the only column that could be meant
     splitters: dict[str, list[str]]  # the columns for "group", "time" and "given", likeliest first
     are_molecules: bool
+    subjects: str | None  # the column that names them, if some have several graphs
 
 
 def _splitters(data: Dataset) -> dict[str, list[str]]:
@@ -64,7 +65,8 @@ def _offers(data: Dataset) -> Offers:
         meant = names  # as in the library
     usual = data.label_column or (meant[0] if len(meant) == 1 else None)
     targets = {name: read_target(data, name)[0] for name in names}
-    return Offers(targets, usual if usual in targets else None, _splitters(data), groups.are_molecules(data))
+    usual = usual if usual in targets else None
+    return Offers(targets, usual, _splitters(data), groups.are_molecules(data), subjects)
 
 
 def of(source: Source) -> Offers:

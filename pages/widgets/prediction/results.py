@@ -21,7 +21,8 @@ from pages.widgets.prediction.take_home import targets_name
 if TYPE_CHECKING:
     from emp_core.learn.validation import Validation
 
-_HEIGHT = f"min(460px, {figures.fit(1.0, 390, 310)})"
+_HEIGHT = f"min(400px, {figures.fit(1.0, 390, 310)})"
+_ROW_OF_TARGET = 16  # pixels
 
 
 def shown_target(names: Sequence[str]) -> str:
@@ -51,7 +52,7 @@ class Panels:
 
     def _show(self, figure: go.Figure, key: str, title: str, help: str, of: Validation, **more: Any) -> None:
         name = f"{targets_name(of.task.names)} {title} {self.subject}"
-        figures.show(figure, key, title, help=help, height=_HEIGHT, name=name, **more)
+        figures.show(figure, key, title, help=help, name=name, **{"height": _HEIGHT} | more)
 
     def comparison(self) -> None:
         help = (
@@ -70,24 +71,29 @@ class Panels:
         title = f"{capitalized(self.result.task.metric.title)} of each target"
         help = "Bars span two standard errors to each side. Click a dot for that target's own figures."
         figure, subtitle = scores.target_scores(self.result), "The headline is their mean"
-        self._show(figure, "targets", title, help, self.result, subtitle=subtitle, on_click=choose)
+        height = f"max({_HEIGHT}, {_ROW_OF_TARGET * len(self.result.task.names) + 50}px)"
+        self._show(
+            figure, "targets", title, help, self.result, subtitle=subtitle, height=height, on_click=choose
+        )
 
     def folds(self, one: Validation) -> None:
         title = f"{capitalized(one.task.metric.title)} on each fold"
         help = f"{define('cross_validation')} Each dot is a fold, and the bar is the whole score."
-        self._show(scores.fold_scores(one), "folds", title, help, one, subtitle=_other_metrics(one))
+        self._show(scores.fold_scores(one), "folds", title, help, one, height=250)
 
     def confusion(self, one: Validation) -> None:
         help = "Each graph's likeliest class, over all folds and repeats. Right ones are on the diagonal."
+        subtitle = _other_metrics(one)
         if one.task.metric.ranks:
             help += " A rare class is seldom the likeliest, however well its probability ranks the graphs."
-        subtitle = f"Held-out predictions of {one.target.name}"
+            subtitle = "By the likeliest class, which a rare one seldom is"
         self._show(scores.confusion(one), "confusion", "Confusion matrix", help, one, subtitle=subtitle)
 
     def curve(self, one: Validation) -> None:
         title = "ROC curve" if one.metric == "roc_auc" else "Precision against recall"
         help = "The held-out graphs of all folds, taken from the highest probability down. Dashed is chance."
-        subtitle = f"Finding {one.target.name} = {one.classes[one.target.positive]}"
+        help += f" It looks for {one.target.name} = {one.classes[one.target.positive]}."
+        subtitle = _other_metrics(one)
         self._show(scores.ranking_curve(one), "curve", title, help, one, subtitle=subtitle)
 
     def scatter(self, one: Validation) -> None:

@@ -88,12 +88,9 @@ def _mean(why: Explanation, position: int, degree: int, key: str) -> _Panel:
         "The features of these graphs, averaged. Each is put at the threshold where it lies, such as a pixel "
         "at its birth, so a threshold may have several or none."
     )
-    title, subtitle = f"Class {why.classes[position]}", f"Mean in {theme.DEGREE_NAMES[degree]}"
+    title, subtitle = "Class mean", f"{why.target}: {why.classes[position]}"
     if why.numbers is not None:
-        title, subtitle = (
-            "Low values" if position == 0 else "High values",
-            f"{subtitle}, {why.classes[position]}",
-        )
+        title = "Lowest third" if position == 0 else "Highest third"
     return _Panel(explanations.class_mean(why, position, degree), key, title, subtitle, help, position)
 
 
@@ -104,7 +101,7 @@ def _contrast(why: Explanation, degree: int, first: int, second: int) -> _Panel:
         )
         figure = explanations.correlation(why, degree)
         return _Panel(figure, "correlation", "Correlation", f"With {why.target}", help, second)
-    subtitle = f"{why.classes[second]} less {why.classes[first]}"
+    subtitle = f"{why.target}: {why.classes[second]} less {why.classes[first]}"
     help = "One class's mean less the other's, in the map's color of the larger."
     figure = explanations.class_difference(why, first, second, degree)
     return _Panel(figure, "difference", "Difference", subtitle, help, second)
@@ -120,7 +117,9 @@ def _surfaces(why: Explanation, features: Features, degree: int, first: int, sec
         _mean(why, first, degree, "mean-first"),
         _mean(why, second, degree, "mean-second"),
         _contrast(why, degree, first, second),
-        _Panel(explanations.importance(why, degree), "importance", "Importance", "To a forest", help, first),
+        _Panel(
+            explanations.importance(why, degree), "importance", "Importance", f"For {why.target}", help, first
+        ),
     ]
     for column, panel in zip(st.columns(4, gap="xsmall"), panels, strict=True):
         with column:
@@ -130,7 +129,7 @@ def _surfaces(why: Explanation, features: Features, degree: int, first: int, sec
                 panel.title,
                 subtitle=panel.subtitle,
                 help=f"{panel.help} {_CLICK}",
-                name=f"{why.target} {panel.title} H{degree} of {features.name}",
+                name=f"H{degree} {panel.title} {panel.subtitle} {features.name}",
                 height=_SURFACE_HEIGHT,
                 on_click=partial(open_cell, panel.typical_of),
             )
