@@ -88,7 +88,7 @@ def against_gudhi(name: str, whole: emp.Dataset) -> Iterator[list[str]]:
         # gudhi samples each Gaussian at the pixel's center, where we integrate it over the pixel.
         allowed = 0.08 if summary == "image" else 1e-9
         assert np.abs(features - expected).max() <= allowed * expected.max(), f"{name} {summary} differs"
-        theirs = barcode_seconds + vector_seconds * (summary != "betti")
+        theirs = barcode_seconds + (0 if summary == "betti" else vector_seconds)
         yield [
             summary,
             name,

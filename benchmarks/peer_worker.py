@@ -1,67 +1,106 @@
-"""The peers' side of benchmarks.peers. It runs in their own environment, and never imports emp_core.
+"""The peer's side of benchmarks.peers. It runs in multipers' own environment, and never imports emp_core.
 
 Usage: peer_worker.py TASK INPUT.npz OUTPUT.npz
+
+A task has several routes, and the fastest counts. Handing over a complex, and so building its `Slicer`, is
+not timed, unless the route has to remove edges first.
 """
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import multipers
-import networkx as nx
 import numpy as np
-from GraphRicciCurvature.OllivierRicci import OllivierRicci
+from multipers.filtrations import DelaunayLowerstar
+from multipers.ops import minimal_presentation
 from multipers.point_measure import integrate_measure
 
-Graph = tuple[np.ndarray, np.ndarray, np.ndarray]  # vertex grades, edges, edge grades
+Routes = dict[str, list[Callable[[], np.ndarray]]]  # for each route, one call for each graph
 
 
-def graphs(given: Any) -> Iterator[Graph]:
+def graphs(given: Any) -> Iterator[Any]:
     for index in range(given["count"]):
-        yield given[f"vertex_grades{index}"], given[f"edges{index}"], given[f"edge_grades{index}"]
+        vertex_grades = given[f"vertex_grades{index}"]
+        tree = multipers.SimplexTreeMulti(num_parameters=2, dtype=np.float64)
+        tree.insert_batch(np.arange(len(vertex_grades), dtype=np.int32)[None], vertex_grades)
+        tree.insert_batch(given[f"edges{index}"].T, given[f"edge_grades{index}"])
+        yield tree
 
 
-def simplex_tree(graph: Graph) -> Any:
-    vertex_grades, edges, edge_grades = graph
-    tree = multipers.SimplexTreeMulti(num_parameters=2, dtype=np.float64)
-    tree.insert_batch(np.arange(len(vertex_grades), dtype=np.int32)[None], vertex_grades)
-    tree.insert_batch(edges.T, edge_grades)
+def filled(tree: Any) -> Any:
+    tree = tree.copy()
     tree.expansion(2)
     return tree
 
 
-def betti(graph: Graph, axes: list[np.ndarray]) -> np.ndarray:
-    measures = multipers.signed_measure(simplex_tree(graph), degrees=[0, 1], invariant="hilbert", n_jobs=1)
-    return np.array([integrate_measure(*measure, filtration_grid=axes) for measure in measures])
+def betti(given: Any) -> Routes:
+    axes = [given["xs"], given["ys"]]
+
+    def grids(cells: Any, **options: Any) -> np.ndarray:
+        measures = multipers.signed_measure(cells, degrees=[0, 1], invariant="hilbert", n_jobs=1, **options)
+        return np.array([integrate_measure(*measure, filtration_grid=axes) for measure in measures])
+
+    slicers = [multipers.Slicer(filled(tree)) for tree in graphs(given)]
+    return {
+        "Slicer": [partial(grids, each) for each in slicers],
+        "Slicer on the grid": [partial(grids, each.grid_squeeze(axes)) for each in slicers],
+    }
 
 
-def landscapes(graph: Graph, axes: list[np.ndarray]) -> np.ndarray:
+def landscapes(given: Any) -> Routes:
     """One diagonal line per diagonal of the lattice, which is the fewest that can reach every center."""
-    count, step = len(axes[0]), axes[0][0]
-    box = np.array([[-step, -step], [2.0, 2.0]])
-    module = multipers.module_approximation(simplex_tree(graph), box=box, max_error=step, n_jobs=1)
-    lattice = np.array([[step, step], [1 + step, 1 + step]])
-    found = [module.landscapes(k, ks=range(5), box=lattice, resolution=[count, count]) for k in (0, 1)]
-    return np.moveaxis(found, 1, -1)
+    count, step = len(given["xs"]), given["xs"][0]
+    box, lattice = np.array([[-step, -step], [2.0, 2.0]]), np.array([[step, step], [1 + step, 1 + step]])
+
+    def values(cells: Any) -> np.ndarray:
+        module = multipers.module_approximation(cells, box=box, max_error=step, n_jobs=1)
+        found = [module.landscapes(k, ks=range(5), box=lattice, resolution=[count, count]) for k in (0, 1)]
+        return np.moveaxis(found, 1, -1)
+
+    return {
+        "Slicer": [partial(values, multipers.Slicer(filled(tree), vineyard=True)) for tree in graphs(given)]
+    }
 
 
-def ollivier(graph: Graph, axes: list[np.ndarray]) -> np.ndarray:
-    edges = graph[1].tolist()
-    found = OllivierRicci(nx.Graph(edges), alpha=0.5, method="OTD", proc=1).compute_ricci_curvature_edges(
-        list(map(tuple, edges))
-    )
-    return np.array([found[u, v] for u, v in edges])
+def sizes(presented: Any) -> np.ndarray:
+    """The numbers of generators and relations, and the sum of all their grades."""
+    dimensions, grades = np.asarray(presented.get_dimensions()), np.asarray(presented.get_filtrations())
+    return np.array([np.sum(dimensions == 1), np.sum(dimensions == 2), grades[dimensions <= 2].sum()])
+
+
+def presentation(given: Any) -> Routes:
+    def present(cells: Any, backend: str) -> np.ndarray:
+        return sizes(minimal_presentation(cells, degree=1, backend=backend, n_jobs=1))
+
+    def collapsed(tree: Any) -> np.ndarray:
+        tree = tree.copy()
+        tree.collapse_edges(-2, ignore_warning=True)
+        return present(multipers.Slicer(filled(tree)), "mpfree")
+
+    [tree] = graphs(given)
+    routes = {"collapse_edges, mpfree": [partial(collapsed, tree)]}
+    if tree.num_vertices <= 300:  # all the triangles of more do not fit in memory
+        slicer = multipers.Slicer(filled(tree))
+        routes |= {backend: [partial(present, slicer, backend)] for backend in ("2pac", "mpfree")}
+    return routes
+
+
+def alpha(given: Any) -> Routes:
+    points, values = given["points"], given["values"]
+    return {"DelaunayLowerstar": [lambda: sizes(DelaunayLowerstar(points, values, reduce_degree=1))]}
 
 
 if __name__ == "__main__":
-    task, given = (
-        {"betti": betti, "landscapes": landscapes, "ollivier": ollivier}[sys.argv[1]],
-        np.load(sys.argv[2]),
-    )
-    inputs, axes = list(graphs(given)), [given["xs"], given["ys"]]
-    task(inputs[0], axes)
-    start = time.perf_counter()
-    results = [task(graph, axes) for graph in inputs]
-    seconds = time.perf_counter() - start
-    np.savez(sys.argv[3], seconds=seconds, values=np.concatenate([each.ravel() for each in results]))
+    task = {each.__name__: each for each in (betti, landscapes, presentation, alpha)}[sys.argv[1]]
+    runs = []
+    for route, calls in task(dict(np.load(sys.argv[2]))).items():
+        if len(calls) > 1:
+            calls[0]()
+        start = time.perf_counter()
+        results = [call() for call in calls]
+        runs.append((time.perf_counter() - start, route, np.concatenate([each.ravel() for each in results])))
+    seconds, route, values = min(runs, key=lambda run: run[0])
+    np.savez(sys.argv[3], seconds=seconds, route=route, values=values)

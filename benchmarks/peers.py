@@ -1,16 +1,19 @@
-"""Betti grids and landscapes against multipers, and curvature against GraphRicciCurvature, on one core.
+"""Betti grids, landscapes and presentations against multipers, each on one core, with outputs compared.
 
---python is the interpreter of an environment that has benchmarks/peer-requirements.txt.
+--python is an interpreter that has benchmarks/peer-requirements.txt.
 """
 
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import emp_core as emp
+from benchmarks import families
 from benchmarks.harness import (
     FUNCTIONS,
     SMALL_COLLECTIONS,
@@ -24,81 +27,109 @@ from benchmarks.harness import (
 )
 from emp_core.functions.values import clear_cache
 
+WEIGHTS = ("weighted_degree", "edge:weight:desc")
 
-def run_peer(
-    python: Path, task: str, modules: list[emp.Bifiltration], axes: Sequence[np.ndarray]
-) -> tuple[float, np.ndarray]:
-    """The peer's seconds and values. It gets every cell's grades ready-made, already on the grid."""
+
+@dataclass(frozen=True)
+class Case:
+    title: str
+    input: str
+    count: int  # of graphs
+    ours: Callable[[], np.ndarray]
+    task: str
+    arrays: dict[str, np.ndarray]
+
+
+def handed_over(modules: Sequence[emp.Bifiltration], **more: np.ndarray) -> dict[str, np.ndarray]:
+    """The peer gets every vertex's and edge's grades ready-made, already on the grid."""
     arrays = {
         f"{name}{index}": getattr(module, name)
         for index, module in enumerate(modules)
         for name in ("vertex_grades", "edges", "edge_grades")
     }
-    with tempfile.TemporaryDirectory() as folder:
-        given, found = Path(folder, "given.npz"), Path(folder, "found.npz")
-        np.savez(given, count=len(modules), xs=axes[0], ys=axes[1], **arrays)
-        worker = Path(__file__).with_name("peer_worker.py")
-        subprocess.run([python, "-P", worker, task, given, found], check=True, stdout=subprocess.DEVNULL)
-        with np.load(found) as result:
-            return float(result["seconds"]), result["values"]
+    return arrays | more | {"count": np.array(len(modules))}
 
 
-def compare(python: Path, name: str, data: emp.Dataset) -> Iterator[list[str]]:
-    def row(title: str, work: Callable[[], np.ndarray], peer: tuple[float, np.ndarray]) -> list[str]:
-        work()
-        seconds, ours = timed(work)
-        gaps = np.abs(ours.ravel() - peer[1])
-        agreement = (
-            "equal" if gaps.max() < 1e-6 else f"{np.mean(gaps < 1e-6):.1%} equal, mean gap {gaps.mean():.1g}"
-        )
-        return [
-            title,
-            name,
-            duration(seconds / len(data)),
-            duration(peer[0] / len(data)),
-            f"{peer[0] / seconds:.0f}x",
-            agreement,
-        ]
-
+def collection_cases(name: str, data: emp.Dataset) -> Iterator[Case]:
     given = ready_made(data, "degree", "forman_ricci")
     betti = emp.EMP(FUNCTIONS, thresholds="uniform").fit(given)
-    modules = [betti.grid_.bifiltration(graph) for graph in given]
-    yield row(
-        "Betti grid (multipers)",
-        lambda: betti.fit_transform(given),
-        run_peer(python, "betti", modules, betti.grid_.axes),
-    )
+    xs, ys = betti.grid_.axes
+    arrays = handed_over([betti.grid_.bifiltration(graph) for graph in given], xs=xs, ys=ys)
+    yield Case("Betti grid", name, len(data), partial(betti.fit_transform, given), "betti", arrays)
 
     given = ready_made(data, "hks", "forman_ricci")
     gril, steps = emp.GRIL(FUNCTIONS, ell=1, centers=50, scale="graph").fit(given), np.arange(1, 51) / 50
-    modules = [gril.grid_.unit_bifiltration(graph) for graph in given]
-    yield row(
-        "GRIL, ell = 1 (multipers)",
-        lambda: gril.fit_transform(given),
-        run_peer(python, "landscapes", modules, [steps, steps]),
+    arrays = handed_over([gril.grid_.unit_bifiltration(graph) for graph in given], xs=steps)
+    yield Case("Landscapes", name, len(data), partial(gril.fit_transform, given), "landscapes", arrays)
+
+
+def sizes(module: emp.Bifiltration) -> np.ndarray:
+    generators, relations, _ = module.bigraded_betti(1)
+    return np.array([len(generators), len(relations), generators.sum() + relations.sum()])
+
+
+def dense_case(name: str, data: emp.Dataset, functions: tuple[str, str]) -> Case:
+    module = emp.Grid.fit(data, functions, 100).unit_bifiltration(data[0])
+    arrays = handed_over([module])
+    return Case(
+        "H1 presentation", name, 1, lambda: sizes(emp.Bifiltration(module.cells)), "presentation", arrays
     )
 
-    def curvatures() -> np.ndarray:
-        values = []
-        for graph in data:  # one at a time, so that equal graphs do not share their values
-            clear_cache()
-            values.append(emp.function_values(graph, "ollivier_ricci"))
-        return np.concatenate(values)
 
-    yield row(
-        "Ollivier-Ricci (GraphRicciCurvature)",
-        curvatures,
-        run_peer(python, "ollivier", modules, [steps, steps]),
-    )
+def alpha_case(size: int) -> Case:
+    [cloud] = families.noisy_circle(size)
+    arrays = {"points": cloud.coordinates, "values": emp.function_values(cloud, "codensity")}
+
+    def ours() -> np.ndarray:
+        clear_cache()
+        return sizes(emp.bifiltration(cloud, "codensity", "alpha"))
+
+    return Case("alpha and its H1 presentation", f"{size:,} points", 1, ours, "alpha", arrays)
+
+
+def cases(folder: Path) -> Iterator[Case]:
+    for name in SMALL_COLLECTIONS:
+        yield from collection_cases(name, sample(emp.load(folder / f"{name}.zip")))
+    for regions in (100, 160, 200):
+        yield dense_case(f"{regions} regions", families.correlations(regions), WEIGHTS)
+    yield dense_case("160 regions of noise", families.correlations(160, signal=0), WEIGHTS)
+    yield dense_case("Rips, 500 points", families.noisy_circle(500), ("codensity", "rips"))
+    yield from map(alpha_case, (10_000, 50_000))
+
+
+def compare(python: Path, case: Case) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        given, found = Path(folder, "given.npz"), Path(folder, "found.npz")
+        np.savez(given, **case.arrays)
+        worker = Path(__file__).with_name("peer_worker.py")
+        subprocess.run([python, "-P", worker, case.task, given, found], check=True, stdout=subprocess.DEVNULL)
+        peer = dict(np.load(found))
+    case.ours()
+    seconds, ours = timed(case.ours)
+    is_equal = np.isclose(ours.ravel(), peer["values"], rtol=1e-7, atol=1e-6)
+    gap = np.abs(ours.ravel() - peer["values"]).max() / np.abs(ours).max()
+    return [
+        case.title,
+        case.input,
+        duration(seconds / case.count),
+        duration(peer["seconds"] / case.count),
+        str(peer["route"]),
+        f"{peer['seconds'] / seconds:.0f}x",
+        "equal" if is_equal.all() else f"{is_equal.mean():.2%} equal, off by up to {gap:.1g} of the largest",
+    ]
 
 
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--python", type=Path, required=True)
+    options.add_argument("--only", default="", help="run just the cases whose work or input holds this")
     given = options.parse_args()
     use_cores(1)
-    collections = {name: sample(emp.load(given.data / f"{name}.zip")) for name in SMALL_COLLECTIONS}
-    header = ["Work (peer)", "Collection", "Ours, a graph", "Peer, a graph", "Ratio", "Outputs"]
     print_table(
-        header, (row for name, data in collections.items() for row in compare(given.python, name, data))
+        ["Work", "Input", "Ours, a graph", "multipers", "Its fastest route", "Ratio", "Outputs"],
+        (
+            compare(given.python, case)
+            for case in cases(given.data)
+            if given.only in f"{case.title} {case.input}"
+        ),
     )

@@ -18,11 +18,10 @@ RANKS = 1_000
 ELL = 100
 CENTERS = 500  # along one axis
 GRIL_BYTES = 2**29  # for elimination among the H1 generators that triangles tie together
-CACHE_BYTES = 600 * 2**20  # of results, beyond what open pages hold
 HELD_BYTES = 4 * 2**30  # by all open pages together
 MATRIX_NODES = 16_000  # in a matrix of all pairs from function_values
 SHARE_POINTS = 30_000  # in a cloud, under share
-TRANSPORT_STEPS = 3 * 10**10  # in one graph, under ollivier_ricci
+TRANSPORT_STEPS = 10**10  # in one graph, under ollivier_ricci
 TRANSPORT_PLANS = 10**9  # pairs of neighbors in one graph, under weighted_ollivier_ricci
 PATH_STEPS = 10**11  # nodes x (nodes + edges), for functions that start from every node
 

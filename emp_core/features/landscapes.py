@@ -13,6 +13,7 @@ from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.jit import kernel
 from emp_core.topology.cliques import fill_cliques
 from emp_core.topology.complexes import Complex, part
+from emp_core.topology.gril.diagonals import shared_diagonals
 from emp_core.topology.gril.landscapes import landscapes, short_worm_landscapes
 from emp_core.topology.gril.worms import check_worm, is_stepped
 from emp_core.topology.modules import module_of, split
@@ -105,7 +106,9 @@ class Landscapes(PlacedFeatures):
         centers, axes, done = lattice(self.centers), self.grid.unit_axes, 0
         out = out.reshape(len(out), len(self.degrees), len(centers), self.ranks)
         # A call for each small graph keeps threads waiting for the GIL, but large ones must report progress.
-        if self.ell <= 2 and len(out) > 1 and self.seconds(np.diff(offsets, axis=0).sum(axis=1)).sum() < 1:
+        is_small = len(out) > 1 and self.seconds(np.diff(offsets, axis=0).sum(axis=1)).sum() < 1
+        diagonals = shared_diagonals(centers, self.ell)
+        if self.ell <= 2 and is_small and diagonals is None:
             worm = int(self.ell), is_stepped(self.ell, self.worm)
             degrees, most = np.array(self.degrees, np.int64), (limits.TRIANGLES, limits.GRIL_BYTES)
             given = batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out
@@ -113,4 +116,4 @@ class Landscapes(PlacedFeatures):
         for graph in range(done, len(out)):
             for index, degree in enumerate(self.degrees):
                 module = module_of(part(batch, offsets, graph), axes, degree)
-                out[graph, index] = landscapes(module, centers, self.ranks, self.ell, self.worm)
+                out[graph, index] = landscapes(module, centers, self.ranks, self.ell, self.worm, diagonals)

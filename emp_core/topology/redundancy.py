@@ -61,7 +61,7 @@ def _pack(vector: _Vector, top: int) -> int:
             word = 64 * group + highest(left)
             left ^= 1 << (word & 63)
             vector.packed[size], vector.packed[size + 1] = word, vector.words[word]
-            size += 2 * (vector.words[word] != 0)
+            size += 2 if vector.words[word] else 0
     return size
 
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import emp_core as emp
+from emp_core.features.landscapes import lattice
 from tests.references import below, clique_grades, gudhi_betti, limit_to_colimit_rank, renumbered, worm_points
 
 TOP = 5
@@ -85,3 +86,12 @@ def test_gril_counts_the_literal_rank_over_a_worm(graph, names, degree, ell, cen
     literal = limit_to_colimit_rank(doubled, worm_points(2 * np.array(center) + 1, 1, ell, "band"), degree)
     middle = np.add(center, 0.5) + 0.01  # off the grades, so that no value ties with the width
     assert np.count_nonzero(module.gril([middle], degree, ranks=60, ell=ell) > 0.5) == literal
+
+
+@given(graphs(2), pairs)
+@settings(max_examples=30)
+def test_a_fine_lattice_of_squares_has_the_values_of_each_center_alone(graph, names):
+    model = emp.GRIL(names, ell=1, centers=24, resolution=7, flatten=False)
+    found, module = model.fit_transform([graph])[0], model.grid_.unit_bifiltration(graph)
+    expected = [module.gril(lattice(24), degree, ell=1) for degree in (0, 1)]
+    np.testing.assert_allclose(found.reshape(2, -1, 5), expected, atol=1e-12)

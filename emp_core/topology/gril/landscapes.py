@@ -16,10 +16,12 @@ from emp_core.topology.gril.blocks import (
     is_largest,
     scratch_for,
 )
+from emp_core.topology.gril.diagonals import Diagonals, diagonal_landscapes
 from emp_core.topology.gril.long_worms import long_worm_landscapes
 from emp_core.topology.gril.worms import is_stepped
 from emp_core.topology.modules import Module, block_of
 
+_MOST_FOR_DIAGONALS = 2_000  # generators; past it, the sweep's short cuts and its threads gain more
 _CELLS_A_CENTER = 10  # a sweep's work on this many generators is about that of other kernels on one cell
 _SIZE_A_PART, _MOST_PARTS = 10_000, 25  # centers differ much in cost, so threads take them in small parts
 
@@ -80,9 +82,18 @@ def _check_memory(was_enough: bool) -> None:
         )
 
 
-def landscapes(module: Module, centers: np.ndarray, ranks: int, ell: int, worm: str) -> np.ndarray:
-    """(centers, ranks): the largest widths at which the generalized rank is at least 1, 2 and so on."""
+def landscapes(
+    module: Module, centers: np.ndarray, ranks: int, ell: int, worm: str, diagonals: Diagonals | None = None
+) -> np.ndarray:
+    """(centers, ranks): the largest widths at which the generalized rank is at least 1, 2 and so on.
+
+    `diagonals` is `shared_diagonals(centers, ell)`, where the caller has it.
+    """
     out, stepped = np.zeros((len(centers), ranks)), is_stepped(ell, worm)
+    if diagonals is not None and len(module.generators) <= _MOST_FOR_DIAGONALS:
+        size = len(diagonals.starts) * len(module.generators) / _CELLS_A_CENTER
+        parallel.stoppable(diagonal_landscapes, module, centers, diagonals, out, size=size)
+        return out
 
     def fill(some: slice, stop: np.ndarray) -> None:
         if ell <= 2:

@@ -62,8 +62,9 @@ def sides_of(ell: int, worm: str) -> list[tuple[tuple[int, int], list[int]]]:
     """The moving sides of the four regions: each is the line normal . (x, y) = offset * width."""
     if is_stepped(ell, worm):
         return [((1, 0), [-2, -1, 1, 2]), ((0, 1), [-2, -1, 1, 2])]
-    offsets = [-ell, ell] + [ell - 2] * (ell > 2)
-    return [((1, 0), offsets), ((0, 1), offsets)] + [((1, 1), [-2, 2])] * (ell > 1)
+    offsets = [-ell, ell, ell - 2] if ell > 2 else [-ell, ell]
+    upright = [((1, 0), offsets), ((0, 1), offsets)]
+    return [*upright, ((1, 1), [-2, 2])] if ell > 1 else upright
 
 
 def outline(center: tuple[float, float], width: float, ell: int = 2, worm: str = "band") -> np.ndarray:
