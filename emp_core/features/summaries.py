@@ -219,4 +219,3 @@ SUMMARIES = {
         settings=("pixels", "sigma"),
     ),
 }
-SUMMARY_TITLES = {name: summary.title for name, summary in SUMMARIES.items()} | {"gril": "GRIL"}
