@@ -93,14 +93,11 @@ def show_streaming(ranking: PairRanking) -> None:
 
 
 def show_outcome(ranking: PairRanking) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container():
-            if ranking.nested:
-                headline.show_conclusion(ranking.nested)
-            elif ranking.metric is None:
-                st.caption(escape(" ".join(ranking.notes)))
-        leaders.show_left_out(ranking)
-    # They are no part of the job's key, or trying a formula in the sidebar would hide a long search's result.
+    if ranking.nested:
+        headline.show_conclusion(ranking.nested)
+    elif ranking.metric is None:
+        st.caption(escape(" ".join(ranking.notes)))
+    # Formulas are no part of the job's key: trying one in the sidebar must not hide a finished search.
     tried = {*ranking.matrix.index, *ranking.left_out}
     if untried := [name for name in functions.added(source) if name not in tried]:
         st.caption(f"Press **Find pairs** again to include {escape(_titles(untried))}.")

@@ -59,18 +59,19 @@ def test_a_single_graph_is_ranked_without_labels(visit):
 
 
 def test_the_highlight_follows_the_chosen_pair_whether_a_row_or_a_cell_chose_it(visit):
-    def highlighted():
-        rows = dashboard.page.locator(".st-key-leaderboard tr[aria-selected=true]").all()
-        return [int(row.get_attribute("aria-rowindex")) - 2 for row in rows]  # from 1, with the header
+    def wait_until(row, is_highlighted):
+        # The canvas's table for screen readers follows it with a delay, and counts the header as row 1.
+        found = f"tr[aria-rowindex='{row + 2}'][aria-selected={str(is_highlighted).lower()}]"
+        dashboard.page.locator(f".st-key-leaderboard {found}").wait_for(state="attached")
 
     dashboard = start(visit("pairs", data="karate", p_budget=0), "Find pairs")
-    assert highlighted() == [0]
+    wait_until(0, True)
     assert "first" not in dashboard.settings
     third = click_row(dashboard, "leaderboard", 2).settings
     assert dashboard.click("pairs", 0, 1).settings["p_row"] != third["p_row"] == "2"
-    assert 2 not in highlighted()
+    wait_until(2, False)
     assert click_row(dashboard, "leaderboard", 2).settings == third
-    assert highlighted() == [2]
+    wait_until(2, True)
 
 
 def test_a_stopped_search_keeps_its_rows_and_has_no_headline(visit):

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from emp_core.learn.finder.ranking import PairRanking
 
 _LEAST_HEIGHT = 360
+_TABLE_HEIGHT = 316  # the heading and ten rows
 _ROW_OF_HEATMAP = 11  # pixels that a function's name needs
 _NOVELTY = (
     "The percentage of the pair's Betti grids that neither function shows alone. It says that the two "
@@ -91,6 +92,22 @@ def _display(ranking: PairRanking, factor: int) -> pd.DataFrame:
     return pd.DataFrame(columns).dropna(axis=1, how="all")
 
 
+def _left_out(ranking: PairRanking) -> None:
+    if not ranking.left_out:
+        return
+    by_reason = defaultdict(list)
+    for name, reason in ranking.left_out.items():
+        by_reason[reason].append(name)
+    is_short = ranking.full_budget > ranking.settings["budget"]
+    label = f"{len(ranking.left_out):,} left out"
+    with st.popover(f"{label}, some for time" if is_short else label, type="tertiary"):
+        if is_short:
+            enough = math.ceil(ranking.full_budget)
+            st.button(f"Raise the budget to {enough:,} s", on_click=settings.put, kwargs={"p_budget": enough})
+        lines = [f"- **{escape(', '.join(names))}**: {escape(why)}" for why, names in by_reason.items()]
+        st.markdown("\n".join(lines))
+
+
 def _leaderboard(ranking: PairRanking, row: int | None, on_row: Callable[[int], None] | None) -> None:
     number, words, measure = st.column_config.NumberColumn, st.column_config.TextColumn, measure_of(ranking)
     gain = "The lead over the better of the two functions alone: whether the second parameter helps at all."
@@ -109,9 +126,12 @@ def _leaderboard(ranking: PairRanking, row: int | None, on_row: Callable[[int], 
     heading = f"**{text.count(len(ranking.table), 'pair')}, by {measure.title}**"
     if ranking.n_first > 1:
         heading += f" · the first {ranking.n_first:,} are tied"
-    st.markdown(heading)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="leaderboard-heading"):
+        st.markdown(heading, width="stretch")
+        if on_row:
+            _left_out(ranking)
     table = _display(ranking, measure.factor)
-    tables.show(table, "leaderboard", on_row, row, column_config=columns, height="stretch")
+    tables.show(table, "leaderboard", on_row, row, column_config=columns, height=_TABLE_HEIGHT)
 
 
 def _chosen_pair(ranking: PairRanking, row: int) -> None:
@@ -124,8 +144,10 @@ def _chosen_pair(ranking: PairRanking, row: int) -> None:
     pages = ["bifiltration", "surfaces", "gril"]
     if ranking.metric is not None:
         pages.append("classify")
-    pair, rank = escape(title_of(candidate.functions)), ranking.table["rank"].iloc[row]
-    st.markdown(f"**{pair}** · rank {rank:,}  \n:small[{_describe(ranking, row)}]")
+    found, measure = ranking.table.iloc[row], measure_of(ranking)
+    score = METRICS[ranking.metric].show(found["score"]) if ranking.metric else f"{found['score']:.1%}"
+    place = f"rank {found['rank']:,}, {measure.title} {score}"
+    st.markdown(f"**{escape(title_of(candidate.functions))}** · {place}  \n:small[{_describe(ranking, row)}]")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Open it in", width="content")
         for page in pages:
@@ -136,7 +158,7 @@ def _chosen_pair(ranking: PairRanking, row: int) -> None:
 
 def _height(ranking: PairRanking, reserved: int) -> str:
     least = max(_LEAST_HEIGHT, _ROW_OF_HEATMAP * len(ranking.matrix) + 40)
-    return f"min({least + 200}px, {figures.fit(1.0, reserved, least)})"
+    return f"min({least + 100}px, {figures.fit(1.0, reserved, least)})"
 
 
 def show(ranking: PairRanking, row: int | None = None, on_row: Callable[[int], None] | None = None) -> None:
@@ -164,7 +186,7 @@ def show(ranking: PairRanking, row: int | None = None, on_row: Callable[[int], N
             height=_height(ranking, 330),
             on_click=partial(clicked, on_row) if on_row else None,
         )
-    with right, st.container(gap="xxsmall", height="stretch"):
+    with right, st.container(gap="xxsmall"):
         _leaderboard(ranking, row, on_row)
         if row is not None:
             _chosen_pair(ranking, row)
@@ -180,19 +202,3 @@ def show_correlations(ranking: PairRanking, row: int) -> None:
             "edges. Near 1, a pair is little more than either function alone.",
             height=_height(ranking, 240),
         )
-
-
-def show_left_out(ranking: PairRanking) -> None:
-    if not ranking.left_out:
-        return
-    by_reason = defaultdict(list)
-    for name, reason in ranking.left_out.items():
-        by_reason[reason].append(name)
-    is_short = ranking.full_budget > ranking.settings["budget"]
-    label = f"{len(ranking.left_out):,} left out"
-    with st.popover(f"{label}, some for time" if is_short else label, type="tertiary"):
-        if is_short:
-            enough = math.ceil(ranking.full_budget)
-            st.button(f"Raise the budget to {enough:,} s", on_click=settings.put, kwargs={"p_budget": enough})
-        lines = [f"- **{escape(', '.join(names))}**: {escape(why)}" for why, names in by_reason.items()]
-        st.markdown("\n".join(lines))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from emp_core.features.transformer import GridTransformer
     from emp_core.learn.explanation import Explanation
 
-_SURFACE_HEIGHT = figures.fit(0.4, 140, 230)
+_SURFACE_HEIGHT = f"min(340px, {figures.fit(0.4, 140, 230)})"
 _MAP_HEIGHT = 300
 _CLICK = "Click a cell to see that subcomplex of a typical graph."
 
