@@ -53,17 +53,23 @@ def invite(run: runs.Run, button: str) -> None:
             st.button("Rank pairs without labels", on_click=navigation.open_page, args=("pairs",))
 
 
+def follow(job: Job[Evaluation], has_result: bool) -> None:
+    """Draw the page again as soon as the job has more to show than it had when this run of the page began."""
+    if jobs.follow(job, None if has_result else lambda _: st.rerun()):
+        st.rerun()
+
+
 def show_outcome(job: Job[Evaluation], result: Evaluation | None) -> None:
     """The job's progress, and what can be said so far."""
     if result is None:
-        jobs.follow(job, lambda _: st.rerun())
+        follow(job, has_result=False)
     elif result.has_baselines:
         headline.show_conclusion(result)
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             headline.show_verdict(result)
             with st.container():
-                jobs.follow(job)
+                follow(job, has_result=True)
 
 
 headline.add_style()
@@ -89,7 +95,7 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
     if result:
         headline.show(result)
 with st.container():
-    if job and (view == "scores" or job.state != "done"):
+    if job and (view == "scores" or result is None or not result.has_baselines):
         show_outcome(job, result)
 
 if view == "predict":

@@ -134,8 +134,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
         settings.put(p_row=None)
         jobs.start("pairs", key, work, f"Finding pairs in {source.title}")
     job: Job[PairRanking] | None = jobs.find("pairs", key)
-    if job and job.result and job.result.nested:
-        headline.show(job.result.nested, ", all pairs", NESTED)
+    beside = st.container(width="content")
 
 with st.container(), calm():
     if chosen.targets:
@@ -147,8 +146,12 @@ if job is None:
 else:
     is_streaming = job.running and not (job.partial and job.partial.is_refined)
     with st.container():
-        ranking = jobs.follow(job, show_streaming if is_streaming else None) or job.partial
+        finished = jobs.follow(job, show_streaming if is_streaming else None)
+        ranking = finished or (None if is_streaming else job.partial)
         if ranking and ranking.entries and not job.running:
             show_outcome(ranking)
-    if ranking and ranking.entries and not is_streaming:
+    if finished and finished.nested:
+        with beside:
+            headline.show(finished.nested, ", all pairs", NESTED)
+    if ranking and ranking.entries:
         show_ranking(ranking, chosen, key)

@@ -175,3 +175,13 @@ def test_a_formula_from_the_sidebar_joins_the_next_search_and_hides_no_result():
     table = pressed(app, "Find pairs").dataframe[0].value
     assert "degree - closeness" in {*table["First"], *table["Second"]}
     assert "again" not in words(app)
+
+
+@pytest.mark.parametrize(("page", "button"), [("classify", "Classify"), ("pairs", "Find pairs")])
+def test_graphs_without_a_label_or_a_test_are_not_counted_as_misclassified(page, button):
+    data = rings(2, 9)
+    gappy = np.where(np.arange(18) == 17, np.nan, data.labels)
+    data = with_table(data, gappy=gappy, year=np.arange(18) % 3)
+    app = pressed(opened(page, data, target="gappy", also="label", split="time:year", c_view="why"), button)
+    assert " of 11**, held out" in words(app)  # the first year's six only train, and one has no label
+    assert "map" in figures(chosen(app, "shown_target", "label"))

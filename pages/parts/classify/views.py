@@ -26,7 +26,7 @@ def scores(source: Source, run: Run, result: Evaluation) -> None:
     def open_graph(graph: int) -> None:
         navigation.open_page("bifiltration", graph)
 
-    results.Panels(source, result, take_home.name_of(run.recipe), open_graph).show()
+    results.Panels(source, result, take_home.name_of(run.recipe), open_graph, result.has_baselines).show()
 
 
 def why_it_works(source: Source, run: Run, result: Evaluation) -> None:

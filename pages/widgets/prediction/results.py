@@ -49,6 +49,7 @@ class Panels:
     result: Validation
     subject: str
     on_graph: Callable[[int], None]
+    has_baselines: bool = True  # beyond the trivial guess and size
 
     def _show(self, figure: go.Figure, key: str, title: str, help: str, of: Validation, **more: Any) -> None:
         name = f"{targets_name(of.task.names)} {title} {self.subject}"
@@ -61,6 +62,8 @@ class Panels:
             "So a bar that misses the line is a clear difference. Hover over a dot for what it is given."
         )
         subtitle = "A bar that crosses the line is no clear difference"
+        if not self.has_baselines:
+            subtitle = "Only the two simplest baselines so far"
         figure, title = scores.comparison(self.result), "Does topology add anything?"
         self._show(figure, "comparison", title, help, self.result, subtitle=subtitle)
 
