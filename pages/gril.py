@@ -152,7 +152,7 @@ with st.container(gap="xsmall"):
         "under its upper edge. Pink squares mark the simplex that stops worm k from growing.",
         height=figures.fit(0.42, 300, 160),
     )
-    if drawn and maximal:
+    if drawn and maximal and worms.can_explain(view):
         with calm():
             simplex, above = worms.stopper(view, worm, k)
             event = "upper edge takes in" if above else "lower edge loses"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -110,13 +110,22 @@ def is_lopsided(thresholds: np.ndarray) -> bool:
     return len(steps) > 10 and steps.max() > steps.sum() / 2
 
 
+def _ends(view: View, along: Line | Row) -> np.ndarray:
+    if isinstance(along, Line):
+        return along.ends()
+    x = view.point((along.index, 0))[0]
+    return np.array([[x, 0.0], [x, 1.0]])
+
+
+def _without_cells(barcode: Barcode) -> Barcode:
+    """Its sorted cells serve only to find what a bar is made of, and are as large as the whole complex."""
+    emptied = {name: each[:0].copy() for name, each in barcode.sweep._asdict().items() if np.ndim(each)}
+    return replace(barcode, sweep=barcode.sweep._replace(**emptied))
+
+
 @remembered
 def slice_of(view: View, along: Line | Row) -> Slice:
-    if isinstance(along, Row):
-        x = view.point((along.index, 0))[0]
-        start, end = np.array([[x, 0.0], [x, 1.0]])
-    else:
-        start, end = along.ends()
+    start, end = _ends(view, along)
     direction = along.direction
     length = float(np.linalg.norm(end - start))
     crossings = [
@@ -131,7 +140,8 @@ def slice_of(view: View, along: Line | Row) -> Slice:
     if isinstance(along, Row):
         values = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
     scale = times if values is None or is_lopsided(values) else values
-    h0, h1 = (view.module.barcode(start, direction, degree) for degree in (0, 1))
+    barcodes = (view.module.barcode(start, direction, degree) for degree in (0, 1))
+    h0, h1 = map(_without_cells, barcodes) if view.is_large else barcodes
     return Slice([view.cell_at(point) for point in points], times, values, scale, points, (h0, h1))
 
 
@@ -164,7 +174,10 @@ def opening_step(view: View, along: Line | Row) -> int:
 @remembered
 def members(view: View, along: Line | Row, bar: Bar) -> np.ndarray:
     """A bar's component as vertex positions, or its cycle as rows of the module's edges."""
-    return representative(slice_of(view, along).barcodes[bar[0]], bar[1])
+    degree, index = bar
+    if view.is_large:
+        return representative(view.module.barcode(_ends(view, along)[0], along.direction, degree), index)
+    return representative(slice_of(view, along).barcodes[degree], index)
 
 
 def moment(view: View, along: Line | Row, step: int) -> str:

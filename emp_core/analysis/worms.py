@@ -17,6 +17,7 @@ from emp_core.topology.gril.worms import outline
 CENTERS = 50
 RANKS = 5  # the worms that are always drawn
 MOST_SURVIVORS = 12
+MOST_EXPLAINED_NODES = 500_000
 WIDTH_STEPS = 1_000  # of a width that is chosen by hand, across the grid
 
 
@@ -88,6 +89,11 @@ def widths_from_zero(view: View, worm: Worm) -> np.ndarray:
     return np.pad(found, (0, max(at_center - len(found), 0)))
 
 
+def can_explain(view: View) -> bool:
+    """Whether to look for survivors and stoppers. Each search takes about a gigabyte a million nodes."""
+    return view.graph.n_nodes <= MOST_EXPLAINED_NODES
+
+
 @remembered
 def stopper(view: View, worm: Worm, k: int) -> tuple[np.ndarray, bool]:
     """The padded vertices of the simplex that stops worm k, and whether its upper edge is what meets it."""
@@ -97,7 +103,7 @@ def stopper(view: View, worm: Worm, k: int) -> tuple[np.ndarray, bool]:
 
 @remembered
 def surviving(view: View, worm: Worm, width: float) -> list[Survivor]:
-    if rank_at(view, worm, width) == 0:
+    if rank_at(view, worm, width) == 0 or not can_explain(view):
         return []
     return survivors(view.module, worm.center, width, **worm.options)[:MOST_SURVIVORS]
 

@@ -151,7 +151,7 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
             for shade, ends in enumerate(classes):
                 shades[chains[shade] if place < 2 else np.concatenate(ends)] = shade
         marks = _panel_nodes(view, part, shades)
-        if k <= len(worms.widths(view, worm)):
+        if k <= len(worms.widths(view, worm)) and worms.can_explain(view):
             simplex, is_above = worms.stopper(view, worm, k)
             if is_above == (place == 3):
                 mark = complexes.marked(points, simplex, theme.DEATH, f"Stops worm {k}", 0.7)

@@ -284,3 +284,13 @@ def test_an_images_table_names_its_columns_and_is_a_row_of_the_surfaces(view):
     assert np.array_equal(whole[whole["slice: degree"] == view.axes[0][3]], table)
     trace = plots.persistence_image(view, 0, 3).data[0]
     assert table.iloc[12, 1:].tolist() == [trace.x[2], trace.y[1], trace.z[1][2]]
+
+
+def test_a_large_views_slices_are_small_and_their_bars_are_the_same(monkeypatch):
+    view, along = plots.View.of(KARATE, *PAIR), plots.Line(60)
+    bars = [(degree, index) for degree in (0, 1) for index in slices.slice_of(view, along).ranked(degree)]
+    expected = [slices.members(view, along, bar).tolist() for bar in bars]
+    cache.results.clear()
+    monkeypatch.setattr(plots.View, "is_large", True)
+    assert not len(slices.slice_of(view, along).barcodes[1].sweep.edges)
+    assert [slices.members(view, along, bar).tolist() for bar in bars] == expected
