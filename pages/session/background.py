@@ -14,8 +14,11 @@ from typing import Any, Generic, Literal, TypeVar
 from emp_core import cache
 from emp_core.errors import InputError
 from emp_core.progress import Stopped, watch
+from pages.session import heap
 
 Result = TypeVar("Result")
+
+_LONG_SECONDS = 0.5
 
 # Jobs that visitors start take turns, so that a whole class pressing one button leaves room for clicks.
 _turns = threading.Semaphore(max(3, os.cpu_count() or 1))
@@ -81,6 +84,8 @@ class Job(Generic[Result]):
                 error.__traceback__ = None  # its frames would keep the work's arrays alive
             self.error, self.state = error, "failed"
         finally:
+            if time.monotonic() - self.started > _LONG_SECONDS:
+                heap.trim()  # or each long job would leave its working memory with the server
             self.ended.set()
 
 

@@ -1,9 +1,7 @@
 """A browser tab's share of the server: it holds what its page shows, and gives all back once it has gone."""
 
 import asyncio
-import ctypes
 import gc
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +11,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from emp_core import cache
-from pages.session import visitor
+from pages.session import heap, visitor
 
 GRACE_SECONDS = 15  # in which a tab that was only reloaded finds its results and its jobs again
 
@@ -37,13 +35,6 @@ def _end_session(context: ScriptRunContext) -> None:
     context.fragment_storage.clear()
 
 
-def _return_to_system() -> None:
-    """glibc keeps freed memory for later, unless it is asked. Other allocators have no such call."""
-    gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
 def _give_back(tab: _Tab) -> None:
     for name_and_key, job in list(tab.owner.jobs.items()):
         if job.holder is tab.holder and job.tab is not None:
@@ -53,7 +44,8 @@ def _give_back(tab: _Tab) -> None:
         _end_session(tab.context)
     cache.results.forget(tab.holder)
     visitor.forget_idle()
-    _return_to_system()
+    gc.collect()
+    heap.trim()
 
 
 def _leave(tab: _Tab) -> None:
