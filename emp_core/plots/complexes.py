@@ -102,7 +102,7 @@ def marked(points: np.ndarray, simplex: np.ndarray, color: str, name: str, scale
     """One simplex, from its padded vertex positions. The two kinds of mark differ in shape as well."""
     corners = points[simplex[simplex >= 0]]
     ends = color == theme.DEATH
-    marker = {"color": color, "size": 15 * scale, "symbol": "square-open" if ends else "circle-open"}
+    marker: Part = {"color": color, "size": 15 * scale, "symbol": "square-open" if ends else "circle-open"}
     trace = drawing.dots(np.concatenate([corners, corners[: len(corners) // 3]]), line={"width": 2}, **marker)
     trace |= {"mode": "lines+markers", "name": name, "showlegend": True}
     if points.shape[1] == 3:

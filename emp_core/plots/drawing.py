@@ -67,7 +67,8 @@ def lines(ends: np.ndarray, color: str, width: float, dash: str = "solid") -> li
         return []
     if ends.shape[2] == 2:
         return [{"type": "path", "path": _path(ends, ""), "line": line, "layer": "below"}]
-    broken = np.pad(ends.round(4).astype(object), ((0, 0), (0, 1), (0, 0)), constant_values=None)
+    broken = np.full((len(ends), 3, 3), None)  # a gap after each segment
+    broken[:, :2] = ends.round(4)
     opacity = float(np.clip(500 / len(ends), 0.12, 1))  # so that a cycle shows through many edges
     style = {"mode": "lines", "line": line | {"width": _SCENE_WIDTH * width}, "opacity": opacity}
     return [dots(broken.reshape(-1, 3)) | style]
