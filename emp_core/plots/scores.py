@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from emp_core.learn.validation import Validation
 
 _MODEL = theme.CLASS_COLORS[0]
-_LINE_LENGTH = 24  # of a name on an axis, in characters
+_LINE_LENGTH = 26  # of a name on an axis, in characters
 _MOST_ANNOTATED = 12  # classes
 _MOST_LARGE_DOTS = 500
 _HELP_WIDTH = 45  # characters on a line of a hover label
@@ -60,7 +60,8 @@ def title_of(result: Validation, name: str) -> str:
 
 def _score_axis(metric: Metric) -> Part:
     title = f"Held-out {metric.title}" + (" (lower is better)" if metric.sign < 0 else "")
-    axis = {"title": {"text": title}, "tickformat": ".1~%" if metric.is_percent else "", "fixedrange": True}
+    axis: Part = {"title": {"text": title}, "fixedrange": True}
+    axis["tickformat"] = ".1~%" if metric.is_percent else ""
     if metric.for_classes:  # a wide error bar must not stretch the axis past the scores that can be
         axis["autorangeoptions"] = {"clipmin": -0.02, "clipmax": 1.02}
     return axis

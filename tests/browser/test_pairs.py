@@ -72,6 +72,8 @@ def test_the_highlight_follows_the_chosen_pair_whether_a_row_or_a_cell_chose_it(
     wait_until(2, False)
     assert click_row(dashboard, "leaderboard", 2).settings == third
     wait_until(2, True)
+    dashboard.page.get_by_role("button", name="left out").click()  # with the table's toolbar showing
+    dashboard.page.get_by_role("button", name="Raise the budget").wait_for()
 
 
 def test_a_stopped_search_keeps_its_rows_and_has_no_headline(visit):

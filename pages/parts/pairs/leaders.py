@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from emp_core.learn.finder.ranking import PairRanking
 
 _LEAST_HEIGHT = 360
+_NAMES_WIDTH = 308  # what the numbers leave for both names, in a window of 1280 pixels
 _TABLE_HEIGHT = 316  # the heading and ten rows
 _ROW_OF_HEATMAP = 11  # pixels that a function's name needs
 _NOVELTY = (
@@ -111,13 +112,15 @@ def _left_out(ranking: PairRanking) -> None:
 def _leaderboard(ranking: PairRanking, row: int | None, on_row: Callable[[int], None] | None) -> None:
     number, words, measure = st.column_config.NumberColumn, st.column_config.TextColumn, measure_of(ranking)
     gain = "The lead over the better of the two functions alone: whether the second parameter helps at all."
-    digits = f".{measure.decimals}f"
+    digits, table = f".{measure.decimals}f", _display(ranking, measure.factor)
+    first, second = (table[side].str.len().max() for side in ("First", "Second"))
+    first_width = round(_NAMES_WIDTH * first / (first + second))
     columns = {
         "#": words(
             width=40, help="Pairs that cannot be told apart at 95% confidence share a rank, marked =."
         ),
-        "First": words(width=138, help="↓ sweeps from high to low."),
-        "Second": words(width=170),
+        "First": words(width=first_width, help="↓ sweeps from high to low."),
+        "Second": words(width=_NAMES_WIDTH - first_width),
         "Score": number(format=f"%{digits}", width=50, help=measure.help),
         "±": number(format=f"%{digits}", width=46, help="The standard error."),
         "Gain": number(format=f"%+{digits}", width=52, help=f"{gain} Positive is better."),
@@ -126,11 +129,10 @@ def _leaderboard(ranking: PairRanking, row: int | None, on_row: Callable[[int], 
     heading = f"**{text.count(len(ranking.table), 'pair')}, by {measure.title}**"
     if ranking.n_first > 1:
         heading += f" · the first {ranking.n_first:,} are tied"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="leaderboard-heading"):
-        st.markdown(heading, width="stretch")
+    with st.container(horizontal=True, vertical_alignment="center", key="leaderboard-heading"):
+        st.markdown(heading, width="content")
         if on_row:
             _left_out(ranking)
-    table = _display(ranking, measure.factor)
     tables.show(table, "leaderboard", on_row, row, column_config=columns, height=_TABLE_HEIGHT)
 
 
@@ -147,6 +149,8 @@ def _chosen_pair(ranking: PairRanking, row: int) -> None:
     found, measure = ranking.table.iloc[row], measure_of(ranking)
     score = METRICS[ranking.metric].show(found["score"]) if ranking.metric else f"{found['score']:.1%}"
     place = f"rank {found['rank']:,}, {measure.title} {score}"
+    if ranking.metric is not None:
+        place += " (optimistic)"
     st.markdown(f"**{escape(title_of(candidate.functions))}** · {place}  \n:small[{_describe(ranking, row)}]")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Open it in", width="content")

@@ -53,7 +53,8 @@ class Panels:
 
     def _show(self, figure: go.Figure, key: str, title: str, help: str, of: Validation, **more: Any) -> None:
         name = f"{targets_name(of.task.names)} {title} {self.subject}"
-        figures.show(figure, key, title, help=help, name=name, **{"height": _HEIGHT} | more)
+        more.setdefault("height", _HEIGHT)
+        figures.show(figure, key, title, help=help, name=name, **more)
 
     def comparison(self) -> None:
         help = (
