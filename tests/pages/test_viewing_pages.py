@@ -70,7 +70,7 @@ def everywhere(value):
 )
 def test_every_figure_is_shown(page, view, figures, settings):
     app = opened(page, view=view, **settings)
-    assert not app.warning
+    assert not app.main.warning  # the sidebar may say why a link's function is not used
     assert len(app.session_state["shown"].figures) == figures
 
 
