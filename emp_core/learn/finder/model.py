@@ -157,4 +157,4 @@ def _term_from(settings: Settings, arrays: Mapping[str, np.ndarray], number: int
     both = [fitted] if is_refined else [fitted, counts_beside(fitted)]
     shapes = [(len(landmarks.sizes), int(np.prod(each.features_.shape))) for each in both]
     known = [plain.array(arrays, f"known/{number}/{kind}", "f", shape) for kind, shape in enumerate(shapes)]
-    return Term(tuple(fitted.functions), is_refined, fitted, tuple(known))
+    return Term(fitted.grid_.functions, is_refined, fitted, tuple(known))
