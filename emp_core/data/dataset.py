@@ -73,9 +73,9 @@ class Dataset(Sequence[Graph]):
         cls,
         graphs: Iterable[Any],
         labels: Sequence[Any] | np.ndarray | None = None,
-        name: str = "",
-        *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
+        *,
+        name: str = "",
     ) -> Dataset:
         """A collection from a list of graphs, or from one.
 
@@ -90,9 +90,9 @@ class Dataset(Sequence[Graph]):
         cls,
         texts: Iterable[Any],
         labels: Sequence[Any] | np.ndarray | None = None,
-        name: str = "",
-        *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
+        *,
+        name: str = "",
     ) -> Dataset:
         """From SMILES or RDKit molecules. One that is unreadable goes to `left_out`, with no label or row."""
         from emp_core.data.readers import objects
@@ -104,9 +104,9 @@ class Dataset(Sequence[Graph]):
         cls,
         arrays: Iterable[Any],
         labels: Sequence[Any] | np.ndarray | None = None,
-        name: str = "",
-        *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
+        *,
+        name: str = "",
         weights: WeightKind | None = None,
     ) -> Dataset:
         """Graphs from adjacency, correlation or distance matrices: one, a list, or a stack of them.
@@ -122,9 +122,9 @@ class Dataset(Sequence[Graph]):
         cls,
         arrays: Iterable[Any],
         labels: Sequence[Any] | np.ndarray | None = None,
-        name: str = "",
-        *,
         table: pd.DataFrame | Mapping[str, Any] | None = None,
+        *,
+        name: str = "",
     ) -> Dataset:
         """Point clouds from arrays with a point in each row: one, a list, or a stack of them."""
         from emp_core.data.readers import objects

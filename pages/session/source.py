@@ -34,7 +34,7 @@ class Source:
 
     @property
     def is_loadable(self) -> bool:
-        """Whether a script can load it. A lesson's example is in no file."""
+        """Whether it came from files or a sample, and so can be loaded again."""
         return bool(self.files or self.sample_key)
 
     @property

@@ -24,7 +24,7 @@ ALL_CHEAP_OF_MANY = 30.0  # once there are MANY functions, since the pairs grow 
 MANY = 45
 _WORTH_SHOWING_FIRST = 1.0  # a wait before which the pairs so far are scored
 _STRENGTHS = ("edge:weight", "formula:abs(weight)")
-_ON_REQUEST = ("delaunay", "neighbors")  # one has holes that the points do not; the other is slow in any pair
+_ON_REQUEST = ("delaunay",)  # it has holes that the points do not
 
 
 def _combine(first: Function, second: Function) -> bool:
