@@ -1,7 +1,8 @@
 PYTHON ?= python3
 VENV := .venv
 PEERS := .venv-peers
-BENCHMARKS := engine large readers pairs clicks
+PEER_PYTHON ?= $(PEERS)/bin/python
+BENCHMARKS := engine large dense readers pairs clicks pages
 # One process a core, so each keeps to one BLAS thread. A file's tests stay together and share its server.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses auto --dist loadfile
 
@@ -23,9 +24,9 @@ lint: $(VENV)/test.installed
 	$(VENV)/bin/lint-imports
 
 # EMP_DATA_DIR is the folder of collections; see docs/benchmarks.md.
-bench: $(VENV)/test.installed $(PEERS)/installed
+bench: $(VENV)/test.installed $(if $(filter $(PEERS)/%,$(PEER_PYTHON)),$(PEERS)/installed)
 	for name in $(BENCHMARKS); do $(VENV)/bin/python -m benchmarks.$$name || exit 1; done
-	$(VENV)/bin/python -m benchmarks.peers --python $(PEERS)/bin/python
+	$(VENV)/bin/python -m benchmarks.peers --python $(PEER_PYTHON)
 
 $(VENV)/bin/python $(PEERS)/bin/python:
 	$(PYTHON) -m venv $(@:/bin/python=)

@@ -13,32 +13,14 @@ from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
-import igraph
 import numpy as np
 from PIL import Image
 
 import emp_core as emp
+from benchmarks.families import attachment, noisy_circle
 from benchmarks.harness import duration, parser, print_table
-from emp_core.data.building import Changes, simple_graph
 from emp_core.functions.registry import FUNCTIONS
 from emp_core.functions.values import clear_cache
-
-
-def noisy_circle(size: int) -> emp.Dataset:
-    """Four fifths of the points lie near a circle, and the rest are scattered over its square."""
-    random = np.random.default_rng(0)
-    angles = random.uniform(0, 2 * np.pi, size * 4 // 5)
-    ring = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.08, (len(angles), 2))
-    x, y = np.concatenate([ring, random.uniform(-1.3, 1.3, (size - len(ring), 2))]).T.copy()
-    return emp.Dataset([emp.Graph(range(size), np.empty((0, 2), np.int32), {"x": x, "y": y}, kind="points")])
-
-
-def sparse_graph(n_edges: int) -> emp.Dataset:
-    """Preferential attachment, five edges a node."""
-    graph = igraph.Graph.Barabasi(n_edges // 5, 5)
-    return emp.Dataset(
-        [simple_graph(range(graph.vcount()), np.array(graph.get_edgelist()), {}, {}, Changes())]
-    )
 
 
 def photograph(side: int) -> emp.Dataset:
@@ -67,7 +49,7 @@ def betti_seconds(
 def warm_up(functions: tuple[str, ...]) -> None:
     """Load the kernels and libraries that these functions need."""
     names = [name for name in functions if not name.startswith(("node:", "edge:"))]
-    graph, points = sparse_graph(600)[0], noisy_circle(120)[0].node_attributes
+    graph, points = attachment(600)[0], noisy_circle(120)[0].node_attributes
     small = emp.Graph(graph.nodes, graph.edge_index, points, {"weight": np.ones(graph.n_edges)})
     emp.EMP(names or ["degree"]).fit_transform([small])
 
@@ -82,8 +64,8 @@ def grids(data: Path, files: Path, only: str) -> Iterator[list[str]]:
         ("PROTEINS", loader(data, "PROTEINS.zip"), ("closeness", "power:edge_betweenness"), 2),
         ("wiki-Vote", loader(files, "*wiki-Vote.txt"), structure, 5),
         ("fMRI matrix", loader(files, "*fmri*"), ("weighted_degree", "edge:weight:desc"), 2),
-        ("100,000 edges", partial(sparse_graph, 10**5), structure, None),
-        ("1,000,000 edges", partial(sparse_graph, 10**6), structure, 30),
+        ("100,000 edges", partial(attachment, 10**5), structure, None),
+        ("1,000,000 edges", partial(attachment, 10**6), structure, 30),
         ("300 points", partial(noisy_circle, 300), ("codensity", "rips"), 0.5),
         ("1,000 points", partial(noisy_circle, 1000), ("codensity", "rips"), 10),
         ("3,000 points", partial(noisy_circle, 3000), ("codensity", "rips"), None),

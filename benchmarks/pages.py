@@ -16,8 +16,8 @@ from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 from sklearn.datasets import load_sample_image
 
+from benchmarks.families import noisy_circle
 from benchmarks.harness import duration, print_table
-from benchmarks.large import noisy_circle
 from tests.browser.driver import Dashboard, launch_chromium, serve
 
 PATIENCE = 1_800_000  # milliseconds for one page

@@ -41,10 +41,10 @@ def test_a_job_that_a_later_one_ended_says_that_it_was_stopped(visit):
     assert "Stopped: Classifying" in start(app, "Stop").press("Swap").text
 
 
-def test_a_lessons_example_offers_no_script_since_none_could_load_it(visit):
+def test_a_lessons_example_offers_a_report_and_a_script(visit):
     app = visit("learn").press("Open in the explorer")
     assert app.page.get_by_role("button", name="Report").count() == 1
-    assert app.page.get_by_role("button", name="Python").count() == 0
+    assert app.page.get_by_role("button", name="Python").count() == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It pauses the server with a signal.")

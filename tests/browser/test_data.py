@@ -28,7 +28,9 @@ def upload(dashboard, files, expected):
 
 
 def choose(dashboard, key, option):
-    dashboard.page.locator(f"[class*=st-key-{key}-] input").click()
+    field = dashboard.page.locator(f"[class*=st-key-{key}-] input")
+    field.click()
+    field.fill(option)  # the list closes if the click has scrolled the panel, and typing opens it again
     dashboard.page.get_by_role("option", name=option, exact=True).click()
     return dashboard.wait()
 
