@@ -13,8 +13,8 @@ from emp_core.data.building import as_graph
 from emp_core.errors import check_whole
 from emp_core.features.grid import Grid
 from emp_core.functions.registry import Function, Named, parse
-from emp_core.topology.complexes import to_levels
-from emp_core.topology.slices import Barcodes, betti_curves, row_barcodes, single_offsets
+from emp_core.topology.complexes import single_offsets, to_levels
+from emp_core.topology.slices import Barcodes, betti_curves, row_barcodes
 
 Cell = tuple[int, int]
 

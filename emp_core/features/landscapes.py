@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numba import bool_
 
 from emp_core import limits, parallel
 from emp_core.errors import InputError, check_whole
@@ -53,7 +54,7 @@ def _write_small(
     for graph in range(len(out)):
         cells = part(batch, offsets, graph)
         for index, degree in enumerate(degrees):
-            filled = fill_cliques(cells, most_triangles, stop) if degree else cells
+            filled = fill_cliques(cells, bool_(True), most_triangles, stop) if degree else cells
             if len(filled.faces[2]) > most_triangles:
                 return graph
             minimal, syzygies = present(filled, degree, stop)

@@ -18,9 +18,8 @@ from emp_core.features.landscapes import lattice
 from emp_core.features.surfaces import Surfaces
 from emp_core.functions.registry import check_combination
 from emp_core.topology.bifiltration import Bifiltration
-from emp_core.topology.complexes import Complex, to_levels
+from emp_core.topology.complexes import Complex, single_offsets, to_levels
 from emp_core.topology.grading import graded, oriented_values
-from emp_core.topology.slices import single_offsets
 
 CENTERS = 20
 RANKS = 5

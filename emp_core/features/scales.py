@@ -13,10 +13,10 @@ from emp_core.data.dataset import Dataset
 from emp_core.functions.adjacency import label_components
 from emp_core.functions.registry import Function
 from emp_core.functions.values import computed
-from emp_core.topology.complexes import Complex, to_levels
+from emp_core.topology.complexes import Complex, single_offsets, to_levels
 from emp_core.topology.grading import graded
 from emp_core.topology.persistence import BIRTH, DEATH
-from emp_core.topology.slices import row_barcodes, single_offsets
+from emp_core.topology.slices import row_barcodes
 
 _SHARES = (0.25, 0.5, 0.75, 1.0)  # of the points, which the other function has let in
 _MOST_GRAPHS = 12

@@ -13,13 +13,20 @@ from emp_core.errors import InputError, as_numbers, check_whole
 from emp_core.topology import exchange
 from emp_core.topology.barcode import Barcode, barcode_of
 from emp_core.topology.cliques import list_triangles, with_triangles
-from emp_core.topology.complexes import Complex, from_levels, to_levels, to_ranks, triangle_vertices
+from emp_core.topology.complexes import (
+    Complex,
+    from_levels,
+    single_offsets,
+    to_levels,
+    to_ranks,
+    triangle_vertices,
+)
 from emp_core.topology.gril import landscapes
 from emp_core.topology.gril.gradient import GrilGradient, gril_gradient
 from emp_core.topology.gril.worms import check_worm
 from emp_core.topology.modules import Module, module_of
 from emp_core.topology.simplices import complex_of
-from emp_core.topology.slices import betti_curves, row_barcodes, single_offsets
+from emp_core.topology.slices import betti_curves, row_barcodes
 
 
 class Subcomplex(NamedTuple):

@@ -7,7 +7,7 @@ from emp_core import limits, parallel
 from emp_core.functions.adjacency import Adjacency, adjacency, group_by, upward_adjacency, visit_triangles
 from emp_core.functions.bits import has, words_for
 from emp_core.jit import inner_loop, kernel
-from emp_core.topology.complexes import NEVER, Complex
+from emp_core.topology.complexes import NEVER, Complex, single_offsets
 from emp_core.topology.lunes import join_by_edges, join_by_nodes, new_edge_rows, new_node_rows
 
 _DENSE = 3  # edges a node, from which lunes can pay for their tables
@@ -166,25 +166,45 @@ def _list_triangles(n_vertices: int, edges: np.ndarray, levels: np.ndarray, limi
     return sides[:total]
 
 
+def may_be_dense(offsets: np.ndarray) -> bool | None:
+    """Whether a batch can use lunes: True, or None, with which a kernel is compiled without them.
+
+    That halves the wait for the very first picture, which is of a sparse graph.
+    """
+    sizes = np.diff(offsets, axis=0)
+    return bool((sizes[:, 1] > _DENSE * sizes[:, 0]).any()) or None
+
+
 @kernel
-def fill_cliques(cells: Complex, limit: int, stop: np.ndarray) -> Complex:
+def _filled(
+    cells: Complex, lunes: bool | None, limit: int, stop: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The edges' levels, and the triangles' sides."""
+    n, edges = len(cells.grades[0]), cells.faces[1]
+    if lunes is not None:  # noqa: SIM102 (numba leaves out only a branch that tests None alone)
+        if len(edges) > _DENSE * n:
+            axis = _node_axis(cells)
+            table_bytes = n * n * 4 if axis < 0 else n * n // 8
+            if table_bytes < _TABLE_BYTES_AN_EDGE * len(edges):
+                return _collapse(cells, axis, limit, stop)
+    return cells.grades[1], _list_triangles(n, edges, cells.grades[1], limit)
+
+
+@kernel
+def fill_cliques(cells: Complex, lunes: bool | None, limit: int, stop: np.ndarray) -> Complex:
     """`with_triangles` for kernels. The caller must check the number of triangles against `limit`."""
     if not cells.cliques:
         return cells
-    n, edges, levels = len(cells.grades[0]), cells.faces[1], cells.grades[1]
-    axis = _node_axis(cells) if len(edges) > _DENSE * n else -1
-    table_bytes = n * n * 4 if axis < 0 else n * n // 8
-    if len(edges) > _DENSE * n and table_bytes < _TABLE_BYTES_AN_EDGE * len(edges):
-        levels, sides = _collapse(cells, axis, limit, stop)
-    else:
-        sides = _list_triangles(n, edges, levels, limit)
+    levels, sides = _filled(cells, lunes, limit, stop)
     listed = len(sides) if len(sides) <= limit else 0
     triangle_levels = np.empty((listed, 2), np.int32)
     for triangle in range(listed):
         a, b, c = sides[triangle, 0], sides[triangle, 1], sides[triangle, 2]
         for axis in range(2):
             triangle_levels[triangle, axis] = max(levels[a, axis], levels[b, axis], levels[c, axis])
-    return Complex((cells.grades[0], levels, triangle_levels), (cells.faces[0], edges, sides), bool_(False))
+    return Complex(
+        (cells.grades[0], levels, triangle_levels), (cells.faces[0], cells.faces[1], sides), bool_(False)
+    )
 
 
 def check_triangles(count: int) -> None:
@@ -204,8 +224,9 @@ def list_triangles(n_vertices: int, edges: np.ndarray, present: np.ndarray) -> n
 
 def with_triangles(cells: Complex) -> Complex:
     """A leveled complex with the same module, whose triangles are listed."""
-    filled = parallel.stoppable(
-        fill_cliques, cells, limits.TRIANGLES, size=cells.size if cells.cliques else 0
-    )
+    if not cells.cliques:
+        return cells
+    lunes = may_be_dense(single_offsets(cells))
+    filled = parallel.stoppable(fill_cliques, cells, lunes, limits.TRIANGLES, size=cells.size)
     check_triangles(len(filled.faces[2]))
     return filled

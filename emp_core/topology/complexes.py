@@ -55,6 +55,11 @@ def unit_complex(n_vertices: int, edges: np.ndarray, cliques: bool) -> Complex:
     return Complex(grades, (NO_FACES, np.array(edges), np.empty((0, 3), np.int32)), cliques)
 
 
+def single_offsets(cells: Complex) -> np.ndarray:
+    """The offsets that make one complex a batch."""
+    return np.array([[0, 0, 0], [len(grades) for grades in cells.grades]], np.int64)
+
+
 def _cut(tables: tuple[np.ndarray, ...], first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, ...]:
     return tuple(table[start:stop] for table, start, stop in zip(tables, first, last, strict=True))
 

@@ -9,8 +9,8 @@ from numba import int64
 from emp_core import limits, parallel
 from emp_core.jit import inner_loop, kernel
 from emp_core.topology.classes import FULL, Classes, new_classes
-from emp_core.topology.cliques import check_triangles, fill_cliques, with_triangles
-from emp_core.topology.complexes import NEVER, Complex, entering, part
+from emp_core.topology.cliques import check_triangles, fill_cliques, may_be_dense, with_triangles
+from emp_core.topology.complexes import NEVER, Complex, entering, part, single_offsets
 from emp_core.topology.persistence import (
     BIRTH,
     DEATH,
@@ -103,6 +103,7 @@ def _row_barcodes(
     batch: Complex,
     offsets: np.ndarray,
     top_degree: int,
+    lunes: bool | None,
     limit: int,
     tables: _Tables,
     of_row: np.ndarray,
@@ -116,7 +117,7 @@ def _row_barcodes(
     classes = new_classes(most_cells, 2 * most_cells)
     bars = np.empty((4 * (offsets[-1, 0] + offsets[-1, 1]) + 1024, 3), np.int32)
     for graph in range(len(of_row)):
-        filled = fill_cliques(part(batch, offsets, graph), limit, stop)
+        filled = fill_cliques(part(batch, offsets, graph), lunes, limit, stop)
         if len(filled.faces[2]) > limit:
             return bars, count, len(filled.faces[2])
         sweep = sort_cells(filled, len(tables.latest))
@@ -145,7 +146,10 @@ def _batch_barcodes(
         np.empty(most_cells, np.int32),
         np.empty((2, most_cells, 4), np.int32),
     )
-    bars, count, triangles = _row_barcodes(batch, offsets, top_degree, limits.TRIANGLES, tables, first, stop)
+    lunes = may_be_dense(offsets) if batch.cliques else None
+    bars, count, triangles = _row_barcodes(
+        batch, offsets, top_degree, lunes, limits.TRIANGLES, tables, first, stop
+    )
     check_triangles(triangles)
     starts = tables.starts[: count + 1]
     return Barcodes(bars[: starts[-1]], starts, first)
@@ -203,8 +207,3 @@ def betti_curves(barcodes: Barcodes, n_columns: int) -> np.ndarray:
     out = np.zeros((len(barcodes.starts) - 1, n_columns))
     sum_over_living(barcodes.bars, barcodes.starts, barcodes.bars[:, COUNT].astype(float), out)
     return out
-
-
-def single_offsets(cells: Complex) -> np.ndarray:
-    """The offsets that make one complex a batch."""
-    return np.array([[0, 0, 0], [len(grades) for grades in cells.grades]], np.int64)

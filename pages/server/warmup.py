@@ -24,3 +24,6 @@ def warm_up() -> None:
     for summary in SUMMARIES:
         plots.surface(view, summary)
     plots.View.of(view.graph, "degree", "forman_ricci")
+    dense = plots.View.of(view.graph, "degree", "power")  # such a complex has kernels of its own
+    plots.subcomplex(dense, (dense.shape[0] - 1, 2))
+    dense.betti(1)
