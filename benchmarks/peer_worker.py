@@ -81,16 +81,19 @@ def presentation(given: Any) -> Routes:
         return present(multipers.Slicer(filled(tree)), "mpfree")
 
     [tree] = graphs(given)
-    routes = {"collapse_edges, mpfree": [partial(collapsed, tree)]}
-    if tree.num_vertices <= 300:  # all the triangles of more do not fit in memory
-        slicer = multipers.Slicer(filled(tree))
-        routes |= {backend: [partial(present, slicer, backend)] for backend in ("2pac", "mpfree")}
-    return routes
+    slicer = multipers.Slicer(filled(tree))
+    routes = {backend: [partial(present, slicer, backend)] for backend in ("2pac", "mpfree")}
+    return {**routes, "collapse_edges, mpfree": [partial(collapsed, tree)]}
 
 
 def alpha(given: Any) -> Routes:
-    points, values = given["points"], given["values"]
-    return {"DelaunayLowerstar": [lambda: sizes(DelaunayLowerstar(points, values, reduce_degree=1))]}
+    def holes() -> np.ndarray:
+        """Betti numbers, since rounding decides whether the shortest-lived generators exist at all."""
+        presented = DelaunayLowerstar(given["points"], given["values"], reduce_degree=1)
+        [measure] = multipers.signed_measure(presented, degree=1, invariant="hilbert", n_jobs=1)
+        return integrate_measure(*measure, filtration_grid=[given["ys"], given["xs"]]).T
+
+    return {"DelaunayLowerstar": [holes]}
 
 
 if __name__ == "__main__":

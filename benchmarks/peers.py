@@ -78,11 +78,16 @@ def dense_case(name: str, data: emp.Dataset, functions: tuple[str, str]) -> Case
 
 def alpha_case(size: int) -> Case:
     [cloud] = families.noisy_circle(size)
-    arrays = {"points": cloud.coordinates, "values": emp.function_values(cloud, "codensity")}
+    values = emp.function_values(cloud, "codensity")
+    xs, ys = np.quantile(values, np.linspace(0.013, 0.987, 30)), np.geomspace(1e-3, 1, 30)
+    arrays = {"points": cloud.coordinates, "values": values, "xs": xs, "ys": ys}
 
     def ours() -> np.ndarray:
         clear_cache()
-        return sizes(emp.bifiltration(cloud, "codensity", "alpha"))
+        resolution = emp.bifiltration(cloud, "codensity", "alpha").bigraded_betti(1)
+        bins = [np.append(-np.inf, axis) for axis in (xs, ys)]
+        generators, relations, syzygies = (np.histogram2d(*grades.T, bins)[0] for grades in resolution)
+        return (generators - relations + syzygies).cumsum(axis=0).cumsum(axis=1)
 
     return Case("alpha and its H1 presentation", f"{size:,} points", 1, ours, "alpha", arrays)
 
@@ -90,10 +95,8 @@ def alpha_case(size: int) -> Case:
 def cases(folder: Path) -> Iterator[Case]:
     for name in SMALL_COLLECTIONS:
         yield from collection_cases(name, sample(emp.load(folder / f"{name}.zip")))
-    for regions in (100, 160, 200):
+    for regions in (100, 160):
         yield dense_case(f"{regions} regions", families.correlations(regions), WEIGHTS)
-    yield dense_case("160 regions of noise", families.correlations(160, signal=0), WEIGHTS)
-    yield dense_case("Rips, 500 points", families.noisy_circle(500), ("codensity", "rips"))
     yield from map(alpha_case, (10_000, 50_000))
 
 

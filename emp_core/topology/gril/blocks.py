@@ -18,7 +18,7 @@ from emp_core.topology.modules import Module, block_of, syzygies_of
 from emp_core.topology.presentation import Presentation
 
 
-@inner_loop
+@inlined
 def _sweep(block: Presentation, degree: int, floor: float, scratch: Scratch) -> int:
     if degree == 0:
         return component_widths(block.members, scratch)

@@ -86,9 +86,9 @@ def _insertion_sort(times: np.ndarray, order: np.ndarray, gap: int, budget: int)
 
 
 @inner_loop
-def _radix_sort(scratch: Scratch) -> None:
+def _radix_sort(times: np.ndarray, order: np.ndarray, keys: np.ndarray, places: np.ndarray) -> None:
     """By a fixed-point copy of the times, which leaves out of order only those that nearly tie."""
-    times, keys, places, n = scratch.times, scratch.keys, scratch.places, len(scratch.order)
+    n = len(order)
     low, high, largest = times[0], times[0], 2 ** (_DIGITS * _DIGIT_BITS) - 1
     for event in range(n):
         low, high = min(low, times[event]), max(high, times[event])
@@ -107,17 +107,17 @@ def _radix_sort(scratch: Scratch) -> None:
             target[places[digit]] = key
             places[digit] += 1
     for slot in range(n):
-        scratch.order[slot] = keys[_DIGITS % 2, slot] & 2**32 - 1
+        order[slot] = keys[_DIGITS % 2, slot] & 2**32 - 1
 
 
-@inner_loop
+@inlined
 def sort_events(scratch: Scratch) -> None:
     """Insertion sort while the order is nearly right, and Shell sort when it is not. Many go by radix."""
     times, order = scratch.times, scratch.order
     if _insertion_sort(times, order, 1, 3 * len(order) + 400):
         return
     if len(scratch.places):
-        _radix_sort(scratch)
+        _radix_sort(times, order, scratch.keys, scratch.places)
         if _insertion_sort(times, order, 1, 30 * len(order)):
             return
     gap = len(order)
@@ -126,7 +126,7 @@ def sort_events(scratch: Scratch) -> None:
         _insertion_sort(times, order, gap, 2**62)
 
 
-@inner_loop
+@inlined
 def component_widths(members: np.ndarray, scratch: Scratch) -> int:
     """H0, where a relation joins two generators: union-find. Returns the number of widths found."""
     times, life, reach, parent = scratch.times, scratch.life, scratch.reach, scratch.parent
