@@ -85,7 +85,7 @@ def grids(data: Path, files: Path, only: str) -> Iterator[list[str]]:
 def raw_gril() -> Iterator[list[str]]:
     """With no grid, nearly every grade is a row of its own."""
     emp.bifiltration(noisy_circle(120)[0], "codensity", "alpha").gril([[1, 1]])
-    for size in (1_000, 10_000, 100_000):
+    for size in (1_000, 10_000):
         module = emp.bifiltration(noisy_circle(size)[0], "codensity", "alpha")
         steps = np.quantile(module.edge_grades, np.linspace(0.05, 0.95, 10), axis=0)
         start = time.perf_counter()
