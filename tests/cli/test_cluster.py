@@ -69,6 +69,18 @@ def test_a_model_is_fitted_and_predicts_alike_on_a_cluster(cluster, monkeypatch)
     pd.testing.assert_frame_equal(remote, result.fit().predict(many), check_exact=True)
 
 
+def test_a_function_object_goes_to_the_workers(cluster):
+    data = emp.load(CORES)[:20]
+    own = emp.Function("parity", "node", lambda graph: graph.node_attributes["age"].round() % 2, "Parity", "")
+    model = emp.EMP((own, "forman_ricci"), resolution=5, n_jobs=-1)
+    before = tasks_run(cluster)
+    with distributed.Client(cluster), parallel_config("dask"):
+        remote = model.fit_transform(data)
+    assert tasks_run(cluster) > before
+    values.clear_cache()
+    assert (remote == model.fit_transform(data)).all()
+
+
 @pytest.mark.parametrize("work", ["features", "pairs"])
 def test_a_worker_lost_in_the_middle_changes_nothing(cluster, work, monkeypatch):
     data, killed = emp.load(CORES), []
