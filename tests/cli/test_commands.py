@@ -213,8 +213,8 @@ def test_an_interrupt_ends_a_long_run_without_a_traceback():
     words = [*COMMAND, "classify", CORES, "--trees", "10000"]
     with subprocess.Popen(words, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:
         try:
-            assert process.stderr.readline().startswith("note:")
-            time.sleep(2)
+            assert any(line.startswith("Predicts") for line in iter(process.stderr.readline, ""))
+            time.sleep(1)
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == 130
             assert process.stderr.read() == "emp: interrupted.\n"
