@@ -12,11 +12,11 @@ import numpy as np
 
 import emp_core as emp
 from benchmarks import families
+from benchmarks.families import WEIGHTS
 from benchmarks.harness import duration, parser, print_table, use_cores
 from emp_core import progress
 from emp_core.functions.values import clear_cache
 
-WEIGHTS = ("weighted_degree", "edge:weight:desc")
 POINTS = ("codensity", "rips")
 CHANNELS = ("node:red", "node:blue")
 

@@ -6,6 +6,8 @@ import numpy as np
 import emp_core as emp
 from emp_core.data.building import Changes, simple_graph
 
+WEIGHTS = ("weighted_degree", "edge:weight:desc")  # the pair for `correlations`
+
 
 def _graph(n_nodes: int, edges: np.ndarray, on_nodes: dict, on_edges: dict) -> emp.Dataset:
     return emp.Dataset([simple_graph(range(n_nodes), edges, on_nodes, on_edges, Changes())])

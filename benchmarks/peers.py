@@ -14,6 +14,7 @@ import numpy as np
 
 import emp_core as emp
 from benchmarks import families
+from benchmarks.families import WEIGHTS
 from benchmarks.harness import (
     FUNCTIONS,
     SMALL_COLLECTIONS,
@@ -26,8 +27,6 @@ from benchmarks.harness import (
     use_cores,
 )
 from emp_core.functions.values import clear_cache
-
-WEIGHTS = ("weighted_degree", "edge:weight:desc")
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 
 import emp_core as emp
-from benchmarks.families import correlations, noise_image
+from benchmarks.families import WEIGHTS, correlations, noise_image
 from emp_core import parallel, progress
 from emp_core.functions.ties import distinct, merge_ties
-
-WEIGHTS = ("weighted_degree", "edge:weight:desc")
 
 
 @pytest.mark.parametrize("kind", [emp.EMP, emp.GRIL])
