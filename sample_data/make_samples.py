@@ -97,6 +97,42 @@ def write_cores(path: Path) -> None:
             archive.writestr(entry, graphml(core(rng, label == "old core")), zipfile.ZIP_DEFLATED)
 
 
+REGIONS = 24
+SITE_SIGNALS = {"north": 0.0, "south": 0.45, "west": 0.2}  # how much of one signal all regions pick up
+
+
+def correlations(rng: np.random.Generator, is_patient: bool, age: int, site: str) -> np.ndarray:
+    """Regions on a ring mix their neighbors' signals, and reach less far with age.
+
+    In patients two opposite regions share a signal as well, which splits the ring's one cycle in two.
+    """
+    steps = np.abs(np.arange(REGIONS) - np.arange(REGIONS)[:, None])
+    reach = 1.9 - 0.01 * age + rng.normal(0, 0.08)
+    mixing = np.exp(-np.minimum(steps, REGIONS - steps) / reach)
+    shortcut = np.zeros(REGIONS)
+    shortcut[[0, REGIONS // 2]] = rng.normal(1.1, 0.2) if is_patient else 0
+    mixing = np.column_stack([mixing, shortcut, np.full(REGIONS, SITE_SIGNALS[site])])
+    signals = mixing @ rng.normal(size=(mixing.shape[1], 400))
+    return np.corrcoef(signals + rng.normal(0, 0.4, signals.shape))
+
+
+def write_subjects(path: Path) -> None:
+    """Patients are older than controls, so a comparison has to adjust for age."""
+    rng = np.random.default_rng(4)
+    files, rows = {}, ["subject,group,age,site"]
+    for number in range(1, 91):
+        group, site = str(rng.choice(["control", "patient"])), str(rng.choice(list(SITE_SIGNALS)))
+        age = int(rng.integers(28, 76) if group == "patient" else rng.integers(20, 68))
+        matrix = correlations(rng, group == "patient", age, site)
+        files[f"s{number:02}.csv"] = [
+            ",".join(f"{value + 0.0:g}" for value in row) for row in matrix.round(2)
+        ]
+        rows.append(f"s{number:02},{group},{age},{site}")
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, lines in (files | {"subjects.csv": rows}).items():
+            archive.writestr(zipfile.ZipInfo(name), "\n".join(lines) + "\n", zipfile.ZIP_DEFLATED)
+
+
 def noisy(rng: np.random.Generator, points: np.ndarray, x: float = 0.0) -> np.ndarray:
     return points + np.array([x, 0]) + rng.normal(0, 0.04, points.shape)
 
@@ -143,6 +179,7 @@ def write_samples(folder: Path) -> None:
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8", newline="\n")
     write_cores(folder / "cores.zip")
+    write_subjects(folder / "subjects.zip")
 
 
 if __name__ == "__main__":

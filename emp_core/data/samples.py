@@ -92,6 +92,14 @@ BUILT_IN = (
         _file("cores.zip"),
     ),
     Sample(
+        "subjects",
+        "Simulated subjects (groups, ages, sites)",
+        "90 simulated people, each with the correlations among 24 regions on a ring. In patients a shortcut "
+        "splits the ring in two. Correlations weaken with age and differ by site, and patients are older.",
+        ("weighted_degree", "edge:weight:desc"),
+        _file("subjects.zip"),
+    ),
+    Sample(
         "hourglass",
         "HourGlass (labeled collection)",
         "400 graphs rebuilt from the GRIL paper: two rings tied crosswise. The classes differ only in the "

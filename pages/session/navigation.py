@@ -13,6 +13,7 @@ PAGES = {
     "surfaces": "EMP surfaces",
     "gril": "GRIL",
     "compare": "Compare",
+    "collection": "Collection",
     "classify": "Classify",
     "pairs": "Find pairs",
     "learn": "Learn",
