@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -39,8 +40,9 @@ def degrees(chosen: Iterable[int]) -> str:
 
 
 def count(amount: int, noun: str) -> str:
-    """`1 node`, `1,200 nodes`."""
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+    """`1 node`, `1,200 nodes`, `2 cavities`."""
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{amount:,} {noun if amount == 1 else plural}"
 
 
 def cell(value: object) -> object:

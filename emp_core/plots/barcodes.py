@@ -82,7 +82,7 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
     cut = slice_of(view, along)
     traces, shapes, middles, labels, notes, top = [], [], [], [], [], 0.0
     total = sum(min(len(bars), MOST_BARS) for bars in cut.barcodes)
-    for degree, color in enumerate(theme.DEGREE_COLORS):
+    for degree, color in enumerate(theme.DEGREE_COLORS[: len(cut.barcodes)]):
         ranked = cut.ranked(degree)
         drawn = ranked[:MOST_BARS]
         if len(drawn) < len(ranked):
@@ -155,7 +155,7 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
     start, end = cut.scale[[0, -1]]
     never = end + 0.12 * (end - start)
     heights, traces = np.append(cut.scale, never), []
-    for degree, color in enumerate(theme.DEGREE_COLORS):
+    for degree, color in enumerate(theme.DEGREE_COLORS[: len(cut.barcodes)]):
         ranked, spans = cut.ranked(degree), cut.spans(degree)
         spans[np.isinf(cut.barcodes[degree].deaths), 1] = len(cut.scale)
         points, first, counts = np.unique(spans[ranked], axis=0, return_index=True, return_counts=True)

@@ -18,19 +18,22 @@ from emp_core.plots.tables import Table
 
 H0 = "#1f7fd0"  # components
 H1 = "#e2680c"  # cycles
+H2 = "#9b4dd6"  # cavities
 BIRTH = "#009e73"  # what creates a class: generators, creating simplices
 DEATH = "#cc5fa0"  # what ends one: relations, killing simplices, the simplex that stops a worm
 SYZYGY = "#c9a800"  # second syzygies
 NEUTRAL = "#8a8f9c"  # the complex itself, baselines
 INK = "#20242e"  # text and whatever is selected; the dashboard swaps in its theme's text color
 
-DEGREE_COLORS = (H0, H1)
-DEGREE_NAMES = ("H₀", "H₁")
-DEGREE_NOUNS = ("component", "cycle")
-# Shades that tell one component, or one cycle, from the next.
+DEGREE_COLORS = (H0, H1, H2)
+DEGREE_NAMES = ("H₀", "H₁", "H₂")
+DEGREE_NOUNS = ("component", "cycle", "cavity")
+DEGREE_PLURALS = ("components", "cycles", "cavities")
+# Shades that tell one class from the next.
 DEGREE_SHADES = (
     (H0, "#63c5ee", "#5a4fcf", "#2aa5b8", "#9fa8f5", "#3d5f9e"),
     (H1, "#f5b227", "#c23b22", "#f59a78", "#a3691a"),
+    (H2, "#cf9bf2", "#6a2c9e", "#b57ab8"),
 )
 CLASS_COLORS = ("#7a5cd6", "#7fae1b", "#8c6d4f", "#19b3b3", "#d94f70", "#6b7a8f", "#d9b84a", "#b58fe0")
 VALUE_SCALE = "Viridis"  # a function's values, scores
@@ -39,6 +42,7 @@ DIFFERENCE_SCALE = ((0, CLASS_COLORS[0]), (0.5, "rgba(138,143,156,0.08)"), (1, C
 SOLID_SCALES = (  # by degree, for 3-D surfaces, which cannot be translucent
     ((0, "#c3c7d1"), (0.15, "#93bde4"), (0.6, H0), (1, "#12599c")),
     ((0, "#c3c7d1"), (0.15, "#efb88d"), (0.6, H1), (1, "#a84300")),
+    ((0, "#c3c7d1"), (0.15, "#cdabe9"), (0.6, H2), (1, "#64249a")),
 )
 _PLAIN_COUNTS = 12
 
@@ -49,7 +53,7 @@ def fade(color: str, opacity: float) -> str:
 
 
 def degree_scale(degree: int, zero: float = 0.0) -> list[tuple[float, str]]:
-    """For an amount of H0 or H1. Gray, up to the share `zero`, tells none from a little."""
+    """For an amount of one degree. Gray, up to the share `zero`, tells none from a little."""
     color, gray = DEGREE_COLORS[degree], fade(NEUTRAL, 0.08)
     return [(0, gray), (zero, gray), (zero + 1e-9, fade(color, 0.16 + 0.84 * zero)), (1, fade(color, 1))]
 
