@@ -1,4 +1,4 @@
-"""Where the dashboard's files and the downloaded collections are."""
+"""Where the dashboard's files, the downloaded collections and the visitors' work are."""
 
 import os
 from pathlib import Path
@@ -18,3 +18,11 @@ def data_folder() -> Path:
         return Path(chosen).expanduser()
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
     return Path(cache) / "emp-explorer"
+
+
+def store_folder() -> Path:
+    """Where the dashboard keeps its visitors' work: `EMP_STORE_DIR`, or else the user's data folder."""
+    if chosen := os.environ.get("EMP_STORE_DIR"):
+        return Path(chosen).expanduser()
+    own = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".local/share"
+    return Path(own) / "emp-explorer" / "work"

@@ -1,8 +1,16 @@
 import os
 import sys
+import tempfile
 
 import pytest
 from hypothesis import settings
+
+
+def pytest_configure(config):
+    """Before any test module is imported: no test, nor a program that it starts, may use the real store."""
+    folder = tempfile.TemporaryDirectory(prefix="emp-store-")
+    config.add_cleanup(folder.cleanup)
+    os.environ["EMP_STORE_DIR"] = folder.name
 
 
 @pytest.hookimpl(wrapper=True)
