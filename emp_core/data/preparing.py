@@ -7,6 +7,7 @@ from numbers import Real
 
 import numpy as np
 
+from emp_core.data import choosing
 from emp_core.data.building import subgraph
 from emp_core.data.dataset import Dataset, LeftOut
 from emp_core.data.graph import ELEMENTS, Element, Graph, is_numeric
@@ -45,6 +46,8 @@ class Preparation:
     absolute: bool = False
     largest_component: bool = False
     points: Sequence[str] | None = None
+    groups: Mapping[str, Sequence[int]] | None = None
+    only: Sequence[int] | None = None
 
     def __post_init__(self) -> None:
         if self.merge is not None:
@@ -71,7 +74,11 @@ class Preparation:
             data = data.merged(self.merge)
         if self.missing is not None or self.thresholds or self.largest_component:
             data = self._reduced(data)
-        return data if self.points is None else _placed(data, self.points)
+        if self.points is not None:
+            data = _placed(data, self.points)
+        if self.groups is not None:
+            data = choosing.with_groups(data, self.groups)
+        return data if self.only is None else choosing.subset(data, self.only)
 
     def _reduced(self, data: Dataset) -> Dataset:
         rules, counts = _missing_rules(data, self.missing), Counter[str]()

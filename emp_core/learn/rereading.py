@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import PurePath
 from typing import Any
 
+from emp_core.data import choosing
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt, load, prepare
 from emp_core.data.preparing import THRESHOLDS, Preparation
@@ -17,7 +18,7 @@ _OPTIONAL_ROLES = ("label", "ignore", "id", "attribute")  # a file to predict on
 
 def to_plain(options: Mapping[str, Any]) -> Settings:
     """Roles become pairs, since JSON would turn a column's number into a name."""
-    plain = {name: value for name, value in options.items() if value is not None}
+    plain = {name: value for name, value in _beside(options, {}).items() if value is not None}
     if "roles" in plain:
         plain["roles"] = list(plain["roles"].items())
     if "per_file" in plain:
@@ -55,8 +56,10 @@ def _file_name(source: Any) -> str:
 
 
 def _beside(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """The saved options that the given ones leave open. There is only one way to thin the edges at a time."""
-    settled = {*given, *THRESHOLDS, "absolute"} if given.keys() & THRESHOLDS else given.keys()
+    """The saved options that apply to other files, and that the given ones leave open."""
+    settled = {*given, *choosing.STEPS}
+    if given.keys() & THRESHOLDS:  # there is only one way to thin the edges at a time
+        settled |= {*THRESHOLDS, "absolute"}
     return {name: value for name, value in saved.items() if name not in settled}
 
 
