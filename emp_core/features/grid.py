@@ -51,6 +51,10 @@ def _fit_thresholds(values: np.ndarray, rule: str, count: int, tolerance: float)
     return ties.distinct(ascending[below] + (above - ascending[below]) * (remainder / (count - 1)), tolerance)
 
 
+def _extremes(values: np.ndarray) -> list[float]:
+    return [values.min(), values.max()] if len(values) else []
+
+
 def _explicit_thresholds(function: Function, thresholds: Any) -> np.ndarray:
     name = f"The thresholds of {function.name}"
     oriented = as_numbers(name, thresholds, (None,)) * function.sign
@@ -108,7 +112,8 @@ class Grid:
             if scale == "dataset":
                 values = function.unreached_at_end(data, values, values)
             if function.domain == "pair":
-                values = np.append(values, 0.0)
+                by_quantiles = isinstance(rule, str) and rule == "quantile"
+                values = np.append(values if by_quantiles else _extremes(values), 0.0)
             tolerance = _SCALING_ERROR if function.stored and scale == "graph" else function.tolerance(values)
             is_scale = isinstance(rule, str) and rule == "auto" and _is_scale(function, data)
             if is_scale:
@@ -212,7 +217,9 @@ class Grid:
                 cells, offsets = graded(data, functions[1:], cliques, self.scale, present)
                 yield to_levels(cells, list(self.reaches[1:])), offsets
         else:
-            cells, offsets = graded(data, functions, cliques, self.scale, axes=self.oriented)
+            cells, offsets = graded(
+                data, functions, cliques, self.scale, axes=self.oriented, reaches=self.reaches
+            )
             cells = to_levels(cells, list(self.reaches))
             for layer in layers:
                 yield _plane(cells, layer), offsets

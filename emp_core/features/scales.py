@@ -41,9 +41,10 @@ def _sampled(cells: Complex, most: int) -> Complex:
     count = len(cells.grades[0])
     if not cells.cliques or count <= most:
         return cells
-    remoteness = sum(np.bincount(ends, cells.grades[1][:, 1], count) for ends in cells.edges.T)
-    kept = np.zeros(count, bool)
-    kept[np.argsort(remoteness)[np.linspace(0, count - 1, most).astype(int)]] = True
+    remoteness, kept = np.zeros((2, count)), np.zeros(count, bool)
+    for total, ends in zip(remoteness, cells.edges.T, strict=True):
+        np.add.at(total, ends, cells.grades[1][:, 1])  # bincount would copy both arrays
+    kept[np.argsort(remoteness.sum(axis=0))[np.linspace(0, count - 1, most).astype(int)]] = True
     among = kept[cells.edges[:, 0]] & kept[cells.edges[:, 1]]
     edges = (np.cumsum(kept, dtype=np.int32) - np.int32(1))[cells.edges[among]]
     grades = (cells.grades[0][kept], cells.grades[1][among], *cells.grades[2:])

@@ -12,6 +12,7 @@ from emp_core.errors import InputError
 from emp_core.functions.attributes import attribute
 from emp_core.functions.sources import source_blocks
 from emp_core.functions.weights import as_matrix, holds_distances, is_complete
+from emp_core.jit import kernel
 
 CODENSITY_NEIGHBORS = 5
 
@@ -20,9 +21,23 @@ CODENSITY_NEIGHBORS = 5
 class Joins:
     """The pairs of nodes that a pair function joins, with the triangles that it may bring."""
 
-    edges: np.ndarray
+    pairs: np.ndarray | int  # the edges; or the number of nodes, if all are joined, which halves the room
     sides: np.ndarray | None = None  # (triangles, 3) rows of `edges`; None for the clique complex
     twins: np.ndarray | None = None  # for each node, the one that stands for all at its place
+
+    @property
+    def edges(self) -> np.ndarray:
+        return _all_pairs(self.pairs) if isinstance(self.pairs, int) else self.pairs
+
+
+@kernel
+def _all_pairs(n_nodes: int) -> np.ndarray:
+    pairs, place = np.empty((n_nodes * (n_nodes - 1) // 2, 2), np.int32), 0
+    for first in range(n_nodes):
+        for second in range(first + 1, n_nodes):
+            pairs[place, 0], pairs[place, 1] = first, second
+            place += 1
+    return pairs
 
 
 def coordinates(graph: Graph) -> np.ndarray:
@@ -46,12 +61,12 @@ def _traveled(graph: Graph, straight: np.ndarray) -> np.ndarray:
     return 2 * EARTH_RADIUS * np.arcsin(np.minimum(straight / (2 * EARTH_RADIUS), 1))
 
 
-def from_points(graph: Graph, chosen: slice) -> np.ndarray:
-    """(chosen, nodes) distances."""
+def from_points(graph: Graph, chosen: slice, to: slice = slice(None)) -> np.ndarray:
+    """(chosen, to) distances."""
     from scipy.spatial.distance import cdist
 
     points = coordinates(graph)
-    return _traveled(graph, cdist(points[chosen], points))
+    return _traveled(graph, cdist(points[chosen], points[to]))
 
 
 def to_nearest(graph: Graph, among: np.ndarray | slice, count: int) -> Iterator[np.ndarray]:
@@ -94,9 +109,19 @@ def check_pairs(node_counts: np.ndarray) -> None:
     limits.check_limit(f"pairs of nodes {what}", (node_counts**2).sum() / 2, limits.PAIRS, advice)
 
 
+def _above_diagonal(matrix: np.ndarray) -> np.ndarray:
+    return matrix[~np.tri(*matrix.shape, dtype=bool)]
+
+
+def _finite(of_all_pairs: np.ndarray, n_nodes: int) -> tuple[np.ndarray, Joins]:
+    joined, everything = np.isfinite(of_all_pairs), Joins(int(n_nodes))
+    if joined.all():
+        return of_all_pairs, everything
+    return of_all_pairs[joined], Joins(everything.edges.compress(joined, axis=0))
+
+
 def finite_pairs(distances: np.ndarray) -> tuple[np.ndarray, Joins]:
-    joined = np.triu(np.isfinite(distances), 1)
-    return distances[joined], Joins(np.ascontiguousarray(np.argwhere(joined), np.int32))
+    return _finite(_above_diagonal(distances), len(distances))
 
 
 def path_lengths(graph: Graph, lengths: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
@@ -134,4 +159,6 @@ def power_on(graph: Graph, values: np.ndarray, name: str) -> tuple[np.ndarray, J
 
 
 def rips(graph: Graph) -> tuple[np.ndarray, Joins]:
-    return finite_pairs(from_points(graph, slice(None)))
+    blocks = progress.blocks(graph.n_nodes, graph.n_nodes * (10 + coordinates(graph).shape[1]))
+    rows = (from_points(graph, slice(first, last), slice(first, None)) for first, last in blocks)
+    return _finite(np.concatenate([np.empty(0), *map(_above_diagonal, rows)]), graph.n_nodes)

@@ -2,16 +2,15 @@
 
 import numpy as np
 
+from emp_core import progress
+
 RELATIVE = 1e-9
 _ROUNDING = 1e-12  # a constant function's range is rounding error alone
+_STEPS_A_VALUE = 100
 
 
 def _tolerances(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return RELATIVE * (high - low) + _ROUNDING * np.maximum(abs(low), abs(high))
-
-
-_MANY = 100_000
-_HASH_BITS = 22
 
 
 def tolerance(values: np.ndarray) -> float:
@@ -34,25 +33,45 @@ def distinct(ascending: np.ndarray, within: float) -> np.ndarray:
     return ascending[last]
 
 
+def _close_values(values: np.ndarray, within: float) -> np.ndarray:
+    """In order, the distinct values that have another one `within` reach."""
+    ascending, found = np.sort(values), [values[:0]]
+    for first, last in progress.blocks(len(values), _STEPS_A_VALUE):
+        block = ascending[first : last + 1]
+        gaps = np.diff(block)
+        below = np.flatnonzero((gaps > 0) & (gaps <= within))
+        found.append(np.column_stack([block[below], block[below + 1]]).ravel())
+    close = np.concatenate(found)
+    return close[np.diff(close, append=np.inf) > 0]
+
+
 def merge_ties(values: np.ndarray, within: float) -> np.ndarray:
-    ascending = np.sort(values)
-    kept = distinct(ascending, within)
-    if len(kept) == len(values):
+    """Each value as the last of its run; see `distinct`."""
+    close = _close_values(values, within)
+    if len(close) == 0:
         return values
-    if len(values) < _MANY or len(kept) < 0.9 * len(values):
-        return kept[np.searchsorted(kept, values)]
-    # Searching for millions of values is slow. Few move, and a table of their hashes picks those out.
-    may_move, merged = np.zeros(2**_HASH_BITS, bool), values.copy()
-    may_move[_hashes(ascending[:-1][np.diff(ascending) <= within])] = True
-    moving = np.flatnonzero(may_move[_hashes(values)])
-    merged[moving] = kept[np.searchsorted(kept, values[moving])]
-    return merged
+    kept = distinct(close, within)
+    moved = kept[np.searchsorted(kept, close)]
+    return _replaced(values, close[close < moved], moved[close < moved])
 
 
-def _hashes(values: np.ndarray) -> np.ndarray:
-    return ((values + 0.0).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> (64 - _HASH_BITS)).view(
-        np.int64
-    )
+def _replaced(values: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """`old` ascends. Searching it for every value is slow, so a table of hashes picks out the likely ones."""
+    bits = (16 * len(old)).bit_length()
+    may_be_old, replaced = np.zeros(2**bits, bool), values.copy()
+    may_be_old[_hashes(old, bits)] = True
+    for first, last in progress.blocks(len(values), _STEPS_A_VALUE):
+        block = replaced[first:last]
+        likely = np.flatnonzero(may_be_old[_hashes(block, bits)])
+        likely = likely[np.argsort(block[likely])]  # a search in order stays in the processor's cache
+        places = np.searchsorted(old[:-1], block[likely])
+        is_old = old[places] == block[likely]
+        block[likely[is_old]] = new[places[is_old]]
+    return replaced
+
+
+def _hashes(values: np.ndarray, bits: int) -> np.ndarray:
+    return ((values + 0.0).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> (64 - bits)).view(np.int64)
 
 
 def merge_in_each(values: np.ndarray, starts: np.ndarray) -> None:

@@ -33,10 +33,25 @@ class Values(NamedTuple):
     joins: list[Joins]  # of each graph, for a pair function
 
 
+def _end_to_end(parts: Sequence[np.ndarray]) -> np.ndarray:
+    """One graph's array is not copied: that of all pairs may fill much of the memory."""
+    return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
+
+
 def _of_pairs(found: Sequence[tuple[np.ndarray, Any]]) -> Values:
     counts = np.array([len(values) for values, _ in found], np.int64)
-    values = np.concatenate([np.empty(0), *(values for values, _ in found)])
-    return Values(values, counts, [joins for _, joins in found])
+    return Values(_end_to_end([values for values, _ in found]), counts, [joins for _, joins in found])
+
+
+def _within(pairs: Values, reach: float) -> Values:
+    """Without the pairs that enter past `reach`, for a function that brings no triangles."""
+    if pairs.oriented.max(initial=reach) <= reach:
+        return pairs
+    found = []
+    for values, joins in zip(np.split(pairs.oriented, offsets(pairs.counts)[1:-1]), pairs.joins, strict=True):
+        enter = values <= reach
+        found.append((values[enter], Joins(joins.edges.compress(enter, axis=0))))
+    return _of_pairs(found)
 
 
 def _values(data: Dataset, function: Function, n_jobs: int | None = None) -> Values:
@@ -64,7 +79,7 @@ def _scaled(values: Values, function: Function, scale: str, whole: Values | None
 def oriented_values(
     data: Dataset, function: Function, scale: str = "dataset", n_jobs: int | None = None
 ) -> np.ndarray:
-    """A function's `Values.oriented`, on this scale."""
+    """A function's `Values.oriented`, on this scale. They may be the cache's, so do not change them."""
     return _scaled(_values(data, function, n_jobs), function, scale).oriented
 
 
@@ -88,7 +103,7 @@ def _skeleton(
     starts[:, 1] = offsets([len(each) for each in edges]) if edges else data.edge_offsets
     starts[:, 2] = offsets([len(each) for each in sides]) if sides else 0
     all_sides = np.concatenate(sides) if sides else _NO_SIDES
-    return np.concatenate(edges) if edges else data.edge_index, all_sides, starts, bool(sides)
+    return _end_to_end(edges) if edges else data.edge_index, all_sides, starts, bool(sides)
 
 
 @kernel
@@ -152,12 +167,14 @@ def graded(
     scale: str = "dataset",
     times: np.ndarray | None = None,
     axes: Sequence[np.ndarray] | None = None,
+    reaches: Sequence[np.ndarray] | None = None,
 ) -> tuple[Complex, np.ndarray]:
     """All graphs as one batch of complexes with oriented grades, and the batch's offsets.
 
     Under an edge function, vertices have the grade minus infinity: they are there from the start.
     `times` takes the place of the oriented values of the node function that `alpha` follows. With a
-    grid's oriented `axes`, the nodes that a distance never reaches enter at the end of their axis.
+    grid's oriented `axes`, the nodes that a distance never reaches enter at the end of their axis. With
+    its `reaches`, the pairs that never enter are left out.
     """
     values = []
     for axis, function in enumerate(in_order(functions)):
@@ -170,6 +187,8 @@ def graded(
             values.append(_scaled(_reordered(data, function, times), function, scale, whole=own))
         else:
             values.append(own._replace(oriented=times))
+        if reaches is not None and function.joins_all_pairs:
+            values[-1] = _within(values[-1], reaches[axis][-1])
     return _assembled(data, functions, values, cliques)
 
 
