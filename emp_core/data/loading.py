@@ -57,6 +57,8 @@ def load(
     absolute: bool = False,
     largest_component: bool = False,
     points: Sequence[str] | None = None,
+    groups: Mapping[str, Sequence[int]] | None = None,
+    only: Sequence[int] | None = None,
 ) -> Dataset:
     """Read graphs, molecules, point clouds, images or complexes. docs/formats.md shows each format.
 
@@ -84,6 +86,8 @@ def load(
         pairs of nodes, or that many at each node. With `absolute`, a negative weight counts by its size.
     largest_component: keep only that of each graph.
     points: the node attributes that are the coordinates for codensity, rips and alpha.
+    groups, only: graphs by their `Dataset.positions`: named groups, such as `{"odd": [3, 7]}`, which
+        become the column "drawn group", and the only graphs to keep.
     """
     options = {name: value for name, value in locals().items() if name != "sources"}
     outcome = attempt(*sources, **options)
@@ -110,7 +114,7 @@ def attempt(
 
 
 def prepare(data: Dataset, **steps: Any) -> Dataset:
-    """Data from any origin, with the steps of `load` from `merge` to `points`."""
+    """Data from any origin, with the steps of `load` from `merge` to `only`."""
     prepared = Preparation(**steps).apply(data.with_graphs(data))
     prepared.options = data.options | _given(
         {name: step for name, step in steps.items() if step is not False}
