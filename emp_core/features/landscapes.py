@@ -12,8 +12,8 @@ from emp_core import limits, parallel
 from emp_core.errors import InputError, check_whole
 from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.jit import kernel
-from emp_core.topology.cliques import fill_cliques
-from emp_core.topology.complexes import Complex, part
+from emp_core.topology.cliques import fill_cliques, with_triangles
+from emp_core.topology.complexes import Complex, entering, part
 from emp_core.topology.gril.diagonals import shared_diagonals
 from emp_core.topology.gril.landscapes import landscapes, short_worm_landscapes
 from emp_core.topology.gril.worms import check_worm, is_stepped
@@ -115,6 +115,9 @@ class Landscapes(PlacedFeatures):
             given = batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out
             done = parallel.stoppable(_write_small, *given, size=batch.size)
         for graph in range(done, len(out)):
+            cells = part(batch, offsets, graph)
+            if cells.cliques and max(self.degrees):  # few of a dense complex's edges are left, for any degree
+                cells = entering(with_triangles(cells))
             for index, degree in enumerate(self.degrees):
-                module = module_of(part(batch, offsets, graph), axes, degree)
+                module = module_of(cells, axes, degree)
                 out[graph, index] = landscapes(module, centers, self.ranks, self.ell, self.worm, diagonals)
