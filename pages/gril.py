@@ -13,7 +13,8 @@ from emp_core.plots import theme
 from emp_core.topology.gril.worms import WORMS
 from pages.session import jobs, settings, shown, state
 from pages.session.messages import Waiting, calm, escape
-from pages.widgets import betti, figures, tools
+from pages.widgets import betti, figures, frames, tools
+from pages.widgets.frames import Frame, Panel, Tool
 from pages.widgets.pickers import degree_picker
 
 Result = TypeVar("Result")
@@ -58,6 +59,29 @@ def waited(name: str, key: Hashable, work: Callable[[], Result], label: str) -> 
         raise
 
 
+def opening_width(worm: plots.Worm, held: int) -> float:
+    return worms.step_inside(worms.maximal_width(view, worm, held) or worms.maximal_width(view, worm, k))
+
+
+def worm_tools(worm: plots.Worm, width: float) -> dict[str, Tool]:
+    marks = tools.worm_marks(worm, width, worms.maximal_worms(view, worm, k))
+    return {
+        "plane": tools.worm(worm.center, marks, move, follow),
+        "landscape": tools.worm(worm.center, [], move, follow),
+    }
+
+
+def curve_panel(worm: plots.Worm, width: float, rank: int) -> Panel:
+    return Panel(partial(plots.rank_curve, view, worm=worm, width=width), f"Rank {rank:,} at this width")
+
+
+def follow(center: tuple[float, float]) -> Frame:
+    worm = plots.Worm(center, *options)
+    width = opening_width(worm, k)
+    curve = curve_panel(worm, width, worms.rank_at(view, worm, width))
+    return {**worm_tools(worm, width), "ranks": curve, "corners": None, "stop": None}
+
+
 def widths_in_words() -> str:
     if groups := worms.maximal_worms(view, worm, k):
         listed = (f"k = {', '.join(map(str, ranks))}: {text.number(each)}" for each, ranks in groups.items())
@@ -95,7 +119,7 @@ with st.container(gap="xsmall"):
             st.slider,
             "Width",
             "width",
-            worms.step_inside(worms.maximal_width(view, worm, held) or maximal),
+            opening_width(worm, held),
             0.0,
             worms.widest_shown(view, worm),
             step=1 / worms.WIDTH_STEPS,
@@ -106,12 +130,12 @@ with st.container(gap="xsmall"):
         rank = jobs.compute("rank", (view.key, worm, width), work, "Computing the rank")
         with curve:
             figures.show(
-                partial(plots.rank_curve, view, worm=worm, width=width),
+                curve_panel(worm, width, rank),
                 "ranks",
-                f"Rank {rank:,} at this width",
                 help=f"{define('generalized_rank')} It can only fall as the worm grows.",
                 height=f"calc({height} - 72px)",
             )
+    movers = worm_tools(worm, width)
     with left:
         figures.show(
             partial(plots.worm_plane, view, degree=degree, beyond=worms.reach(view, worm)),
@@ -121,9 +145,7 @@ with st.container(gap="xsmall"):
             "whose rank is at least its number. Past the dotted frame nothing more enters, so the last "
             "row and column go on for ever.",
             height=height,
-            tool=tools.worm(
-                worm.center, tools.worm_marks(worm, width, worms.maximal_worms(view, worm, k)), move
-            ),
+            tool=movers["plane"],
             marks={"worm": worm, "width": width},
         )
     with middle:
@@ -133,7 +155,7 @@ with st.container(gap="xsmall"):
             f"Landscape, k = {k}, ℓ = {ell}",
             help=f"{define('gril')} Click to move the center.",
             height=height,
-            tool=tools.worm(worm.center, [], move),
+            tool=movers["landscape"],
         )
 
     noun = theme.DEGREE_NOUNS[degree]
@@ -153,7 +175,7 @@ with st.container(gap="xsmall"):
         height=figures.fit(0.42, 300, 160),
     )
     if drawn and maximal and worms.can_explain(view):
-        with calm():
+        with frames.area("stop"), calm():
             simplex, above = worms.stopper(view, worm, k)
             event = "upper edge takes in" if above else "lower edge loses"
             shown.tell(f"Worm {k} stops where its {event}", f"the {view.simplex(simplex)}")

@@ -13,7 +13,8 @@ from emp_core.functions.registry import parse
 from emp_core.glossary import define
 from pages.session import settings, state
 from pages.session.functions import chosen_function
-from pages.widgets import bars, betti, figures, tools
+from pages.widgets import bars, betti, figures, frames, tools
+from pages.widgets.frames import Frame, Panel, Tool
 from pages.widgets.pickers import degree_picker, function_picker, level_picker, summary_picker
 
 choice = state.current()
@@ -67,10 +68,28 @@ row = settings.bounded("row", betti.opening(view, opening_cell)[0], 0, view.shap
 settings.reset_when((choice.key, choice.index, third, layer, order, row), "row_bar")
 
 
-def show_surface(place: int, view: View) -> None:
-    def choose(new: int) -> None:
-        settings.put(order=place, row=new)
+def choose(place: int, new: int) -> None:
+    settings.put(order=place, row=new)
 
+
+def row_tool(place: int, chosen: int | None) -> Tool:
+    return tools.row(views[place].shape[0], chosen, partial(choose, place), partial(follow, place))
+
+
+def row_panels(view: View, row: int, step: int, bar: Bar | None = None) -> dict[str, Panel]:
+    panels = bars.panels(view, Row(row), step, bar)
+    if summary == "image":
+        call = partial(plots.persistence_image, view, degree=degree, row=row)
+        panels["image"] = Panel(call, "Image", view.bound(0, row))
+    return panels
+
+
+def follow(place: int, row: int) -> Frame:
+    panels = row_panels(views[place], row, opening_step(views[place], Row(row)))
+    return {**panels, f"surface{1 - place}": row_tool(1 - place, None), "story": None}
+
+
+def show_surface(place: int, view: View) -> None:
     rows, chosen = view.shape[0], row if place == order else None
     call = partial(plots.surface, view, summary=summary, degree=degree, level=level)
     flat = look == "heatmap"
@@ -78,11 +97,11 @@ def show_surface(place: int, view: View) -> None:
         call if flat else partial(call, relief=True, row=chosen),
         f"surface{place}",
         f"Slice by {view.functions[0].title}, sweep {view.functions[1].title}",
-        help=f"Each row sums up the barcode of one slice. Click a row to see that barcode; on a heatmap "
-        f"the up and down keys move it. {define('order')}",
+        help=f"Each row sums up the barcode of one slice. Click a row to see that barcode. On a heatmap, "
+        f"drag it or use the up and down keys. {define('order')}",
         height=figures.fit(0.52, 290, 220),
-        tool=tools.row(rows, chosen, choose) if flat else None,
-        on_click=lambda event: choose(min(int(event["y"] * rows), rows - 1)),
+        tool=row_tool(place, chosen) if flat else None,
+        on_click=lambda event: choose(place, min(int(event["y"] * rows), rows - 1)),
         marks={"row": chosen},
     )
 
@@ -98,24 +117,24 @@ with st.container(gap="xsmall"):
     cut = bars.slice_of(view, Row(row))
     bar, height = bars.chosen_bar(cut, "row_bar"), figures.fit(0.48, 320, 190)
     left, middle, *image, right = st.columns([1.3, 1, 1, 1.1] if summary == "image" else [1.3, 1, 1.1])
+    step = cut.last_alive(bar) if bar else opening_step(view, Row(row))
+    panels = row_panels(view, row, step, bar)
     with left:
-        bars.show_bars(plots.barcode, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)
+        bars.show_bars(panels, "barcode", pick, height)
     with middle:
-        bars.show_bars(plots.diagram, view, pick, height, view.bound(0, row), along=Row(row), bar=bar)
+        bars.show_bars(panels, "diagram", pick, height)
     if image:
         with image[0]:
-            call = partial(plots.persistence_image, view, degree=degree, row=row)
-            help = SUMMARIES[summary].help
-            figures.show(call, "image", "Image", subtitle=view.bound(0, row), help=help, height=height)
+            figures.show(panels["image"], "image", help=SUMMARIES[summary].help, height=height)
     with right:
-        step = cut.last_alive(bar) if bar else opening_step(view, Row(row))
-        drawn = bars.show_graph(view, Row(row), bar, step, height)
+        drawn = bars.show_graph(panels, height)
     with st.container(horizontal=True):
         with st.container(key="hint"):
             if bar and drawn:
-                bars.tell_bar(view, Row(row), bar)
+                with frames.area("story"):
+                    bars.tell_bar(view, Row(row), bar)
             else:
-                st.caption("Click a row to see its barcode, and a bar to see it on the graph.")
+                st.caption("Click or drag a row to see its barcode, and click a bar to see it on the graph.")
         help = "The chosen row of the surface, counted from 0 at the bottom."
         bound = settings.bind("row", row, lambda new: settings.put(order=order, row=new))
         st.number_input("Row", 0, view.shape[0] - 1, help=help, width=125, **bound)

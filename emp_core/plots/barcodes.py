@@ -1,6 +1,7 @@
 """The barcode and the persistence diagram along a line, with H0 and H1 together."""
 
 import textwrap
+from functools import partial
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,7 +10,7 @@ from emp_core import text
 from emp_core.analysis import spelling
 from emp_core.analysis.slices import Bar, Line, Row, moment, slice_of, story
 from emp_core.analysis.view import View
-from emp_core.plots import theme
+from emp_core.plots import drafts, theme
 from emp_core.plots.drawing import Part, notice
 from emp_core.plots.tables import Columns
 
@@ -19,6 +20,22 @@ _HOVER_LETTERS = 32  # on a line, so that a label fits a figure as narrow as a p
 
 def _wrapped(*sentences: str) -> str:
     return "<br>".join(text.label(line) for each in sentences for line in textwrap.wrap(each, _HOVER_LETTERS))
+
+
+def _stories(view: View, along: Line | Row, degree: int, bars: np.ndarray) -> list[str]:
+    return [_wrapped(*story(view, along, (degree, index))) for index in bars.tolist()]
+
+
+def _lives(view: View, along: Line | Row, degree: int, spans: np.ndarray, counts: np.ndarray) -> list[str]:
+    """A label for each point of a diagram."""
+    moments = [moment(view, along, step) for step in range(len(slice_of(view, along).cells))]
+    births = [_wrapped(f"Born at {each}") for each in moments]
+    deaths = [*(f"Dies at {each}" for each in moments), "Dies after the line leaves the grid", "Never dies"]
+    deaths = list(map(_wrapped, deaths))
+    return [
+        f"<b>{text.count(count, theme.DEGREE_NOUNS[degree])}</b><br>{births[birth]}<br>{deaths[death]}"
+        for (birth, death), count in zip(spans.tolist(), counts.tolist(), strict=True)
+    ]
 
 
 def _round_values(start: float, end: float) -> list[float]:
@@ -123,7 +140,7 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
                 "y": rows,
                 "marker": {"color": color, "opacity": 0},
                 "customdata": bars,
-                "hovertext": [_wrapped(*story(view, along, (degree, index))) for index in drawn.tolist()],
+                "hovertext": drafts.labels(partial(_stories, view, along, degree, drawn)),
                 "hoverinfo": "text",
             }
         )
@@ -159,13 +176,6 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
         ranked, spans = cut.ranked(degree), cut.spans(degree)
         spans[np.isinf(cut.barcodes[degree].deaths), 1] = len(cut.scale)
         points, first, counts = np.unique(spans[ranked], axis=0, return_index=True, return_counts=True)
-        deaths = [f"Dies at {moment(view, along, step)}" for step in range(len(cut.cells))]
-        deaths += ["Dies after the line leaves the grid", "Never dies"]
-        hover = [
-            f"<b>{text.count(count, theme.DEGREE_NOUNS[degree])}</b><br>"
-            + _wrapped(f"Born at {moment(view, along, birth)}", deaths[death])
-            for (birth, death), count in zip(points.tolist(), counts.tolist(), strict=True)
-        ]
         chosen = (points == spans[bar[1]]).all(axis=1) if bar and bar[0] == degree else np.zeros(len(points))
         marker: Part = {"color": color, "symbol": ("circle", "diamond")[degree], "opacity": 0.8}
         marker |= {
@@ -181,7 +191,7 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
                 "y": heights[points[:, 1]].tolist(),
                 "marker": marker,
                 "customdata": [[degree, index] for index in ranked[first].tolist()],
-                "hovertext": hover,
+                "hovertext": drafts.labels(partial(_lives, view, along, degree, points, counts)),
                 "hoverinfo": "text",
                 "cliponaxis": False,
             }

@@ -14,7 +14,7 @@ from emp_core.analysis.cells import cycles_at
 from emp_core.analysis.slices import Bar, Line, Row
 from emp_core.analysis.view import Cell, View
 from emp_core.functions.values import function_values
-from emp_core.plots import drawing, molecules, theme
+from emp_core.plots import drafts, drawing, molecules, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import turnable_positions
 from emp_core.plots.tables import Columns
@@ -80,21 +80,23 @@ def skeleton(view: View, points: np.ndarray, part: Visible, backdrop: bool = Fal
 
 def rings(view: View, points: np.ndarray, cycles: Sequence[np.ndarray], width: float = 3) -> list[Part]:
     """Cycles in shades of H1. Several are drawn a little inside their edges, so none hides another."""
-    shades, inset = theme.DEGREE_SHADES[1], []
-    for cycle in cycles:
-        ends = points[view.module.edges[cycle]]
-        inward = ends.mean(axis=(0, 1)) - ends
+    if not cycles:
+        return []
+    shades, sizes = theme.DEGREE_SHADES[1], np.array([len(cycle) for cycle in cycles])
+    ends = points[view.module.edges[np.concatenate(cycles)]]
+    cycle_of, starts = np.repeat(np.arange(len(cycles)), sizes), sizes.cumsum() - sizes
+    if len(cycles) > 1 and not molecules.is_molecule(view.graph):  # there it would look like a bond
+        middles = np.add.reduceat(ends.mean(axis=1), starts) / sizes[:, None]
+        mean_edges = np.add.reduceat(np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1), starts) / sizes
+        inward, shifts = middles[cycle_of, None] - ends, np.minimum(0.014, 0.15 * mean_edges)[cycle_of]
         lengths = np.linalg.norm(inward, axis=2, keepdims=True) + 1e-12
-        mean_edge = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).mean()
-        is_inset = len(cycles) > 1 and not molecules.is_molecule(view.graph)  # there it would be a bond
-        shift = min(0.014, 0.15 * mean_edge) if is_inset else 0.0
-        inset.append(ends + inward * np.minimum(0.15, shift / lengths))
+        ends = ends + inward * np.minimum(0.15, shifts[:, None, None] / lengths)
     width *= 1 if len(cycles) <= 12 else 0.55
     is_buried = view.graph.n_nodes > _HOVERED_EDGES and points.shape[1] == 2
     return [
         shape | {"layer": "above"} if is_buried else shape
         for first, shade in enumerate(shades[: len(cycles)])
-        for shape in drawing.lines(np.concatenate(inset[first :: len(shades)]), shade, width)
+        for shape in drawing.lines(ends[cycle_of % len(shades) == first], shade, width)
     ]
 
 
@@ -155,13 +157,13 @@ def _nodes(view: View, point: tuple[float, float], part: Visible, shades: np.nda
         traces += molecules.symbols(
             graph, points, absent, molecules.symbol_size(graph), theme.fade(theme.NEUTRAL, 0.7)
         )
-    if len(part.edges) <= _HOVERED_EDGES:
+    if len(part.edges) <= _HOVERED_EDGES and not drafts.is_drafting():
         rows = np.flatnonzero(view.module.contains(*point)[1])
         names = [" – ".join(view.names(edge)) for edge in part.edges]
         traces.append(
             drawing.dots(points[part.edges].mean(axis=1), _hover(view, names, "edge", rows), opacity=0)
         )
-    hover = _hover(view, view.names(part.vertices), "node", part.vertices)
+    hover = drafts.labels(lambda: _hover(view, view.names(part.vertices), "node", part.vertices))
     colors = node_colors(shades[part.vertices])
     sizes = molecules.node_sizes(graph, part.vertices, size)
     traces.append(

@@ -14,6 +14,7 @@ import plotly.graph_objects as go
 
 from emp_core.analysis import spelling
 from emp_core.functions.registry import Function
+from emp_core.plots import drafts
 from emp_core.plots.tables import Table
 
 H0 = "#1f7fd0"  # components
@@ -119,6 +120,8 @@ def figure(traces: Sequence[Any] = (), table: Table | None = None, **layout: Any
     tests. Without it there are no shortcuts: write `title={"text": ...}`, not `title=...`.
     """
     spec = {"data": list(traces), "layout": {"template": _TEMPLATE, **layout}}
+    if drafts.is_drafting():
+        return spec
     made = go.Figure(spec, _validate=False)
     for part in (made, made.layout, *made.data):
         part._validate = True  # so that a user's later edits have their shortcuts

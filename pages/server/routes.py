@@ -17,14 +17,14 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.server import head, origins, tokens
-from pages.server.web import STATIC, base_url, static_url
+from pages.server import head, live, origins, tokens
+from pages.server.web import STATIC, base_url, live_url, static_url
 
 _ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
 
 
 def routes(default_page: str) -> list[BaseRoute]:
-    """The component's scripts, and the copy of plotly.js that comes with the plotly package."""
+    """The component's scripts, the copy of plotly.js that comes with the plotly package, and frames."""
 
     def to_root(request: Request) -> Response:
         return RedirectResponse(f"{base_url()}/?{request.url.query}")
@@ -33,12 +33,13 @@ def routes(default_page: str) -> list[BaseRoute]:
         Route(f"{base_url()}/{default_page}", to_root),  # Streamlit serves it at the root only
         Route(f"{static_url()}/plotly/plotly.min.js", _plotly_js),
         Mount(static_url(), _own_scripts),
+        Route(live_url(), live.Frames().serve, methods=["POST"]),
     ]
 
 
 def middleware() -> list[Middleware]:
     """Outermost first."""
-    layers = (origins.own_pages_only, tokens.read_from_socket, head.extend_pages, _uncompressed_scripts)
+    layers = (origins.own_pages_only, tokens.read_from_socket, head.extend_pages, _uncompressed)
     return [Middleware(layer) for layer in layers]
 
 
@@ -65,11 +66,11 @@ async def _own_scripts(scope: Scope, receive: Receive, send: Send) -> None:
     await StaticFiles(directory=STATIC)(scope, receive, send_with_header)
 
 
-def _uncompressed_scripts(app: ASGIApp) -> ASGIApp:
-    """Compressing plotly.js stalls every visitor."""
+def _uncompressed(app: ASGIApp) -> ASGIApp:
+    """Compressing plotly.js, or a drag's frames, stalls every visitor."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"].startswith(static_url()):
+        if scope["type"] == "http" and scope["path"].startswith((static_url(), live_url())):
             del MutableHeaders(scope=scope)["accept-encoding"]
         await app(scope, receive, send)
 

@@ -13,3 +13,7 @@ def base_url() -> str:
 
 def static_url() -> str:
     return f"{base_url()}/emp-static"
+
+
+def live_url() -> str:
+    return f"{base_url()}/emp-live"

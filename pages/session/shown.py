@@ -29,6 +29,9 @@ class Shown:
     has_drawn: bool = False  # a figure of a large graph that was not in the cache
     is_drawing: bool = False  # such a figure is still being made, so the next one waits
     figures: dict[str, Figure] = field(default_factory=dict)  # by key
+    followers: list[object] = field(
+        default_factory=list
+    )  # of its tools, which answer for as long as it is kept
     facts: dict[str, str] = field(default_factory=dict)
 
 

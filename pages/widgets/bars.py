@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from emp_core import plots
@@ -15,6 +14,7 @@ from emp_core.plots import theme
 from pages.session import jobs, settings, shown
 from pages.session.messages import escape
 from pages.widgets import figures
+from pages.widgets.frames import Panel
 
 _LISTED_BARS = 40
 
@@ -53,45 +53,41 @@ def bar_picker(cut: Slice, bar: Bar | None, on_change: Callable[[Bar | None], No
     )
 
 
-def show_bars(
-    kind: Callable[..., go.Figure],
-    view: View,
-    on_pick: Callable[[Bar | None], None],
-    height: str,
-    subtitle: str = "",
-    **options: object,
-) -> None:
-    """`plots.barcode` or `plots.diagram`. Clicking the chosen bar again lets it go."""
+def panels(
+    view: View, along: Line | Row, step: int, bar: Bar | None = None, marked_step: bool = False
+) -> dict[str, Panel]:
+    """The barcode, the diagram, and the complex at a step of the slice with the chosen bar on it."""
+    cut = slices.slice_of(view, along)
+    subtitle = view.bound(0, along.index) if isinstance(along, Row) else ""
+    barcode = partial(plots.barcode, view, along=along, bar=bar)
+    graph, title = partial(plots.subcomplex, view, cell=cut.cells[step]), "Complex"
+    if bar:
+        graph = partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
+        noun, stage = theme.DEGREE_NOUNS[bar[0]], cut.stage(bar, step)
+        title = f"The bar's {noun}" if stage == "alive" else f"{noun.capitalize()} {stage}"
+    return {
+        "barcode": Panel(partial(barcode, step=step) if marked_step else barcode, "Barcode", subtitle),
+        "diagram": Panel(partial(plots.diagram, view, along=along, bar=bar), "Diagram", subtitle),
+        "complex": Panel(graph, title, view.describe(cut.cells[step])),
+    }
+
+
+def show_bars(panels: dict[str, Panel], key: str, on_pick: Callable[[Bar | None], None], height: str) -> None:
+    """The "barcode" or the "diagram". Clicking the chosen bar again lets it go."""
 
     def clicked(event: figures.Event) -> None:
         degree, index = map(int, event["customdata"])
-        on_pick(None if (degree, index) == options["bar"] else (degree, index))
+        on_pick(None if (degree, index) == panels[key].call.keywords["bar"] else (degree, index))
 
-    name = kind.__name__
-    figures.show(
-        partial(kind, view, **options),
-        name,
-        name.capitalize(),
-        subtitle=subtitle,
-        help=f"{define(name)} Click one to see its component or cycle on the graph.",
-        height=height,
-        on_click=clicked,
-    )
+    help = f"{define(key)} Click one to see it on the graph."
+    figures.show(panels[key], key, help=help, height=height, on_click=clicked)
 
 
-def show_graph(view: View, along: Line | Row, bar: Bar | None, step: int, height: str) -> bool:
-    """The complex at a step of a slice, with the chosen bar on it. False while it is not drawn yet."""
-    cut = slices.slice_of(view, along)
-    call, title = partial(plots.subcomplex, view, cell=cut.cells[step]), "Complex"
-    if bar:
-        call = partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
-        noun, stage = theme.DEGREE_NOUNS[bar[0]], cut.stage(bar, step)
-        title = f"The bar's {noun}" if stage == "alive" else f"{noun.capitalize()} {stage}"
+def show_graph(panels: dict[str, Panel], height: str) -> bool:
+    """False while it is not drawn yet."""
     return figures.show(
-        call,
+        panels["complex"],
         "complex",
-        title,
-        subtitle=view.describe(cut.cells[step]),
         help="The complex at this point of the slice. Components are blue and cycles orange. For a chosen "
         "bar, green circles mark the node or edge that creates it, and pink squares what kills it.",
         height=height,

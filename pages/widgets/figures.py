@@ -20,21 +20,12 @@ from emp_core.plots.tables import figure_table
 from pages.server import web
 from pages.session import jobs, settings, shown
 from pages.session.messages import Waiting, calm
-from pages.widgets import downloads
-
-Event = dict[str, Any]
+from pages.widgets import downloads, frames
+from pages.widgets.frames import Event, Panel, Tool
 
 _component = st.components.v2.component(
     "emp_figure", js=(web.STATIC / "loader.js").read_text(encoding="utf-8"), isolate_styles=False
 )
-
-
-@dataclass(frozen=True)
-class Tool:
-    """Something to drag over a figure, and what to call on release. `pages.widgets.tools` makes them."""
-
-    state: dict[str, Any]
-    on_event: Callable[[Event], None]
 
 
 def fit(share: float = 1.0, reserved: int = 200, least: int = 200) -> str:
@@ -43,7 +34,7 @@ def fit(share: float = 1.0, reserved: int = 200, least: int = 200) -> str:
 
 
 def show(
-    source: go.Figure | partial[go.Figure],
+    source: go.Figure | partial[go.Figure] | Panel,
     key: str,
     title: str = "",
     *,
@@ -59,12 +50,14 @@ def show(
     """Show a figure, or say False while it is not ready. Texts are plain.
 
     source: a figure, or a `partial` of a plot function. A partial runs as a job and is cached, so its
-        arguments must be hashable, or have a `key` as a View does.
+        arguments must be hashable, or have a `key` as a View does. A `Panel` brings its heading too.
     on_click: called before the next run, with the point's `x`, `y`, `customdata`, `trace` and `index`.
     marks: further arguments of the partial that draw the tool, for copies outside the dashboard.
     zoom: of text, markers and lines. They also grow with the window.
     name: what a download's name says after the data's, where the title is not enough.
     """
+    if isinstance(source, Panel):
+        source, title, subtitle = source.call, source.title, source.subtitle
     with st.container(key=f"figure-{key}"), calm():
         copy = partial(source, **marks or {}) if isinstance(source, partial) else source
         drawn = _computed(key, source) if isinstance(source, partial) else _serialize(source)
@@ -72,6 +65,7 @@ def show(
         height = height or drawn.height or 340
         data = {
             "assets": web.static_url(),
+            "key": key,
             "spec": drawn.spec,
             "note": drawn.note,
             "ink": theme.INK,
@@ -84,6 +78,8 @@ def show(
             "hidden": _is_hidden(key),
             "clickable": on_click is not None,
             "tool": tool and tool.state,
+            "route": frames.offer(key, tool.follow) if tool and tool.follow else None,
+            "lastDrag": frames.last_drag(),
         }
         if request := st.session_state.pop(f"csv-{key}", None):
             table = figure_table(source() if callable(source) else source)
@@ -116,7 +112,7 @@ def _is_hidden(key: str) -> bool | None:
 
 def _computed(key: str, call: partial[go.Figure]) -> _Drawn:
     """The figures of a large graph are made one at a time, and only once they are in view."""
-    name, call_key = f"figure-{key}", _call_key(call)
+    name, call_key = f"figure-{key}", frames.call_key(call)
     label = f"Drawing the {call.func.__name__.replace('_', ' ')}"  # a heading would read like a result
     compute = partial(jobs.compute, name, call_key, lambda: _serialize(call()), label)
     is_large = any(getattr(argument, "is_large", False) for argument in call.args)
@@ -152,14 +148,10 @@ def _serialize(figure: go.Figure) -> _Drawn:
     return _Drawn(spec, theme.note_of(figure), figure.layout.height)
 
 
-def _call_key(call: partial[go.Figure]) -> tuple[Any, ...]:
-    values = [getattr(value, "key", value) for value in (*call.args, *call.keywords.values())]
-    return (call.func.__module__, call.func.__qualname__, *call.keywords, *values)
-
-
 def _dispatch(key: str, handler: Callable[[Event], None] | None) -> None:
     event = st.session_state[f"plot-{key}"].get("event")
     if event and "csv" in event:
         st.session_state[f"csv-{key}"] = event["csv"]
     elif event and handler:
+        frames.hear(event)
         handler(event)

@@ -1,33 +1,77 @@
-"""Things to drag over a figure of the unit square, or to move with the arrow keys (static/tools.js)."""
+"""Things to drag over a figure of the unit square, or to move with the arrow keys (static/tools.js).
+
+`on_change` is called on release. `follow`, with the same arguments, gives what to show on the way there:
+see `pages.widgets.frames`.
+"""
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from emp_core.errors import InputError, as_numbers
 from emp_core.plots.worms import Worm
-from pages.widgets.figures import Event, Tool
+from pages.widgets.frames import Event, Frame, Tool
 
 Cell = tuple[int, int]
 Point = tuple[float, float]
+# A path {points, closed, dashed, filled, color}, or a label {points: [one], label}.
+Mark = dict[str, Any]
 
 _LABEL_ROOM = 0.07
 
 
-def cell(shape: Sequence[int], chosen: Cell | None, on_change: Callable[[Cell], None]) -> Tool:
+def _tool(
+    state: dict[str, Any],
+    read: Callable[[Event], Sequence[Any]],
+    on_change: Callable[..., None],
+    follow: Callable[..., Frame] | None,
+) -> Tool:
+    """`read` takes the callbacks' arguments from what the browser sent."""
+    following = None if follow is None else lambda event: follow(*read(event))
+    return Tool(state, lambda event: on_change(*read(event)), following)
+
+
+def _cells(event: Event, count: int, shape: Sequence[int]) -> list[Cell]:
+    cells = as_numbers("The cells", event.get("cells", ()), (count, 2))
+    if ((cells < 0) | (cells >= shape)).any():
+        raise InputError("That cell is outside the grid.")
+    return [(int(i), int(j)) for i, j in cells]
+
+
+def cell(
+    shape: Sequence[int],
+    chosen: Cell | None,
+    on_change: Callable[[Cell], None],
+    follow: Callable[[Cell], Frame] | None = None,
+) -> Tool:
     """One cell of a grid of `shape`."""
     state = {"kind": "cells", "shape": list(shape), "cells": [chosen] if chosen else []}
-    return Tool(state, lambda event: on_change(tuple(event["cells"][0])))
+    return _tool(state, lambda event: _cells(event, 1, shape), on_change, follow)
 
 
-def row(rows: int, chosen: int | None, on_change: Callable[[int], None]) -> Tool:
+def row(
+    rows: int,
+    chosen: int | None,
+    on_change: Callable[[int], None],
+    follow: Callable[[int], Frame] | None = None,
+) -> Tool:
     """One of `rows` rows."""
-    return cell((1, rows), None if chosen is None else (0, chosen), lambda new: on_change(new[1]))
+    state = {"kind": "cells", "shape": [1, rows], "cells": [] if chosen is None else [(0, chosen)]}
+    return _tool(state, lambda event: _cells(event, 1, (1, rows))[0][1:], on_change, follow)
 
 
-def two_cells(shape: Sequence[int], p: Cell, q: Cell, on_change: Callable[[Cell, Cell], None]) -> Tool:
-    """Two cells. The one nearer to the pointer moves."""
-    state = {"kind": "cells", "shape": list(shape), "cells": [p, q]}
-    return Tool(state, lambda event: on_change(*map(tuple, event["cells"])))
+def two_cells(
+    shape: Sequence[int],
+    p: Cell,
+    q: Cell,
+    on_change: Callable[[Cell, Cell], None],
+    follow: Callable[[Cell, Cell], Frame] | None = None,
+    marks: Sequence[Mark] = (),
+) -> Tool:
+    """Two cells, over `marks` in the unit square. The cell that is nearer to the pointer moves."""
+    state = {"kind": "cells", "shape": list(shape), "cells": [p, q], "marks": list(marks)}
+    return _tool(state, lambda event: _cells(event, 2, shape), on_change, follow)
 
 
 def line(
@@ -36,8 +80,12 @@ def line(
     on_change: Callable[[float, float], None],
     position: Point | None = None,
     on_tick: Callable[[], None] | None = None,
+    follow: Callable[[float, float], Frame] | None = None,
 ) -> Tool:
     """A slice line, with a dot at `position`. `on_tick`, if given, is called a moment after each drawing."""
+
+    def read(event: Event) -> list[float]:
+        return as_numbers("The angle and offset", [event.get("angle"), event.get("offset")], (2,)).tolist()
 
     def on_event(event: Event) -> None:
         if "angle" in event:
@@ -46,13 +94,15 @@ def line(
             on_tick()
 
     state = {"kind": "line", "angle": angle, "offset": offset, "position": position}
-    return Tool({**state, "playing": on_tick is not None}, on_event)
+    return replace(
+        _tool(state | {"playing": on_tick is not None}, read, on_change, follow), on_event=on_event
+    )
 
 
-def worm_marks(family: Worm, width: float, maximal: dict[float, list[int]]) -> list[dict[str, Any]]:
+def worm_marks(family: Worm, width: float, maximal: dict[float, list[int]]) -> list[Mark]:
     """Marks for `worm`: a solid worm of `width`, and a dashed one for each width in `maximal`, by rank."""
-    marks: list[dict[str, Any]] = []
-    labels: list[dict[str, Any]] = []
+    marks: list[Mark] = []
+    labels: list[Mark] = []
     last_labeled = {1: math.inf, -1: math.inf}  # labels take alternate ends, and leave each other room
     for each, ranks in maximal.items():
         points = family.outline(each) - family.center
@@ -71,7 +121,16 @@ def worm_marks(family: Worm, width: float, maximal: dict[float, list[int]]) -> l
     return marks + labels
 
 
-def worm(center: Point, marks: Sequence[dict[str, Any]], on_change: Callable[[Point], None]) -> Tool:
-    """A center, with marks relative to it: {points, closed, dashed, filled}, or {points: [one], label}."""
-    state = {"kind": "worm", "center": center, "marks": list(marks)}
-    return Tool(state, lambda event: on_change(tuple(event["center"])))
+def worm(
+    center: Point,
+    marks: Sequence[Mark],
+    on_change: Callable[[Point], None],
+    follow: Callable[[Point], Frame] | None = None,
+) -> Tool:
+    """A center, with marks that are relative to it."""
+
+    def read(event: Event) -> list[Point]:
+        x, y = as_numbers("The center", event.get("center", ()), (2,)).clip(0, 1).tolist()
+        return [(x, y)]
+
+    return _tool({"kind": "worm", "center": center, "marks": list(marks)}, read, on_change, follow)

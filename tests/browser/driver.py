@@ -230,6 +230,18 @@ class Dashboard:
         self.page.mouse.move(*self.pixel(key, *start))
         self.page.mouse.down()
         self.page.mouse.move(*self.pixel(key, *end), steps=4)
+        return self.release()
+
+    def hold(self, key, start, end):
+        """Drag without letting go, until the linked figures have followed."""
+        self.page.mouse.move(*self.pixel(key, *start))
+        self.page.mouse.down()
+        self.page.evaluate("window.followed = false; addEventListener('emp-frame', () => (followed = true))")
+        self.page.mouse.move(*self.pixel(key, *end))
+        self.page.wait_for_function("followed", timeout=self.patience)
+        return self
+
+    def release(self):
         self.page.mouse.up()
         return self.wait()
 

@@ -4,14 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from emp_core import plots
-from emp_core.analysis.slices import Bar, Line, opening_line, opening_step
+from emp_core.analysis.slices import Bar, Line, opening_line, opening_step, slice_of
 from emp_core.analysis.view import View
 from emp_core.glossary import define
 from pages.session import settings
 from pages.session.messages import calm
 from pages.session.state import Choice
-from pages.widgets import bars, betti, figures, tools
+from pages.widgets import bars, betti, figures, frames, tools
 from pages.widgets.pickers import degree_picker
 
 HINT = "Drag the line, or one of its ends to turn it. Click a bar to see it on the graph."
@@ -52,11 +51,12 @@ def show(choice: Choice, view: View) -> None:
             settings.skip_url()
         else:
             st.session_state.pop("playing", None)
+        panels = bars.panels(view, line, step, bar, marked_step=True)
         with st.container(gap="xsmall"):
-            bars.show_bars(plots.barcode, view, pick, figures.fit(0.54, 200), along=line, bar=bar, step=step)
-            bars.show_bars(plots.diagram, view, pick, figures.fit(0.46, 200), along=line, bar=bar)
+            bars.show_bars(panels, "barcode", pick, figures.fit(0.54, 200))
+            bars.show_bars(panels, "diagram", pick, figures.fit(0.46, 200))
         with right, st.container(gap="xsmall"):
-            drawn = bars.show_graph(view, line, bar, step, figures.fit(0.74, 230, 260))
+            drawn = bars.show_graph(panels, figures.fit(0.74, 230, 260))
             settings.number(
                 st.slider,
                 "Step along the line",
@@ -78,7 +78,7 @@ def show(choice: Choice, view: View) -> None:
                     on_click=play,
                 )
             if bar and drawn:
-                with controls:
+                with controls, frames.area("story"):
                     bars.tell_bar(view, line, bar)
     with plane:
         betti.show(
@@ -86,9 +86,16 @@ def show(choice: Choice, view: View) -> None:
             degree,
             "plane",
             height=figures.fit(0.68, 210, 260),
-            tool=tools.line(line.angle, line.offset, _move, position, on_tick),
+            tool=tools.line(line.angle, line.offset, _move, position, on_tick, partial(follow, view)),
             marks={"line": line},
         )
+
+
+def follow(view: View, angle: float, offset: float) -> frames.Frame:
+    line = Line(angle, offset)
+    step = opening_step(view, line)
+    tool = tools.line(angle, offset, _move, slice_of(view, line).points[step].tolist())
+    return {**bars.panels(view, line, step, marked_step=True), "plane": tool, "story": None}
 
 
 def _move(angle: float, offset: float) -> None:

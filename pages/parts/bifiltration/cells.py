@@ -16,20 +16,17 @@ from emp_core.glossary import define
 from emp_core.plots import theme
 from pages.session import settings
 from pages.widgets import betti, figures, tools
+from pages.widgets.frames import Frame, Panel, Tool
 
 HINT = "Click any cell to see its complex. The arrow keys move the choice."
 HELP = define("bifiltration")
 
 
 def show(view: View, toolbar: DeltaGenerator) -> None:
-    def choose(cell: Cell) -> None:
-        settings.put(cell=cell)
-
     left, right = st.columns([1.04, 1])
     cell = betti.chosen_cell("cell", view, betti.opening(view, opening_cell))
+    choosers = _tools(view, cell)
     with left:
-        xs, ys = tiles(view)
-        tile = (xs.index(cell[0]), ys.index(cell[1])) if cell[0] in xs and cell[1] in ys else None
         figures.show(
             partial(plots.subcomplex_grid, view),
             "grid",
@@ -37,7 +34,7 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
             help="The graph grows to the right and upward. In each tile, the blue number counts its "
             "components and the orange one its cycles. Filled triangles are gray.",
             height=figures.fit(1, 170, 380),
-            tool=tools.cell((len(xs), len(ys)), tile, lambda new: choose((xs[new[0]], ys[new[1]]))),
+            tool=choosers["grid"],
             marks={"cell": cell},
         )
     with right, st.container(gap="xsmall"):
@@ -48,15 +45,12 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
                     degree,
                     f"betti{degree}",
                     height=figures.fit(0.39, 215, 170),
-                    tool=tools.cell(view.shape, cell, choose),
+                    tool=choosers[f"betti{degree}"],
                     marks={"cells": (cell,)},
                 )
-        h0, h1 = (view.betti(degree)[cell] for degree in (0, 1))
         drawn = figures.show(
-            partial(plots.subcomplex, view, cell=cell),
+            _complex(view, cell),
             "complex",
-            f"{text.count(h0, 'component')}, {text.count(h1, 'cycle')}",
-            subtitle=view.describe(cell),
             help="The complex of the chosen cell. Each component has a shade of blue, and a short cycle in a "
             "shade of orange runs around each independent hole. Hover over a node or an edge for its "
             "values. Drag to zoom, and double-click to zoom out.",
@@ -65,6 +59,32 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
     if drawn and cycles_at(view, cell):
         with toolbar:
             _list_cycles(view, cell)
+
+
+def follow(view: View, cell: Cell) -> Frame:
+    return {"complex": _complex(view, cell), **_tools(view, cell)}
+
+
+def _complex(view: View, cell: Cell) -> Panel:
+    counts = (text.count(view.betti(degree)[cell], theme.DEGREE_NOUNS[degree]) for degree in (0, 1))
+    return Panel(partial(plots.subcomplex, view, cell=cell), ", ".join(counts), view.describe(cell))
+
+
+def _tools(view: View, cell: Cell) -> dict[str, Tool]:
+    xs, ys = tiles(view)
+    tile = (xs.index(cell[0]), ys.index(cell[1])) if cell[0] in xs and cell[1] in ys else None
+    on_tiles = tools.cell(
+        (len(xs), len(ys)),
+        tile,
+        lambda new: _choose((xs[new[0]], ys[new[1]])),
+        lambda new: follow(view, (xs[new[0]], ys[new[1]])),
+    )
+    on_cells = tools.cell(view.shape, cell, _choose, partial(follow, view))
+    return {"grid": on_tiles, "betti0": on_cells, "betti1": on_cells}
+
+
+def _choose(cell: Cell) -> None:
+    settings.put(cell=cell)
 
 
 def _list_cycles(view: View, cell: Cell) -> None:

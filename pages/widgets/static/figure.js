@@ -1,6 +1,8 @@
 // A Plotly figure that is updated in place, reports clicks on heatmaps, and carries a tool.
 // It draws and reports; all the mathematics is in Python.
+import { figuresByKey } from "./live.js";
 import { Overlay } from "./overlay.js";
+import { canPaint, Painter } from "./painter.js";
 
 const plotlyLoaded = new Promise((resolve, reject) => {
   const script = document.createElement("script");
@@ -82,8 +84,9 @@ class Figure {
     this.subtitle = element("div", "emp-note emp-subtitle", this.root);
     this.stage = element("div", "emp-stage", this.root);
     this.plot = element("div", "emp-plot", this.stage);
+    this.canvas = element("canvas", "emp-draft", this.stage);
     this.note = element("div", "emp-note", this.root);
-    this.overlay = new Overlay(this.stage, this.plot, (event) => this.report(event));
+    this.overlay = new Overlay(this.stage, this.plot, (event) => this.report(event), () => this.data.route);
     this.queue = Promise.resolve();
     this.observer = new ResizeObserver(() => this.schedule());
     this.observer.observe(this.stage);
@@ -109,13 +112,15 @@ class Figure {
   }
 
   update(component) {
-    const data = (this.data = component.data);
-    this.component = component;
-    this.title.textContent = this.title.title = data.title;
+    const [before, data] = [this.data, component.data];
+    Object.assign(this, { component, data });
+    figuresByKey.set(data.key, this);
+    // A drag's last frame stays until the run that heard its release, or until other news.
+    const isNews = before && data.lastDrag <= before.lastDrag && data.spec !== before.spec;
+    if (this.drag?.ended.signal.aborted && (data.lastDrag >= this.drag.number || isNews)) this.drag = null;
+    if (!this.drag) this.caption(data);
     this.help.dataset.help = this.help.ariaLabel = data.help;
     this.help.hidden = !data.help;
-    this.subtitle.textContent = this.subtitle.title = data.subtitle;
-    this.note.textContent = data.note;
     this.stage.style.height = data.height;
     this.stage.ariaLabel = data.title;
     this.root.classList.toggle("emp-put-off", data.spec === null);
@@ -127,6 +132,36 @@ class Figure {
       save(url, `${data.file}.csv`);
       setTimeout(() => URL.revokeObjectURL(url), 60_000);
     }
+    this.schedule();
+  }
+
+  caption({ title, subtitle, note }) {
+    this.title.textContent = this.title.title = title;
+    this.subtitle.textContent = this.subtitle.title = subtitle;
+    this.note.textContent = note;
+  }
+
+  // Show this figure's part of a frame, while a tool is dragged on it or on another.
+  follow({ tool, spec, title, subtitle, faded }, drag) {
+    if (this.spec === undefined || this.data.spec === null) return;
+    this.drag = drag;
+    if (tool) return this.overlay.follow(tool);
+    this.root.classList.toggle("emp-faded", Boolean(faded));
+    if (!spec) return;
+    this.caption({ title, subtitle, note: spec.layout.meta?.note ?? "" });
+    if (spec === this.draft) return;
+    this.draft = spec;
+    const isPainted = canPaint(spec);
+    this.root.classList.toggle("emp-painted", isPainted);
+    if (!isPainted) return this.schedule();
+    const { width, height, _size: margins } = this.plot._fullLayout;
+    this.painter ??= new Painter(this.canvas, { width, height, margins, ink: this.ink, zoom: this.zoom });
+    this.painter.paint(spec);
+  }
+
+  stopFollowing() {
+    this.drag = null;
+    this.caption(this.data);
     this.schedule();
   }
 
@@ -147,13 +182,15 @@ class Figure {
     this.title.classList.remove("emp-long");
     this.title.classList.toggle("emp-long", this.title.scrollWidth > this.title.clientWidth);
     if (data.spec === null) return this.overlay.show(null);
-    const ink = getComputedStyle(this.root).getPropertyValue("--st-text-color").trim() || data.ink;
+    const ink = (this.ink = getComputedStyle(this.root).getPropertyValue("--st-text-color").trim() || data.ink);
     this.zoom = data.zoom * windowZoom();
     const look = `${width} ${height} ${ink} ${this.zoom}`;
-    if (data.spec !== this.spec || look !== this.look) {
+    // What the painter cannot do, such as a scene in space, Plotly draws at its own pace.
+    const spec = this.drag && this.draft && !canPaint(this.draft) ? JSON.stringify(this.draft) : data.spec;
+    if (spec !== this.spec || look !== this.look) {
       const first = this.spec === undefined;
-      [this.spec, this.look] = [data.spec, look];
-      const { data: traces, layout } = zoomed(data.spec.replaceAll(`"${data.ink}"`, `"${ink}"`), this.zoom);
+      [this.spec, this.look] = [spec, look];
+      const { data: traces, layout } = zoomed(spec.replaceAll(`"${data.ink}"`, `"${ink}"`), this.zoom);
       Object.assign(layout, { width, height });
       layout.uirevision ??= layout.scene ? "camera" : undefined;
       if (data.tool || (HAS_FINGERS.matches && !layout.scene)) layout.dragmode = false; // a swipe scrolls
@@ -162,6 +199,9 @@ class Figure {
       if (first) this.listen();
     }
     this.root.classList.toggle("emp-clickable", data.clickable && !data.tool);
+    if (this.drag) return;
+    this.draft = this.painter = null;
+    this.root.classList.remove("emp-painted", "emp-faded");
     this.overlay.show(data.tool);
   }
 
@@ -195,6 +235,7 @@ class Figure {
   }
 
   remove() {
+    if (figuresByKey.get(this.data.key) === this) figuresByKey.delete(this.data.key);
     this.observer.disconnect();
     this.watcher.disconnect();
     this.overlay.show(null);

@@ -1,4 +1,5 @@
 // Draws a tool over a figure at the pointer's speed, and reports where it was released.
+import { Drag } from "./live.js";
 import { TOOLS } from "./tools.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -11,8 +12,9 @@ function svg(tag, attributes) {
 }
 
 export class Overlay {
-  constructor(stage, plot, report) {
-    Object.assign(this, { stage, plot, report });
+  // `route` says where to ask for frames, if the tool has figures that follow it.
+  constructor(stage, plot, report, route) {
+    Object.assign(this, { stage, plot, report, route });
     this.layer = stage.appendChild(svg("svg", { class: "emp-overlay" }));
     stage.addEventListener("pointerdown", (event) => this.press(event), true);
     stage.addEventListener("keydown", (event) => this.key(event));
@@ -27,6 +29,17 @@ export class Overlay {
     this.draw();
     // The next step is asked for only once this one is drawn, so playing never outruns the server.
     if (tool?.playing) this.timer = setTimeout(() => this.report({ tick: Date.now() }), PLAY_DELAY);
+  }
+
+  // The tool as a frame has it. Under the pointer, it takes only what the server adds, such as marks.
+  follow(tool) {
+    if (!this.tool) return;
+    Object.assign(this.tool, structuredClone(tool), this.dragging ? structuredClone(this.value) : {});
+    this.draw();
+  }
+
+  get value() {
+    return TOOLS[this.tool.kind].value(this.tool);
   }
 
   get axes() {
@@ -46,18 +59,24 @@ export class Overlay {
     // A finger may be about to scroll the page. The browser then cancels the pointer, and nothing changes.
     const before = structuredClone(this.tool);
     const move = TOOLS[this.tool.kind].grab(this.tool, start);
+    const frames = this.route() && new Drag(this.route);
     const follow = (event) => {
+      if (!this.tool) return;
       move(this.pointAt(event));
       this.draw();
+      if (event.type !== "pointermove") return;
+      if (this.plot.querySelector(".hovertext")) window.Plotly.Fx.unhover(this.plot); // it would stay behind
+      frames?.move(this.value, event.timeStamp);
     };
     const drag = new AbortController();
     const release = (event) => {
       drag.abort();
       this.dragging = false;
-      if (!this.tool) return;
-      if (event.type === "pointercancel") return this.show(before);
+      const isChosen = Boolean(this.tool) && event.type === "pointerup";
+      frames?.end(isChosen);
+      if (!isChosen) return this.tool && this.show(before);
       follow(event);
-      this.commit();
+      this.report({ ...this.value, drag: frames?.number });
     };
     this.dragging = true;
     this.stage.focus({ preventScroll: true });
@@ -73,14 +92,10 @@ export class Overlay {
     event.preventDefault();
     TOOLS[this.tool.kind].nudge(this.tool, ARROWS[event.key]);
     this.draw();
-    this.commit();
+    this.report(this.value);
   }
 
-  commit() {
-    this.report(TOOLS[this.tool.kind].value(this.tool));
-  }
-
-  // A mark is a path ({points, closed, dashed, filled}) or a dot ({points: [one], label}).
+  // A mark is a path ({points, closed, dashed, filled, color}) or a dot ({points: [one], label}).
   get marks() {
     return this.tool ? TOOLS[this.tool.kind].marks(this.tool) : [];
   }
@@ -96,7 +111,9 @@ export class Overlay {
       if (pixels.length > 1) {
         const d = `M${pixels.join("L")}${mark.closed ? "Z" : ""}`;
         const style = `emp-line ${mark.dashed ? "emp-dashed" : ""} ${mark.filled ? "emp-filled" : ""}`;
-        return [svg("path", { d, class: mark.dashed ? "emp-halo emp-dashed" : "emp-halo" }), svg("path", { d, class: style })];
+        const line = svg("path", { d, class: style });
+        if (mark.color) line.style.setProperty("--mark", mark.color);
+        return [svg("path", { d, class: mark.dashed ? "emp-halo emp-dashed" : "emp-halo" }), line];
       }
       const [[cx, cy]] = pixels;
       if (!mark.label) return [svg("circle", { cx, cy, r: 5.5, class: mark.filled ? "emp-dot" : "emp-handle" })];
@@ -106,10 +123,10 @@ export class Overlay {
   }
 
   // The tool as Plotly shapes, for a downloaded image.
-  shapes(color) {
+  shapes(ink) {
     return this.marks
       .filter((mark) => !mark.label)
-      .map(({ points, closed, dashed }) => {
+      .map(({ points, closed, dashed, color = ink }) => {
         const line = { color, width: dashed ? 1 : 2, dash: dashed ? "dot" : "solid" };
         if (points.length > 1) return { type: "path", path: `M${points.join("L")}${closed ? "Z" : ""}`, line };
         const [[xanchor, yanchor]] = points;

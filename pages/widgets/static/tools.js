@@ -18,7 +18,7 @@ const cells = {
     if (tool.cells.length < 2) return marks;
     const middles = tool.cells.map((cell) => cells.middle(tool, cell));
     const labels = middles.map(([x, y], i) => ({ points: [[x, y]], label: "pq"[i] }));
-    return [...marks, { points: middles, dashed: true }, ...labels];
+    return [...tool.marks, ...marks, { points: middles, dashed: true }, ...labels];
   },
   grab(tool, start) {
     const gaps = tool.cells.map((cell) => distance(cells.middle(tool, cell), start));
