@@ -57,7 +57,7 @@ def show(
     name: what a download's name says after the data's, where the title is not enough.
     """
     if isinstance(source, Panel):
-        source, title, subtitle = source.call, source.title, source.subtitle
+        title, subtitle, source = source.title, source.subtitle, source.call
     with st.container(key=f"figure-{key}"), calm():
         copy = partial(source, **marks or {}) if isinstance(source, partial) else source
         drawn = _computed(key, source) if isinstance(source, partial) else _serialize(source)

@@ -15,7 +15,7 @@ from pages.widgets.frames import Event, Frame, Tool
 
 Cell = tuple[int, int]
 Point = tuple[float, float]
-# A path {points, closed, dashed, filled, color}, or a label {points: [one], label}.
+# A path {points, closed, dashed, filled, color, width}, or a label {points: [one], label}.
 Mark = dict[str, Any]
 
 _LABEL_ROOM = 0.07

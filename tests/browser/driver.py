@@ -44,10 +44,12 @@ def launch_chromium(playwright):
 
 
 @contextmanager
-def serve(log, script="app.py", **environment):
-    """The dashboard on a free loopback port. Yields its `url` and `process`."""
+def serve(log, script="app.py", port=0, **environment):
+    """The dashboard on a loopback port, by default a free one. Yields its `url`, `port` and `process`."""
+    environment = {"EMP_STORE_DIR": str(Path(log).with_name("store"))} | environment  # never the user's own
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind(("127.0.0.1", port))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     command += ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
@@ -59,7 +61,7 @@ def serve(log, script="app.py", **environment):
         while not _listens(port):
             assert process.poll() is None, Path(log).read_text()
             time.sleep(0.02)
-        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", process=process)
+        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", port=port, process=process)
     finally:
         process.kill()
         process.wait()

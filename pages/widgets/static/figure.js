@@ -212,6 +212,10 @@ class Figure {
       const { x, y, customdata, curveNumber: trace, pointNumber: index } = point;
       this.report({ x, y, customdata: ArrayBuffer.isView(customdata) ? [...customdata] : customdata, trace, index });
     });
+    // For components beside the figure, such as the map's preview of a graph.
+    for (const name of ["hover", "unhover", "selected"]) {
+      this.plot.on(`plotly_${name}`, (detail) => this.root.dispatchEvent(new CustomEvent(`emp-${name}`, { detail, bubbles: true })));
+    }
   }
 
   async saveImage(format) {

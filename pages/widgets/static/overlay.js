@@ -95,7 +95,7 @@ export class Overlay {
     this.report(this.value);
   }
 
-  // A mark is a path ({points, closed, dashed, filled, color}) or a dot ({points: [one], label}).
+  // A mark is a path ({points, closed, dashed, filled, color, width}) or a dot ({points: [one], label}).
   get marks() {
     return this.tool ? TOOLS[this.tool.kind].marks(this.tool) : [];
   }
@@ -113,6 +113,7 @@ export class Overlay {
         const style = `emp-line ${mark.dashed ? "emp-dashed" : ""} ${mark.filled ? "emp-filled" : ""}`;
         const line = svg("path", { d, class: style });
         if (mark.color) line.style.setProperty("--mark", mark.color);
+        if (mark.width) line.style.strokeWidth = mark.width;
         return [svg("path", { d, class: mark.dashed ? "emp-halo emp-dashed" : "emp-halo" }), line];
       }
       const [[cx, cy]] = pixels;
