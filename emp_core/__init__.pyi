@@ -15,3 +15,4 @@ from .learn.finder.pairs import rank_pairs as rank_pairs
 from .lessons.examples import lesson as lesson
 from .topology.bifiltration import Bifiltration as Bifiltration
 from .topology.grading import bifiltration as bifiltration
+from .topology.matching.distance import matching_distance as matching_distance

@@ -24,12 +24,23 @@ from emp_core.learn.finder.search import EVERY_GRAPH, Search
 from emp_core.learn.finder.shortlist import Shortlist
 from emp_core.learn.finder.training import Trainer
 from emp_core.learn.models import build_pipeline
+from emp_core.learn.task import Task
 from emp_core.learn.validation import beside_baselines
 
 REFINED = 5  # rows of the leaderboard
 FOREST_COLUMNS = 2_000  # where equal graphs differ in class, a tree tries every column before it gives up
 _UPDATE_SECONDS = 0.4
 _EXAMPLES = 3
+
+
+def leaders_pipeline(
+    leaders: list[Entry], task: Task, groups: np.ndarray | None, trees: int, seed: int
+) -> Pipeline:
+    """On the leaders that tie with the first. Clearly worse ones would only dilute it."""
+    marks = task.metric.sign * np.array([each.marks for each in leaders])
+    tied = leaders[: (shared_ranks(marks, groups) == 1).sum()]
+    features = [*(leader.candidate.transformer() for leader in tied), GraphSizes()]
+    return build_pipeline(features, len(task.truth), "forest", trees, seed, FOREST_COLUMNS, task.is_classes)
 
 
 @dataclass
@@ -180,13 +191,8 @@ class LabeledFinder(_Finder):
         return replace(ranking, experiment=search.experiment)
 
     def _pipeline(self) -> Pipeline:
-        """On the leaders that tie with the first. Clearly worse ones would only dilute it."""
-        search, task = self.search, self.search.task
-        marks = task.metric.sign * np.array([search.fits[each].marks for each in self.leaders])
-        tied = self.leaders[: (shared_ranks(marks, self._groups) == 1).sum()]
-        features = [*(leader.transformer() for leader in tied), GraphSizes()]
-        settings = ("forest", self.settings["trees"], search.seed, FOREST_COLUMNS, task.is_classes)
-        return build_pipeline(features, len(task.truth), *settings)
+        leaders, search = list(map(self._entry, self.leaders)), self.search
+        return leaders_pipeline(leaders, search.task, self._groups, self.settings["trees"], search.seed)
 
     def _trainer(self) -> Trainer:
         search, trees = self.search, self.settings["trees"]
