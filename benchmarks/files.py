@@ -132,8 +132,12 @@ FILES: dict[str, Callable[[int], bytes]] = {
     "graph.edgelist": _edge_text("", "", "", "{} {} {{'weight': {}}}"),
     "graph.adjlist": _edge_text("", "", "", "{} {}"),
     "graph.sif": _edge_text("", "", "", "{} pp {}"),
-    "graph.mtx": _edge_text("%%MatrixMarket matrix coordinate real general\n{0} {0} {1}\n", "", "", "{} {} {}"),
-    "graphs.g6": lambda size: nx.to_graph6_bytes(nx.gnm_random_graph(30, 100, 0), header=False) * (size // 100),
+    "graph.mtx": _edge_text(
+        "%%MatrixMarket matrix coordinate real general\n{0} {0} {1}\n", "", "", "{} {} {}"
+    ),
+    "graphs.g6": lambda size: (
+        nx.to_graph6_bytes(nx.gnm_random_graph(30, 100, 0), header=False) * (size // 100)
+    ),
     "mesh.off": _mesh("OFF\n{} {} 0\n"),
     "mesh.ply": _mesh(_PLY + "element face {}\nproperty list uchar int vertex_indices\nend_header\n"),
     "atoms.pdb": _atoms,

@@ -66,14 +66,14 @@ def load(
     worked out from the file unless given, and `Dataset.notes` says what was assumed.
 
     kind: what a table or an array holds: edges, neighbors, matrix, points, series, row_series, smiles,
-        image, nodes or labels. Time series become their correlation matrix.
+        image, volume, nodes or labels. Time series become their correlation matrix.
     roles: a role for some columns, by name or by number from 1, such as `{"who": "source"}`.
     header: whether a table's first row names its columns.
     decimal: a table's decimal mark, "." or ",".
     encoding: the encoding of text, such as "cp1250".
     day_first: whether 03/04/2024 is in April.
     weights: what the edge weights are, "distances" or "similarities".
-    pixels: scale each picture down to at most this many.
+    pixels: scale each picture or volume down to at most this many.
     variable: the array to read from a .mat or .npz file.
     per_file: any of those for single files, such as `{"people.csv": {"kind": "nodes"}}`.
 

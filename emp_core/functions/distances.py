@@ -24,6 +24,7 @@ class Joins:
     pairs: np.ndarray | int  # the edges; or the number of nodes, if all are joined, which halves the room
     sides: np.ndarray | None = None  # (triangles, 3) rows of `edges`; None for the clique complex
     twins: np.ndarray | None = None  # for each node, the one that stands for all at its place
+    tetrahedra: np.ndarray | None = None  # (tetrahedra, 4) rows of `sides`, where H2 was asked for
 
     @property
     def edges(self) -> np.ndarray:

@@ -26,7 +26,7 @@ def graph_values(graph: Any, function: Named | None = None) -> go.Figure:
     function = parse(function, Dataset([graph])).name if function else None
     domain = parse(function).domain if function else None
     points = turnable_positions(graph)
-    if function and domain == "node" and graph.kind == "image":
+    if function and domain == "node" and graph.kind == "image" and len(graph.coordinate_names) == 2:
         image = drawing.raster(points, function_values(graph, parse(function).base), 512)
         image |= {"colorscale": theme.VALUE_SCALE, "colorbar": theme.COLORBAR, "hoverinfo": "z"}
         return drawing.canvas([image], [], "", lambda: _table(graph, function))

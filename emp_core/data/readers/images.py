@@ -1,13 +1,17 @@
-"""Images, as graphs of pixels with one diagonal per square, so that the clique complex triangulates them."""
+"""Images and volumes, as graphs of pixels whose clique complex is Freudenthal's triangulation.
+
+Each pixel is joined to those that lie one step forward along any set of axes.
+"""
 
 import math
 from functools import lru_cache
+from itertools import count, product
 
 import numpy as np
 
 from emp_core.data.graph import Graph, read_only
 from emp_core.data.readers.reading import Ambiguous, Reading
-from emp_core.data.readers.size_checks import check_pixels
+from emp_core.data.readers.size_checks import check_pixels, check_voxels
 from emp_core.errors import InputError
 
 CHANNELS = {1: (), 2: ("", "opacity"), 3: ("red", "green", "blue"), 4: ("red", "green", "blue", "opacity")}
@@ -16,6 +20,10 @@ SMALLER_SIZES = {
     "Scale down to 1 megapixel": {"pixels": 1_000_000},
     "Scale down to 250,000 pixels, which is quicker": {"pixels": 250_000},
 }
+SMALLER_VOLUMES = {
+    "Scale down to 1 million voxels": {"pixels": 1_000_000},
+    "Scale down to 125,000 voxels, which is quicker": {"pixels": 125_000},
+}
 
 
 def image_graph(pixels: np.ndarray) -> Graph:
@@ -23,11 +31,19 @@ def image_graph(pixels: np.ndarray) -> Graph:
     rows, columns = pixels.shape[:2]
     check_pixels(rows * columns)
     values = pixels.reshape(rows * columns, -1).astype(float)
-    edge_index, x, y = _lattice(rows, columns)
+    edge_index, (y, x) = _lattice((rows, columns))
     intensity = values[:, :3] @ LUMA / 1000 if values.shape[1] >= 3 else values[:, 0]
     channels = {name: values[:, i] for i, name in enumerate(CHANNELS[values.shape[1]]) if name}
     attributes = {"intensity": intensity, **channels, "x": x, "y": y}
     return Graph(range(rows * columns), edge_index, attributes, kind="image", point_columns=("x", "y"))
+
+
+def volume_graph(voxels: np.ndarray) -> Graph:
+    """From (layers, rows, columns). `z` is a voxel's layer."""
+    check_voxels(voxels.size)
+    edge_index, (z, y, x) = _lattice(voxels.shape)
+    attributes = {"intensity": voxels.astype(float).ravel(), "x": x, "y": y, "z": z}
+    return Graph(range(voxels.size), edge_index, attributes, kind="image", point_columns=("x", "y", "z"))
 
 
 def opaque(pixels: np.ndarray, reading: Reading) -> np.ndarray:
@@ -85,12 +101,35 @@ def scaled_down(pixels: np.ndarray, reading: Reading) -> np.ndarray:
     return means.round().astype(pixels.dtype) if pixels.dtype.kind in "iu" else means
 
 
+def coarser_volume(voxels: np.ndarray, reading: Reading) -> np.ndarray:
+    """The means of the smallest cubes that bring it within the option `pixels`, as `scaled_down` does."""
+    most = reading.options.pixels
+    if most is None:
+        try:
+            check_voxels(voxels.size)
+        except InputError:
+            doubt = f"the volume has too many voxels, {voxels.size:,}, but can be scaled down"
+            raise Ambiguous(doubt, SMALLER_VOLUMES) from None
+    if most is None or voxels.size <= most:
+        return voxels
+    side = next(side for side in count(2) if math.prod(-(-size // side) for size in voxels.shape) <= most)
+    for axis, size in enumerate(voxels.shape):
+        starts = np.arange(0, size, side)
+        sums = np.add.reduceat(voxels, starts, axis, float)
+        voxels = (sums.swapaxes(axis, -1) / np.diff(starts, append=size)).swapaxes(axis, -1)
+    reading.notes.append(f"Scaled down to at most {most:,} voxels, by averaging cubes of side {side}.")
+    return voxels
+
+
 @lru_cache(maxsize=1)  # the images of a collection share their arrays
-def _lattice(rows: int, columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    pixel = np.arange(rows * columns, dtype=np.int32)
-    y, x = np.divmod(pixel, columns)
-    right, below = x < columns - 1, y < rows - 1
-    neighbors = pixel[:, None] + np.array([1, columns, columns + 1], np.int32)
-    exists = np.column_stack([right, below, right & below])
+def _lattice(shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """The edges, and (axes, pixels) positions."""
+    places = np.indices(shape, np.int32).reshape(len(shape), -1)
+    steps = np.array(list(product((False, True), repeat=len(shape)))[1:])
+    has_next = places < np.array(shape)[:, None] - 1
+    exists = np.column_stack([has_next[step].all(axis=0) for step in steps])
+    strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    pixel = np.arange(places.shape[1], dtype=np.int32)
+    neighbors = pixel[:, None] + (steps @ strides).astype(np.int32)
     edge_index = np.column_stack([np.repeat(pixel, exists.sum(axis=1)), neighbors[exists]])
-    return read_only(edge_index), read_only(x.astype(float)), read_only(y.astype(float))
+    return read_only(edge_index), read_only(places.astype(float))

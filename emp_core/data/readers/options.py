@@ -15,6 +15,7 @@ KINDS = {
     "row_series": "Time series, one in each row",
     "smiles": "Molecules, as SMILES",
     "image": "Image",
+    "volume": "Volume (a 3-D image)",
     "nodes": "Node table",
     "labels": "Table of subjects or class labels",
 }

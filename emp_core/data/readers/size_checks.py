@@ -25,3 +25,7 @@ def check_table_shape(rows: int, columns: int) -> None:
 
 def check_pixels(count: int) -> None:
     limits.check_limit("pixels", count, min(limits.NODES, limits.EDGES // 3), "Shrink or crop the images.")
+
+
+def check_voxels(count: int) -> None:
+    limits.check_limit("voxels", count, limits.EDGES // 7, "Shrink or crop the volumes.")

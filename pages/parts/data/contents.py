@@ -104,7 +104,8 @@ def _span(name: str, lowest: float, highest: float) -> str:
 
 def _sizes(source: Source) -> str:
     data, kind = source.data, source.data[0].kind
-    whole, part = NOUNS[kind]
+    is_volume = kind == "image" and len(data[0].coordinate_names) == 3
+    whole, part = ("volume", "voxel") if is_volume else NOUNS[kind]
     columns = [(part, data.sizes[:, 0]), ("edge", data.sizes[:, 1])][: 1 if kind == "points" else 2]
     if len(data) == 1:
         counts = [text.count(int(sizes[0]), noun) for noun, sizes in columns]

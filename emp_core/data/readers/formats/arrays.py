@@ -9,16 +9,16 @@ import numpy as np
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
-from emp_core.data.readers.images import image_graph, opaque, scaled_down
+from emp_core.data.readers.images import coarser_volume, image_graph, opaque, scaled_down, volume_graph
 from emp_core.data.readers.matrices import is_plain_relation, is_relation, matrix_graph, series_graph
 from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Ambiguous, Reading, kind_choices
-from emp_core.data.readers.size_checks import check_pixels
+from emp_core.data.readers.size_checks import check_pixels, check_voxels
 from emp_core.errors import InputError
 from emp_core.progress import report
 
-ARRAY_KINDS = ("matrix", "points", "image", "edges", "series", "row_series")
+ARRAY_KINDS = ("matrix", "points", "image", "volume", "edges", "series", "row_series")
 UNPLACED = "Points with a missing or infinite coordinate, dropped: {:,}."
 SAMPLED_MATRICES = 20
 
@@ -33,12 +33,26 @@ def array_graphs(arrays: Sequence[Any], reading: Reading) -> list[Graph]:
     parts = [part for array in arrays for part in _stack(array, kind)]
     if reading.options.kind is None:
         each = f", each of {len(parts):,} in a stack" if len(parts) > 1 else ""
-        reading.notes.append(f"From its shape, read as: {KINDS[kind].lower()}{each}. If not, set the kind.")
+        may_be_volume = kind == "image" and parts[0].ndim < arrays[0].ndim == 3
+        other = ", such as volume for a 3-D image" if may_be_volume else ""
+        reading.notes.append(
+            f"From its shape, read as: {KINDS[kind].lower()}{each}. If not, set the kind{other}."
+        )
     if kind == "image":
         reading.settings.add("pixels")
         parts = [scaled_down(part, reading) for part in parts]
         check_pixels(sum(math.prod(part.shape[:2]) for part in parts))
-    read = {"matrix": any_matrix, "points": placed_points, "edges": _edges, "image": _image}
+    if kind == "volume":
+        reading.settings.add("pixels")
+        parts = [coarser_volume(part, reading) for part in parts]
+        check_voxels(sum(part.size for part in parts))
+    read = {
+        "matrix": any_matrix,
+        "points": placed_points,
+        "edges": _edges,
+        "image": _image,
+        "volume": _volume,
+    }
     graphs, nodes, edges = [], 0, 0
     for done, part in enumerate(parts):
         report(done / len(parts), "Reading arrays")
@@ -59,7 +73,7 @@ def _stack(array: Any, kind: str) -> Sequence[Any]:
         return [array]
     array = array[:, None] if array.ndim == 1 else array
     is_color = kind == "image" and array.ndim > 2 and array.shape[-1] <= 4
-    dimensions = 3 if is_color else 2
+    dimensions = 3 if is_color or kind == "volume" else 2
     if array.ndim not in (dimensions, dimensions + 1):
         raise InputError(f"an array of shape {array.shape} is not of the kind {kind}, nor a stack of them.")
     if array.ndim == dimensions:
@@ -84,7 +98,7 @@ def guess_kind(array: Any) -> str:
     if is_sparse(array):
         return "matrix"
     if array.ndim > 3:
-        return "image"
+        return "volume" if array.ndim == 4 and array.shape[-1] > 4 else "image"  # which has up to 4 channels
     array = array[:, None] if array.ndim == 1 else array
     has_pixel_type = array.dtype == np.uint8 and array.max() > 1
     if _holds_relations(subjects_first(array) if array.ndim == 3 else array[None]):
@@ -97,7 +111,7 @@ def guess_kind(array: Any) -> str:
         doubt = (
             f"this array of shape {array.shape} may be {columns:,} matrices, or {rows:,} of something else"
         )
-        raise Ambiguous(doubt, kind_choices("matrix", "points", "image"))
+        raise Ambiguous(doubt, kind_choices("matrix", "points", "image", "volume"))
     holds_integers = array.ndim == 2 and array.dtype.kind in "iu"
     if holds_integers and rows == 2 < columns and not has_pixel_type:
         return "edges"
@@ -131,6 +145,10 @@ def placed_points(points: np.ndarray, reading: Reading) -> Graph:
 
 def _image(pixels: np.ndarray, reading: Reading) -> Graph:
     return image_graph(opaque(pixels, reading))
+
+
+def _volume(voxels: np.ndarray, reading: Reading) -> Graph:
+    return volume_graph(voxels)
 
 
 def _series(values: np.ndarray, reading: Reading) -> Graph:

@@ -5,13 +5,21 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageSequence
 
 from emp_core import limits
-from emp_core.data.readers.images import fitting_shape, image_graph, opaque, scaled_down
+from emp_core.data.readers.images import (
+    coarser_volume,
+    fitting_shape,
+    image_graph,
+    opaque,
+    scaled_down,
+    volume_graph,
+)
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.errors import InputError
+from emp_core.progress import Stopped, report
 
 FORMATS = ["PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP"]  # and none that Pillow hands to another program
 MOST_DECODED_PIXELS = 64_000_000  # before scaling down. A JPEG can be decoded at an eighth of its width.
@@ -24,15 +32,24 @@ def read_picture(source: InputFile, reading: Reading) -> Batch:
     try:
         with _open(source.content) as file:
             reading.details += [str(file.format), f"{file.width} × {file.height} pixels"]
+            has_pages = file.format == "TIFF" and file.is_animated
+            if has_pages:
+                reading.kinds, reading.kind = ("image", "volume"), "image"
+            if reading.options.kind == "volume":
+                if not has_pages:
+                    raise InputError("a volume needs a TIFF of several pages, or a 3-D array.")
+                reading.kind = "volume"
+                return Batch([volume_graph(coarser_volume(_pages(file), reading))])
             if file.format not in ("JPEG", "MPO"):  # a phone's JPEG may carry a second, smaller picture
                 _check_decodable(file)
                 if getattr(file, "is_animated", False):
-                    reading.notes.append("Only the first frame was read.")
+                    other = " For a 3-D image, set the kind to volume." if has_pages else ""
+                    reading.notes.append(f"Only the first frame was read.{other}")
             rows, columns = fitting_shape((file.height, file.width), reading)
             file.draft(None, (2 * columns, 2 * rows))
             _check_decodable(file)
             pixels = _pixels(file, source.content)
-    except InputError:
+    except (InputError, Stopped):
         raise
     except Image.DecompressionBombError:
         raise InputError("the image has too many pixels. Shrink or crop it.") from None
@@ -49,6 +66,18 @@ def _open(content: bytes) -> Any:
 
 def _check_decodable(file: Any) -> None:
     limits.check_limit("pixels", file.width * file.height, MOST_DECODED_PIXELS, "Shrink or crop the image.")
+
+
+def _pages(file: Any) -> np.ndarray:
+    """(pages, rows, columns) of gray values."""
+    size, n_pages, pages = file.size, file.n_frames, []
+    limits.check_limit("voxels", size[0] * size[1] * n_pages, MOST_DECODED_PIXELS, "Crop the volume.")
+    for done, page in enumerate(ImageSequence.Iterator(file)):
+        report(done / n_pages, "Reading pages")
+        if page.size != size:
+            raise InputError(f"page {done + 1} differs in size from the first, so the pages are no volume.")
+        pages.append(np.asarray(page.convert("F")))
+    return np.array(pages)
 
 
 def _pixels(file: Any, content: bytes) -> np.ndarray:

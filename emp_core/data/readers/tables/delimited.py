@@ -40,6 +40,8 @@ def graphs_of(table: Table, guess: Guess) -> Batch:
             "list, a matrix, points or SMILES. An edge list needs two columns, split by commas, semicolons, "
             "tabs or spaces."
         )
+    if guess.kind == "volume":
+        raise InputError("a table is no volume. Save it as a 3-D array, or a TIFF of several pages.")
     reading.kind = guess.kind
     if guess.kind in WITHOUT_ROLES:
         reading.roles = {}

@@ -22,7 +22,7 @@ UNITS = "%$€£¥"
 
 
 def open_table(source: InputFile, reading: Reading) -> Table:
-    reading.format, reading.kinds = "table", tuple(KINDS)
+    reading.format, reading.kinds = "table", tuple(kind for kind in KINDS if kind != "volume")
     table = parquet_table(source, reading) if is_parquet(source) else _text_table(source, reading)
     reading.roles = dict.fromkeys(table.names, "attribute")
     reading.preview = table.cells[:3].tolist()
