@@ -9,15 +9,14 @@ from itertools import pairwise
 import numpy as np
 from scipy.stats import rankdata
 from sklearn.base import clone
-from sklearn.decomposition import PCA
 
 from emp_core import progress, text
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
-from emp_core.features.filling import PlacedFeatures
 from emp_core.features.grid import Grid
+from emp_core.features.places import Places
 from emp_core.features.transformer import GridTransformer
-from emp_core.learn import ridge
+from emp_core.learn import embedding
 from emp_core.learn.columns import CONSTANT, DistinctColumns
 from emp_core.learn.forest import grow_trees
 from emp_core.learn.held_out import UNKNOWN
@@ -28,11 +27,9 @@ _TREES = 100
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """Surfaces are (degrees, len(cells[0]), len(cells[1])), over the thresholds that features lie at."""
+    """Surfaces are (degrees, len(axes[0]), len(axes[1])), over the thresholds that features lie at."""
 
-    grid: Grid
-    degrees: tuple[int, ...]
-    cells: tuple[np.ndarray, np.ndarray]  # those thresholds' numbers on each of the grid's axes
+    places: Places
     classes: np.ndarray  # for numbers, the names of their thirds
     truth: np.ndarray  # each graph's position in `classes`, or UNKNOWN
     means: np.ndarray  # a surface for each class
@@ -44,8 +41,16 @@ class Explanation:
     correlation: np.ndarray | None = None  # a surface: Spearman's correlation of each cell with `numbers`
 
     @property
+    def grid(self) -> Grid:
+        return self.places.grid
+
+    @property
+    def degrees(self) -> tuple[int, ...]:
+        return self.places.degrees
+
+    @property
     def axes(self) -> list[np.ndarray]:
-        return [axis[cells] for axis, cells in zip(self.grid.axes, self.cells, strict=True)]
+        return self.places.axes
 
     @property
     def strongest_degree(self) -> int:
@@ -84,15 +89,6 @@ def _rank_correlations(columns: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     return found
 
 
-def _principal_plane(points: np.ndarray) -> np.ndarray:
-    is_flat = points.shape[1] < 2 or not np.ptp(points, axis=0).any()  # no feature varies
-    return (
-        np.zeros((len(points), 2))
-        if is_flat
-        else np.asarray(PCA(2, svd_solver="covariance_eigh").fit_transform(points))
-    )
-
-
 def explain(
     data: Dataset,
     transformer: GridTransformer,
@@ -124,37 +120,23 @@ def explain(
     else:
         truth[known] = task.truth[known, 0]
 
-    assert isinstance(transformer.features_, PlacedFeatures)
-    (rows, i), (columns, j) = (
-        np.unique(each, return_inverse=True) for each in transformer.features_.places()
-    )
-    cell, shape = i * len(columns) + j, (len(transformer.degrees), len(rows), len(columns))
-
-    def summed(vector: np.ndarray) -> np.ndarray:
-        return np.reshape([np.bincount(cell, each) for each in vector.reshape(shape[0], -1)], shape)
-
+    places = Places(transformer.features_)
     members = [np.flatnonzero(truth == position) for position in range(len(classes))]
-    features_at = summed(np.ones(values.shape[1]))
-    means = np.array([summed(values[each].mean(axis=0)) / features_at for each in members])
+    means = np.array([places.mean(values[each].mean(axis=0)) for each in members])
     numbers = correlation = None
     if not task.is_classes:
-        numbers, by_cell = task.truth[:, 0], np.array([summed(values[row]).ravel() for row in known])
+        numbers, by_cell = task.truth[:, 0], np.array([places.summed(values[row]).ravel() for row in known])
         with progress.stage(0.9, 1.0):
-            correlation = _rank_correlations(by_cell, numbers[known]).reshape(shape)
-    points = ridge.embed(values, seed)
-    typical = [
-        each[((points[each] - points[each].mean(axis=0)) ** 2).sum(axis=1).argmin()] for each in members
-    ]
+            correlation = _rank_correlations(by_cell, numbers[known]).reshape(places.shape)
+    points = embedding.embed(values, seed)
     return Explanation(
-        transformer.grid_,
-        tuple(transformer.degrees),
-        (rows, columns),
+        places,
         classes,
         truth,
         means,
-        summed(importance),
-        _principal_plane(points),
-        np.array(typical),
+        places.summed(importance),
+        embedding.principal_components(points, 2),
+        np.array([embedding.most_typical(points, each) for each in members]),
         task.names[0],
         numbers,
         correlation,

@@ -34,15 +34,6 @@ def _group(why: Explanation, position: int) -> str:
     return f"{why.target} {why.classes[position]}"
 
 
-def cell_at(why: Explanation, x: float, y: float) -> tuple[int, int]:
-    """The grid's cell at a point of these surfaces."""
-    i, j = (
-        int(cells[min(int(at * len(cells)), len(cells) - 1)])
-        for cells, at in zip(why.cells, (x, y), strict=True)
-    )
-    return i, j
-
-
 def class_mean(why: Explanation, position: int, degree: int) -> go.Figure:
     """The mean features of class `why.classes[position]`. All classes share one color scale."""
     style = heatmaps.shading(degree, why.means[:, why.degrees.index(degree)].max(), whole=False)

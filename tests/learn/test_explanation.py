@@ -21,7 +21,7 @@ def test_means_are_the_classes_surfaces_and_importance_lies_where_both_functions
     assert why.importance[:, :-1, :-1].sum() > 0.9  # the last row and column are each function alone
     assert why.truth[why.typical].tolist() == [0, 1]
     assert abs(np.corrcoef(why.positions[:, 0], why.truth)[0, 1]) > 0.5
-    assert explanations.cell_at(why, 0.01, 1.0) == (0, 6)
+    assert why.places.cell_at(0.01, 1.0) == (0, 6)
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def _contrast(why: Explanation, degree: int, first: int, second: int) -> _Panel:
 
 def _surfaces(why: Explanation, features: Features, degree: int, first: int, second: int) -> None:
     def open_cell(position: int, event: figures.Event) -> None:
-        cell = explanations.cell_at(why, event["x"], event["y"])
+        cell = why.places.cell_at(event["x"], event["y"])
         open_with(features.transformer, "bifiltration", int(why.typical[position]), view="grid", cell=cell)
 
     help = "How much a forest grown on all graphs relies on each cell. Equal cells share it."

@@ -1,0 +1,181 @@
+"""A collection as a map: where each graph lies, which are unusual and why, and which are alike.
+
+scikit-learn is imported only once a map is made, since every page imports this file through `plots`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from emp_core import progress, text
+from emp_core.analysis import spelling
+from emp_core.analysis.collection import fitted_on, several
+from emp_core.analysis.memory import Remembering, remembered
+from emp_core.data.dataset import Dataset
+from emp_core.errors import check_whole
+from emp_core.features.filling import Features, fill
+from emp_core.features.places import Places
+from emp_core.functions.registry import parse
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from emp_core.features.transformer import GridTransformer
+    from emp_core.learn.clusters import Clusters
+
+_KEPT_VALUES, _LEAST_COLUMNS = 5_000_000, 500
+_VALUES_AT_ONCE = 10_000_000
+_CLUSTERED_COMPONENTS = 10
+_FOLLOWS = 0.8  # Spearman's correlation from which an axis is said to follow the graphs' size
+
+
+class Departure(NamedTuple):
+    """One graph against its peers, as surfaces over `GraphMap.places`."""
+
+    own: np.ndarray
+    peers: np.ndarray  # their mean
+    gaps: np.ndarray  # between square roots, as the map measures
+
+
+def _kept_values(data: Dataset, features: Features, columns: np.ndarray, n_jobs: int | None) -> np.ndarray:
+    """A few graphs at a time, since all features of a large collection would take gigabytes."""
+    values = np.empty((len(data), len(columns)), np.float32)
+    size = max(1, _VALUES_AT_ONCE // math.prod(features.shape))
+    for start in range(0, len(data), size):
+        part = Dataset(data.graphs[start : start + size])
+        with progress.stage(start / len(data), (start + len(part)) / len(data)):
+            values[start : start + size] = fill(part, features, n_jobs).reshape(len(part), -1)[:, columns]
+    return values
+
+
+class GraphMap(Remembering):
+    """The graphs, placed by kernel PCA of the square roots of their features. No column of the table is used.
+
+    `features` is a transformer of two functions, by default Betti numbers of the data's usual pair.
+    `positions` is (graphs, 2). `unusualness` is each graph's mean distance to the 10 graphs most like it,
+    as a multiple of the collection's mean.
+    """
+
+    def __init__(
+        self,
+        data: Iterable[Any],
+        features: GridTransformer | None = None,
+        seed: int = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
+        from emp_core.learn import embedding
+        from emp_core.learn.outliers import find_outliers
+
+        super().__init__()
+        check_whole("seed", seed, 0, 2**32 - 1)
+        self.data, self.seed = several(data, "A map"), seed
+        with progress.stage(0.0, 0.3):
+            self.features = fitted_on(self.data, features, n_jobs)
+        self.places = Places(self.features.features_)
+        most = max(_LEAST_COLUMNS, _KEPT_VALUES // len(self.data))
+        self._columns = np.sort(np.random.default_rng(seed).permutation(len(self.places.of_feature))[:most])
+        with progress.stage(0.3, 0.8):
+            self._values = _kept_values(self.data, self.features.features_, self._columns, n_jobs)
+        points = embedding.embed(self._values, seed)
+        self._components = embedding.principal_components(points, _CLUSTERED_COMPONENTS)
+        self.positions = self._components[:, :2]
+        with progress.stage(0.85, 1.0):
+            self.peers, self.unusualness, self._odd_columns = find_outliers(self._values, seed)
+        self.order = np.argsort(-self.unusualness, kind="stable")  # the most unusual first
+
+    def __repr__(self) -> str:
+        return f"GraphMap({self.data!r}, {' x '.join(self.places.grid.functions)})"
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What could mislead a reader of this map."""
+        from scipy.stats import spearmanr
+
+        if not self.positions.any():
+            return ["All graphs have the same features, so they lie on one point. Try another pair."]
+        for noun, sizes in zip(("nodes", "edges"), self.data.sizes.T, strict=True):
+            if len(sizes) >= 10 and np.ptp(sizes):
+                strength = abs(spearmanr(sizes, self.positions[:, 0]).statistic)
+                if strength >= _FOLLOWS:
+                    return [f"Left to right mostly follows the number of {noun} (correlation {strength:.2f})."]
+        return []
+
+    def odd_place(self, graph: Any) -> tuple[Any, ...]:
+        """Where a graph, or each of an array, differs most from its peers: indices into a surface."""
+        feature = self._columns[self._odd_columns[graph]]
+        return np.unravel_index(self.places.of_feature[feature], self.places.shape)
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """For each graph, such as `H1 at Degree ≤ 3, Weight ≥ 0.5: 4 against 1.2`."""
+        graphs, columns = np.arange(len(self.data)), self._odd_columns
+        own, peers = self._values[graphs, columns], self._values[self.peers, columns[:, None]].mean(axis=1)
+        across, up = (
+            [f"{function.condition} {each}" for each in spelling.briefly(function, axis)]
+            for function, axis in zip(map(parse, self.places.grid.functions), self.places.axes, strict=True)
+        )
+        rows = zip(self.unusualness, own.tolist(), peers.tolist(), *self.odd_place(graphs), strict=True)
+        return [
+            f"H{self.places.degrees[layer]} {text.number(value, 3)} against {text.number(usual, 3)} "
+            f"at {across[i]}, {up[j]}".replace("<br>", " ")
+            if score
+            else "The same as its peers"
+            for score, value, usual, layer, i, j in rows
+        ]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each graph, indexed by its number, with the most unusual first."""
+        import pandas as pd
+
+        nodes, edges = self.data.sizes.T
+        own = {"unusualness": self.unusualness, "differs most": self.reasons, "nodes": nodes, "edges": edges}
+        own |= {"map x": self.positions[:, 0], "map y": self.positions[:, 1]}
+        return pd.DataFrame(own).rename_axis("graph").iloc[self.order]
+
+    def _check(self, graph: int) -> None:
+        check_whole("graph", graph, 0, len(self.data) - 1)
+
+    @remembered
+    def departure(self, graph: int) -> Departure:
+        """The cells that make a graph unusual."""
+        from emp_core.learn.embedding import roots
+
+        self._check(graph)
+        graphs = Dataset(self.data[int(each)] for each in (graph, *self.peers[graph]))
+        values = fill(graphs, self.features.features_).reshape(len(graphs), -1)
+        gaps = roots(values[0]) - roots(values[1:]).mean(axis=0)
+        return Departure(*map(self.places.mean, (values[0], values[1:].mean(axis=0), gaps)))
+
+    def neighbors(self, graph: int, count: int = 10) -> tuple[np.ndarray, np.ndarray]:
+        """The graphs most like this one, nearest first, and the distances between their features' roots."""
+        self._check(graph)
+        check_whole("count", count, 1, 2**31)
+        distances = self._distances_from(graph)
+        nearest = np.argsort(distances, kind="stable")
+        nearest = nearest[nearest != graph][:count]
+        return nearest, distances[nearest]
+
+    @remembered
+    def _distances_from(self, graph: int) -> np.ndarray:
+        from emp_core.learn.embedding import roots
+
+        gaps = roots(self._values)
+        gaps -= gaps[graph].copy()
+        share = len(self._columns) / len(self.places.of_feature)
+        return np.sqrt(np.einsum("ij,ij->i", gaps, gaps).astype(float) / share)
+
+    def clusters(self, count: int | None = None) -> Clusters:
+        """By k-means on the ten first components. Without a `count`, the best of 2 to 8."""
+        return self._clusters(count)
+
+    @remembered
+    def _clusters(self, count: int | None) -> Clusters:
+        from emp_core.learn.clusters import find_clusters
+
+        return find_clusters(self._components, count, self.seed)
