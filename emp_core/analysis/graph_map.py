@@ -102,7 +102,9 @@ class GraphMap(Remembering):
             if len(sizes) >= 10 and np.ptp(sizes):
                 strength = abs(spearmanr(sizes, self.positions[:, 0]).statistic)
                 if strength >= _FOLLOWS:
-                    return [f"Left to right mostly follows the number of {noun} (correlation {strength:.2f})."]
+                    return [
+                        f"Left to right mostly follows the number of {noun} (correlation {strength:.2f})."
+                    ]
         return []
 
     def odd_place(self, graph: Any) -> tuple[Any, ...]:
@@ -110,18 +112,20 @@ class GraphMap(Remembering):
         feature = self._columns[self._odd_columns[graph]]
         return np.unravel_index(self.places.of_feature[feature], self.places.shape)
 
-    @cached_property
-    def reasons(self) -> list[str]:
-        """For each graph, such as `H1 at Degree ≤ 3, Weight ≥ 0.5: 4 against 1.2`."""
-        graphs, columns = np.arange(len(self.data)), self._odd_columns
-        own, peers = self._values[graphs, columns], self._values[self.peers, columns[:, None]].mean(axis=1)
+    def reasons(self, graphs: np.ndarray) -> list[str]:
+        """For each of these graphs, such as `H1 is 4, not 1.2, at Degree ≤ 3, Weight ≥ 0.5`."""
+        columns = self._odd_columns[graphs]
+        own = self._values[graphs, columns]
+        peers = self._values[self.peers[graphs], columns[:, None]].mean(axis=1)
         across, up = (
             [f"{function.condition} {each}" for each in spelling.briefly(function, axis)]
             for function, axis in zip(map(parse, self.places.grid.functions), self.places.axes, strict=True)
         )
-        rows = zip(self.unusualness, own.tolist(), peers.tolist(), *self.odd_place(graphs), strict=True)
+        rows = zip(
+            self.unusualness[graphs], own.tolist(), peers.tolist(), *self.odd_place(graphs), strict=True
+        )
         return [
-            f"H{self.places.degrees[layer]} {text.number(value, 3)} against {text.number(usual, 3)} "
+            f"H{self.places.degrees[layer]} is {text.number(value, 3)}, not {text.number(usual, 3)}, "
             f"at {across[i]}, {up[j]}".replace("<br>", " ")
             if score
             else "The same as its peers"
@@ -133,10 +137,10 @@ class GraphMap(Remembering):
         """A row for each graph, indexed by its number, with the most unusual first."""
         import pandas as pd
 
-        nodes, edges = self.data.sizes.T
-        own = {"unusualness": self.unusualness, "differs most": self.reasons, "nodes": nodes, "edges": edges}
-        own |= {"map x": self.positions[:, 0], "map y": self.positions[:, 1]}
-        return pd.DataFrame(own).rename_axis("graph").iloc[self.order]
+        columns = {"unusualness": self.unusualness[self.order], "differs most": self.reasons(self.order)}
+        columns |= dict(zip(("nodes", "edges"), self.data.sizes[self.order].T, strict=True))
+        columns |= dict(zip(("map x", "map y"), self.positions[self.order].T, strict=True))
+        return pd.DataFrame(columns, pd.Index(self.order, name="graph"))
 
     def _check(self, graph: int) -> None:
         check_whole("graph", graph, 0, len(self.data) - 1)

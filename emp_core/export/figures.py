@@ -10,6 +10,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from emp_core import plots
+from emp_core.analysis.graph_map import GraphMap
 from emp_core.analysis.sides import Comparison
 from emp_core.analysis.view import View
 from emp_core.data.dataset import Dataset
@@ -40,6 +41,10 @@ class _ViewScript(Script):
         if isinstance(value, Comparison):
             both = self.call(self.name_of(Comparison), value.sides, {"cliques": value.cliques})
             return self._variable("comparison", both)
+        if isinstance(value, GraphMap):
+            return self._variable(
+                "atlas", self.call(self.name_of(GraphMap), (value.data, value.features), {})
+            )
         if is_dataclass(value) and not isinstance(value, type):
             given = [(field, getattr(value, field.name)) for field in fields(value)]
             required = [each for field, each in given if field.default is MISSING]

@@ -4,6 +4,7 @@ view = plots.View.of(graph, "degree", "forman_ricci")
 plots.betti_heatmap(view, degree=1).show()
 """
 
+from emp_core.analysis.graph_map import GraphMap
 from emp_core.analysis.sides import Comparison, Side
 from emp_core.analysis.slices import Line, Row
 from emp_core.analysis.view import View
@@ -13,14 +14,17 @@ from emp_core.plots.betti import betti_heatmap
 from emp_core.plots.comparison import compared, difference, slice_diagrams, slice_distances
 from emp_core.plots.complexes import bar_on_graph, subcomplex
 from emp_core.plots.graphs import graph_values
+from emp_core.plots.maps import collection_map, typical_graphs, unusual_cells
 from emp_core.plots.mosaic import subcomplex_grid
 from emp_core.plots.noise import noise_curve, noise_map, noisy_slice
 from emp_core.plots.surfaces import persistence_image, surface
 from emp_core.plots.tables import figure_table
+from emp_core.plots.thumbnails import thumbnail
 from emp_core.plots.worms import gril_landscape, rank_curve, worm_corners, worm_plane
 
 __all__ = [
     "Comparison",
+    "GraphMap",
     "Line",
     "Row",
     "Side",
@@ -29,6 +33,7 @@ __all__ = [
     "bar_on_graph",
     "barcode",
     "betti_heatmap",
+    "collection_map",
     "compared",
     "diagram",
     "difference",
@@ -45,6 +50,9 @@ __all__ = [
     "subcomplex",
     "subcomplex_grid",
     "surface",
+    "thumbnail",
+    "typical_graphs",
+    "unusual_cells",
     "worm_corners",
     "worm_plane",
 ]

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
-from emp_core import text
 from emp_core.errors import InputError
 from emp_core.functions.registry import parse
-from emp_core.plots import heatmaps, theme
+from emp_core.plots import heatmaps, points, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler
 
@@ -70,31 +69,6 @@ def importance(why: Explanation, degree: int) -> go.Figure:
     )
 
 
-def _points(why: Explanation, graphs: np.ndarray, about: str, **marker: object) -> Part:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": why.positions[graphs, 0],
-        "y": why.positions[graphs, 1],
-        "customdata": graphs,
-        "hovertemplate": f"Graph %{{customdata}}, {about}<extra></extra>",
-        "marker": {"size": 8 if len(why.truth) < 500 else 5, **marker},
-    }
-
-
-def _points_by_class(why: Explanation, is_wrong: np.ndarray) -> list[Part]:
-    traces = []
-    for position, label in enumerate(map(text.label, why.classes.tolist())):
-        color = theme.fade(theme.CLASS_COLORS[position % len(theme.CLASS_COLORS)], 0.75)
-        right, wrong = (np.flatnonzero((why.truth == position) & each) for each in (~is_wrong, is_wrong))
-        dots = _points(why, right, f"class {label}", color=color, symbol="circle")
-        crosses = _points(why, wrong, f"class {label}, misclassified", color=color, symbol="x")
-        crosses["marker"]["size"] += 2
-        legend = {"name": label, "legendgroup": str(position)}
-        traces += [dots | legend | {"showlegend": True}, crosses | legend | {"showlegend": False}]
-    return traces
-
-
 def graph_map(why: Explanation, misclassified: np.ndarray | None = None) -> go.Figure:
     """Each graph that has the target as a point, near those with similar features.
 
@@ -102,15 +76,12 @@ def graph_map(why: Explanation, misclassified: np.ndarray | None = None) -> go.F
     """
     graphs = np.flatnonzero(why.truth >= 0)
     x, y = why.positions[graphs].T
+    wrong = np.empty(0, int) if misclassified is None else misclassified
     if why.numbers is None:
-        is_wrong = np.isin(np.arange(len(why.truth)), [] if misclassified is None else misclassified)
-        traces = _points_by_class(why, is_wrong)
-        about = {"class": why.classes[why.truth[graphs]], "misclassified": is_wrong[graphs]}
+        coloring = points.Coloring(why.target, why.truth, list(map(str, why.classes.tolist())))
+        about = {"class": why.classes[why.truth[graphs]], "misclassified": np.isin(graphs, wrong)}
     else:
-        colors = {"color": why.numbers[graphs], "colorscale": theme.VALUE_SCALE, "colorbar": theme.COLORBAR}
-        hover = f"{text.label(why.target)} %{{marker.color:.4~g}}"
-        traces = [_points(why, graphs, hover, opacity=0.8, **colors)]
+        coloring = points.Coloring(why.target, why.numbers)
         about = {f"true {why.target}": why.numbers[graphs]}
-    bare = {"showticklabels": False, "showgrid": False}
     columns = {"graph": graphs, **about, "first component": x, "second component": y}
-    return theme.figure(traces, lambda: columns, xaxis=bare, yaxis=bare)
+    return points.figure(points.traces(why.positions, coloring, wrong, gaps=False), lambda: columns)

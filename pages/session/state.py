@@ -54,6 +54,9 @@ class Choice:
         parts = ["" if name.isdigit() else name, "" if labels is None else f"class {labels[index]}"]
         return list(filter(None, parts))
 
+    def describe(self, index: int) -> str:
+        return " · ".join([str(index), *self.about(index)])
+
     def grid(self, functions: tuple[str, ...] | None = None) -> Grid:
         """The thresholds, fitted on the collection. It waits for slow functions, through `jobs.compute`."""
         functions = functions or self.functions

@@ -6,7 +6,7 @@ import streamlit as st
 
 from emp_core import text
 from emp_core.features.grid import RULES
-from pages.session import catalog, jobs, settings, shown, state
+from pages.session import catalog, jobs, settings, shown, state, uploads
 from pages.session.messages import escape
 from pages.widgets.pickers import function_picker
 
@@ -25,6 +25,7 @@ def show() -> None:
     shown.so_far().data = choice.source.title
     shown.so_far().graph = choice.index if len(choice.data) > 1 else None
     with st.sidebar.container(gap="xsmall"):
+        _subset(choice)
         _graph(choice)
         _pair(choice)
         _grid(choice)
@@ -61,12 +62,19 @@ def _numbered_if_repeated(titles: dict[str, str]) -> Callable[[str], str]:
     return unique.__getitem__
 
 
+def _subset(choice: state.Choice) -> None:
+    def show_all() -> None:
+        uploads.prepare(choice.source, only=None)
+        settings.put(graph=None)
+
+    if "only" in choice.source.options:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(f"A subset of {text.count(len(choice.data), 'graph')}")
+            st.button("Use all", type="tertiary", on_click=show_all)
+
+
 def _graph(choice: state.Choice) -> None:
     data, graph = choice.data, choice.graph
-
-    def describe(index: int) -> str:
-        return " · ".join([str(index), *choice.about(index)])
-
     help = f"Which of the {len(data):,} graphs the pictures show, counted from 0. All share one grid."
     facts = [text.count(graph.n_nodes, "point" if graph.kind == "points" else "node")]
     if graph.kind != "points":
@@ -76,7 +84,13 @@ def _graph(choice: state.Choice) -> None:
         facts += choice.about(choice.index)
     elif len(data) > 1:
         settings.choose(
-            st.selectbox, "Graph", "graph", range(len(data)), choice.index, format_func=describe, help=help
+            st.selectbox,
+            "Graph",
+            "graph",
+            range(len(data)),
+            choice.index,
+            format_func=choice.describe,
+            help=help,
         )
     about = escape(choice.source.sample.description) if choice.source.sample else None
     st.caption(escape(" · ".join(facts)), help=about)

@@ -1,0 +1,109 @@
+"""The tables round the map: the most unusual graphs, the clusters, and a graph's nearest neighbors."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from emp_core import plots, text
+from emp_core.analysis.graph_map import GraphMap
+from pages.parts.collection import lasso
+from pages.session import jobs, settings, shown
+from pages.session.state import Choice
+from pages.widgets import figures
+from pages.widgets.prediction import tables
+
+TITLES = {"unusual": "Unusual graphs", "clusters": "Clusters"}
+HEIGHT = 270
+_MOST_ROWS = 5_000
+_MOST_COLUMNS = 20
+_UNUSUAL_HELP = (
+    "A graph's distance to its peers, the graphs most like it, where the collection's mean is 1. Some graph "
+    "always comes first: look for one that stands well clear of the next. Click a row to see it below, and a "
+    "heading to sort."
+)
+
+
+def _rows(choice: Choice, graphs: np.ndarray, first: dict[str, Any], last: dict[str, Any]) -> pd.DataFrame:
+    """With the table's columns, which may have any name, and the graphs' names if no column has them."""
+    own = {name: values[graphs] for name, values in list(choice.data.columns.items())[:_MOST_COLUMNS]}
+    names = [choice.data[graph].name for graph in graphs.tolist()]
+    if any(name and not name.isdigit() for name in names):
+        is_listed = any(values.tolist() == names for values in own.values())
+        first = first if is_listed else first | {"Name": names}
+    first = {"Graph": graphs} | first
+    taken = first.keys() | last.keys()
+    return pd.DataFrame(first | {f"{name} " if name in taken else name: own[name] for name in own} | last)
+
+
+def _choose(graphs: np.ndarray, row: int) -> None:
+    settings.put(graph=int(graphs[row]))
+
+
+def unusual(choice: Choice, atlas: GraphMap, selected: tuple[int, ...]) -> None:
+    among = atlas.order[np.isin(atlas.order, selected)] if selected else atlas.order
+    graphs = among[:_MOST_ROWS]
+    nodes, edges = choice.data.sizes[graphs].T
+    first = {"Unusual": atlas.unusualness[graphs], "Differs most": atlas.reasons(graphs)}
+    which = "the selection" if selected else "all"
+    title = (
+        f"The {len(graphs):,} most unusual of {which}" if len(graphs) < len(among) else "Most unusual first"
+    )
+    st.markdown(f"**{title}**", help=_UNUSUAL_HELP)
+    tables.show(
+        _rows(choice, graphs, first, {"Nodes": nodes, "Edges": edges}),
+        "unusual-graphs",
+        partial(_choose, graphs),
+        column_config={"Unusual": st.column_config.NumberColumn(format="%.2f")},
+        height=HEIGHT + 15,
+    )
+
+
+def neighbors(choice: Choice, atlas: GraphMap, graph: int) -> None:
+    graphs, distances = atlas.neighbors(graph)
+    help = "By the distance between the square roots of the features, as on the map. Click one to see it."
+    st.markdown("**Nearest neighbors**", help=help)
+    tables.show(
+        _rows(choice, graphs, {"Distance": distances}, {}),
+        "nearest-graphs",
+        partial(_choose, graphs),
+        column_config={"Distance": st.column_config.NumberColumn(format="%.3g")},
+        height=180,
+    )
+
+
+def cluster_count() -> int | None:
+    from emp_core.learn.clusters import MOST
+
+    count = settings.choose(
+        st.selectbox,
+        "Clusters",
+        "clusters",
+        (0, *range(2, MOST + 1)),
+        format_func=lambda each: str(each or "Automatic"),
+        help="How many k-means makes. Automatic takes the number with the best silhouette.",
+        width=130,
+    )
+    return count or None
+
+
+def clusters(choice: Choice, atlas: GraphMap, count: int | None) -> None:
+    def select(cluster: int) -> None:
+        lasso.select(choice, np.flatnonzero(found.labels == cluster))
+        settings.put(graph=int(found.typical[cluster]))
+
+    found = jobs.compute("clusters", (atlas.key, count), partial(atlas.clusters, count), "Finding clusters")
+    shown.tell("Clusters", found.verdict)
+    figures.show(
+        partial(plots.typical_graphs, atlas, clusters=count),
+        "typical",
+        f"{text.count(len(found.typical), 'cluster')}, each with its typical graph",
+        subtitle=found.verdict,
+        help="The typical graph is the one nearest to the cluster's mean. Click it to select the cluster.",
+        height=HEIGHT,
+        on_click=lambda event: select(event["customdata"]),
+    )
