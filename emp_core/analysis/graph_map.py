@@ -28,9 +28,7 @@ if TYPE_CHECKING:
     from emp_core.features.transformer import GridTransformer
     from emp_core.learn.clusters import Clusters
 
-_KEPT_VALUES, _LEAST_COLUMNS = 5_000_000, 500
 _VALUES_AT_ONCE = 10_000_000
-_CLUSTERED_COMPONENTS = 10
 _FOLLOWS = 0.8  # Spearman's correlation from which an axis is said to follow the graphs' size
 
 
@@ -54,11 +52,11 @@ def _kept_values(data: Dataset, features: Features, columns: np.ndarray, n_jobs:
 
 
 class GraphMap(Remembering):
-    """The graphs, placed by kernel PCA of the square roots of their features. No column of the table is used.
+    """The graphs, placed by PCA of the square roots of their features. No column of the table is used.
 
     `features` is a transformer of two functions, by default Betti numbers of the data's usual pair.
-    `positions` is (graphs, 2). `unusualness` is each graph's mean distance to the 10 graphs most like it,
-    as a multiple of the collection's mean.
+    `positions` is (graphs, 2), and `shares` says how much of the variance each axis shows. `unusualness` is
+    each graph's mean distance to its `peers`, the 10 graphs most like it, where the collection's mean is 1.
     """
 
     def __init__(
@@ -77,15 +75,16 @@ class GraphMap(Remembering):
         with progress.stage(0.0, 0.3):
             self.features = fitted_on(self.data, features, n_jobs)
         self.places = Places(self.features.features_)
-        most = max(_LEAST_COLUMNS, _KEPT_VALUES // len(self.data))
-        self._columns = np.sort(np.random.default_rng(seed).permutation(len(self.places.of_feature))[:most])
+        self._columns = embedding.kept_columns(len(self.data), len(self.places.of_feature), seed)
         with progress.stage(0.3, 0.8):
             self._values = _kept_values(self.data, self.features.features_, self._columns, n_jobs)
-        points = embedding.embed(self._values, seed)
-        self._components = embedding.principal_components(points, _CLUSTERED_COMPONENTS)
+        points = embedding.centered_roots(self._values)
+        self._components = embedding.principal_components(points, seed)
         self.positions = self._components[:, :2]
+        variance = float(np.einsum("ij,ij->", points, points, dtype=float))
+        self.shares = (self.positions**2).sum(axis=0) / (variance or 1)
         with progress.stage(0.85, 1.0):
-            self.peers, self.unusualness, self._odd_columns = find_outliers(self._values, seed)
+            self.peers, self.unusualness, self._odd_columns = find_outliers(points, seed)
         self.order = np.argsort(-self.unusualness, kind="stable")  # the most unusual first
 
     def __repr__(self) -> str:
@@ -102,9 +101,7 @@ class GraphMap(Remembering):
             if len(sizes) >= 10 and np.ptp(sizes):
                 strength = abs(spearmanr(sizes, self.positions[:, 0]).statistic)
                 if strength >= _FOLLOWS:
-                    return [
-                        f"Left to right mostly follows the number of {noun} (correlation {strength:.2f})."
-                    ]
+                    return [f"Left to right mostly follows the number of {noun} (r = {strength:.2f})."]
         return []
 
     def odd_place(self, graph: Any) -> tuple[Any, ...]:

@@ -55,7 +55,7 @@ def find_clusters(points: np.ndarray, count: int | None = None, seed: int = 0) -
     """Without a `count`, it is the one from 2 to 8 with the best silhouette."""
     if count is not None:
         check_whole("The number of clusters", count, 2, MOST)
-    points = points.round(9)  # equal graphs differ by rounding
+    points = (points / (np.abs(points).max() or 1)).round(5)  # equal graphs differ by rounding
     sample = points[np.random.default_rng(seed).permutation(len(points))[:_FITTED]]
     most = min(MOST, len(np.unique(sample, axis=0)), len(points) - 1)
     if most < (count or 2):

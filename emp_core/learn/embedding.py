@@ -1,12 +1,17 @@
-"""Coordinates in which graphs with similar features lie close. No label is used."""
+"""The map of a collection: principal components of the square roots of its features. No label is used."""
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
-from emp_core.learn.columns import spread_out
+COMPONENTS = 10  # two are drawn, and all serve to find clusters and typical graphs
+_KEPT_VALUES, _LEAST_COLUMNS = 5_000_000, 500
+_FLAT = 1e-5  # of the first component; less is rounding, which must not be drawn as an axis
 
-LANDMARKS = 128
-COLUMNS = 1_000  # neighbors on a fine grid are so alike that these give nearly the same distances
-_JITTER = 1e-4  # equal graphs make the landmarks' kernel singular
+
+def kept_columns(n_graphs: int, n_features: int, seed: int) -> np.ndarray:
+    """All, or for a large collection a sample: cells of a fine grid are so alike that distances stay."""
+    most = max(_LEAST_COLUMNS, _KEPT_VALUES // n_graphs)
+    return np.sort(np.random.default_rng(seed).permutation(n_features)[:most])
 
 
 def roots(features: np.ndarray) -> np.ndarray:
@@ -15,27 +20,17 @@ def roots(features: np.ndarray) -> np.ndarray:
     return np.copysign(np.sqrt(sizes, out=sizes), features, out=sizes)
 
 
-def embed(features: np.ndarray, seed: int) -> np.ndarray:
-    """Centered coordinates whose inner products approximate exp(-distance), by Nyström's method."""
-    varying = np.flatnonzero((features != features[0]).any(axis=0))
-    points = roots(features.take(spread_out(varying, COLUMNS), axis=1).astype(float, copy=False))
-    if points.size == 0:
-        return np.zeros((len(features), 1))
-    points -= points.mean(axis=0)
-    squares = np.einsum("ij,ij->i", points, points)
-    marks = np.random.default_rng(seed).permutation(len(points))[:LANDMARKS]
-    distances = np.maximum(squares[:, None] + squares[marks] - 2 * (points @ points[marks].T), 0)
-    kernel = np.exp(-np.sqrt(distances / (2 * squares.mean() or 1.0)))
-    root = np.linalg.cholesky(kernel[marks] + _JITTER * np.eye(len(marks)))
-    return (kernel - kernel.mean(axis=0)) @ np.linalg.inv(root).T
+def centered_roots(features: np.ndarray) -> np.ndarray:
+    points = roots(features.astype(np.float32, copy=False))
+    points -= points.mean(axis=0, dtype=float).astype(np.float32)
+    return points
 
 
-def principal_components(points: np.ndarray, count: int) -> np.ndarray:
-    """(graphs, count), from what `embed` gives. Each points to the side of its farthest graph."""
-    axes = np.linalg.eigh(points.T @ points)[1][:, ::-1][:, :count]
-    components = np.pad(points @ axes, ((0, 0), (0, count - axes.shape[1])))
-    components[:, np.ptp(components, axis=0) < 1e-6] = 0  # or rounding would be drawn as an axis
-    return components * np.sign(components[np.abs(components).argmax(axis=0), range(count)])
+def principal_components(points: np.ndarray, seed: int) -> np.ndarray:
+    """(graphs, COMPONENTS), of centered points."""
+    _, strengths, axes = randomized_svd(points, min(COMPONENTS, *points.shape), random_state=seed)
+    axes = axes[strengths > _FLAT * strengths[0]]
+    return np.pad((points @ axes.T).astype(float), ((0, 0), (0, COMPONENTS - len(axes))))
 
 
 def most_typical(points: np.ndarray, members: np.ndarray) -> int:

@@ -128,14 +128,15 @@ def explain(
         numbers, by_cell = task.truth[:, 0], np.array([places.summed(values[row]).ravel() for row in known])
         with progress.stage(0.9, 1.0):
             correlation = _rank_correlations(by_cell, numbers[known]).reshape(places.shape)
-    points = embedding.embed(values, seed)
+    kept = values[:, embedding.kept_columns(*values.shape, seed)]
+    points = embedding.principal_components(embedding.centered_roots(kept), seed)
     return Explanation(
         places,
         classes,
         truth,
         means,
         places.summed(importance),
-        embedding.principal_components(points, 2),
+        points[:, :2],
         np.array([embedding.most_typical(points, each) for each in members]),
         task.names[0],
         numbers,

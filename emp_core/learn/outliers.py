@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from emp_core import progress
-from emp_core.learn.embedding import roots
 
 PEERS = 10
 CANDIDATES = 1_000  # graphs among which peers are sought, so that time grows only with the collection
@@ -20,9 +19,8 @@ class Outliers(NamedTuple):
     columns: np.ndarray  # the feature in which it differs most from them
 
 
-def find_outliers(features: np.ndarray, seed: int) -> Outliers:
-    points = roots(features)
-    points -= points.mean(axis=0)
+def find_outliers(points: np.ndarray, seed: int) -> Outliers:
+    """`points` are centered, which keeps rounding from deciding who is near."""
     candidates = np.sort(np.random.default_rng(seed).permutation(len(points))[:CANDIDATES])
     among = points[candidates]
     squares, count = np.einsum("ij,ij->i", among, among), min(PEERS, len(points) // 2)

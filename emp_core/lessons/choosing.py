@@ -11,7 +11,7 @@ from emp_core.data.graph import Graph
 from emp_core.features.filling import fill
 from emp_core.features.grid import Grid
 from emp_core.features.surfaces import Surfaces
-from emp_core.learn import embedding, ridge
+from emp_core.learn import ridge
 
 NAMES = "abcdefghij"  # of the node functions
 KNOWN, NEW = 40, 200  # graphs to choose on, and graphs to test the choice on
@@ -42,7 +42,7 @@ def collection(signal: bool = False, draw: int = 0, functions: int = len(NAMES))
 
 def _score(data: Dataset, grid: Grid) -> tuple[float, float]:
     truth, known, new = np.asarray(data.labels), np.arange(KNOWN), np.arange(KNOWN, len(data))
-    points = embedding.embed(fill(data, Surfaces(grid)).reshape(len(data), -1), seed=0)
+    points = ridge.embed(fill(data, Surfaces(grid)).reshape(len(data), -1), seed=0)
     gram = points[known] @ points[known].T + ridge.PENALTY * np.eye(KNOWN)
     guesses = points[new] @ points[known].T @ np.linalg.solve(gram, truth[known] - 0.5) > 0
     left_out = ridge.leave_one_out(points, truth, [(known, new)]).accuracy[0]

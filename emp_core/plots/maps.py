@@ -36,9 +36,15 @@ def _coloring(atlas: GraphMap, name: str, clusters: int | None) -> points.Colori
     return points.coloring_of(name, measured[name], as_classes=False)
 
 
-def _ring(position: np.ndarray) -> Part:
-    x, y = position.tolist()
-    size = {"xsizemode": "pixel", "ysizemode": "pixel", "x0": -9, "x1": 9, "y0": -9, "y1": 9}
+def _ring(x: float, y: float, radius: int) -> Part:
+    size = {
+        "xsizemode": "pixel",
+        "ysizemode": "pixel",
+        "x0": -radius,
+        "x1": radius,
+        "y0": -radius,
+        "y1": radius,
+    }
     return {"type": "circle", "xanchor": x, "yanchor": y, **size, "line": {"color": theme.INK, "width": 2}}
 
 
@@ -71,7 +77,8 @@ def collection_map(
     return points.figure(
         traces,
         table,
-        shapes=[] if graph is None else [_ring(atlas.positions[graph])],
+        [f"{share:.0%} of the variance" for share in atlas.shares],
+        shapes=[] if graph is None else [_ring(*atlas.positions[graph].tolist(), radius=9)],
         dragmode="lasso",
         meta={"note": " ".join(filter(None, [*atlas.notes, coloring.note]))},
     )
@@ -99,7 +106,7 @@ def typical_graphs(atlas: GraphMap, clusters: int | None = None) -> go.Figure:
 
 
 def unusual_cells(atlas: GraphMap, graph: int, degree: int) -> go.Figure:
-    """A graph against the graphs most like it. The cell in which it differs most is outlined."""
+    """A graph against the graphs most like it. The cell in which it differs most has a ring."""
     places, departure = atlas.places, atlas.departure(graph)
     if degree not in places.degrees:
         raise InputError(f"These features have {text.degrees(places.degrees)}, and no degree {degree!r}.")
@@ -119,5 +126,6 @@ def unusual_cells(atlas: GraphMap, graph: int, degree: int) -> go.Figure:
         numbers = {f"H{degree}": own, "mean of its peers": peers, "difference of square roots": gaps}
         return heatmaps.columns(across, up) | {name: each.ravel() for name, each in numbers.items()}
 
-    outlined = [heatmaps.box((i, j), gaps.shape)] if odd_layer == layer and gaps.any() else []
-    return theme.figure([cells | style], table, xaxis=across.axis(3), yaxis=up.axis(), shapes=outlined)
+    ring = _ring((i + 0.5) / gaps.shape[0], (j + 0.5) / gaps.shape[1], radius=6)
+    rings = [ring] if odd_layer == layer and gaps.any() else []
+    return theme.figure([cells | style], table, xaxis=across.axis(3), yaxis=up.axis(), shapes=rings)

@@ -96,9 +96,12 @@ def traces(
     return made + _by_number(positions, coloring)
 
 
-def figure(made: Sequence[Part], table: Table, **layout: object) -> go.Figure:
-    bare = {"showticklabels": False, "showgrid": False}
-    return theme.figure(made, table, xaxis=bare, yaxis=bare | {"scaleanchor": "x"}, **layout)
+def figure(
+    made: Sequence[Part], table: Table, titles: Sequence[str] = ("", ""), **layout: object
+) -> go.Figure:
+    """With equal scales, so that distances are true."""
+    across, up = ({"showticklabels": False, "showgrid": False, "title": {"text": each}} for each in titles)
+    return theme.figure(made, table, xaxis=across, yaxis=up | {"scaleanchor": "x"}, **layout)
 
 
 def _as_classes(name: str, values: pd.Series) -> Coloring:

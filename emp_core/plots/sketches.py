@@ -58,6 +58,6 @@ def sketches(graph: Graph, functions: Sequence[Function]) -> dict[str, Any]:
     return {
         "nodes": places[shown["node"]].tolist(),
         "edges": places[graph.edge_index[shown["edge"]]].reshape(-1, 4).tolist(),
-        "tiled": graph.kind == "image",
+        "tiled": graph.kind == "image" and len(graph.coordinate_names) == 2,
         "functions": found,
     }

@@ -38,7 +38,7 @@ def sketch(graph: Graph, corner: tuple[float, float] = (0, 0), scale: float = 1.
     if graph.kind == "graph" and graph.n_nodes > _MOST_LAID_OUT:
         return Sketch([], [], "Too large for a preview.")
     points = positions(graph) + corner
-    if graph.kind == "image" and "intensity" in graph.node_attributes:
+    if graph.kind == "image" and len(graph.coordinate_names) == 2 and "intensity" in graph.node_attributes:
         image = drawing.raster(points, graph.node_attributes["intensity"], 128)
         return Sketch([image | {"colorscale": "Greys", "showscale": False}], [])
     nodes = drawing.sample(np.arange(graph.n_nodes), drawing.MOST_NODES)

@@ -20,7 +20,7 @@ from pages.widgets import figures
 HELP = "one point for each graph, near those with similar features."
 
 _MAP_HELP = (
-    "Graphs with similar features lie close together (kernel PCA, which sees no column of the table). "
+    "Graphs with similar features lie close together (PCA, which sees no column of the table). "
     "Equal graphs cover each other. Point at a graph to see it, and click to open it. Drag round several "
     "to make a group or a subset."
 )
@@ -62,7 +62,6 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
     graph = choice.index if "graph" in settings.changed() else int(atlas.order[0])
     selected = lasso.selected(choice)
     with st.container(gap="xsmall"):
-        lasso.offer(choice)
         left, right = st.columns([1, 1.1])
         with left, st.container(gap=None):
             figures.show(
@@ -82,6 +81,7 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
                 listings.clusters(choice, atlas, count)
             else:
                 listings.unusual(choice, atlas, selected)
+        lasso.offer(choice)
         _details(choice, atlas, graph)
 
 
@@ -91,17 +91,19 @@ def _details(choice: Choice, atlas: GraphMap, graph: int) -> None:
         navigation.open_page("bifiltration", graph, view="grid", cell=cell)
 
     drawn, *surfaces, near = st.columns([0.9, *[1] * len(atlas.places.degrees), 1.1])
-    height = figures.fit(0.3, 120, 190)
+    height = figures.fit(0.3, 160, 170)
     with drawn:
         call = partial(plots.thumbnail, choice.data[graph])
-        figures.show(call, "chosen", f"Graph {choice.describe(graph)}", height=height)
+        figures.show(
+            call, "chosen", f"Graph {graph}", subtitle=" · ".join(choice.about(graph)), height=height
+        )
     for column, degree in zip(surfaces, atlas.places.degrees, strict=True):
         with column:
             figures.show(
                 partial(plots.unusual_cells, atlas, graph=graph, degree=degree),
                 f"unusual{degree}",
                 f"{DEGREE_NAMES[degree]} against its peers",
-                help=f"This graph against the {atlas.peers.shape[1]} graphs most like it. The outlined cell "
+                help=f"This graph against the {atlas.peers.shape[1]} graphs most like it. The ringed cell "
                 "is the one that the list names. Click a cell to see the graph there.",
                 height=height,
                 on_click=open_cell,

@@ -18,7 +18,7 @@ from pages.widgets import figures
 from pages.widgets.prediction import tables
 
 TITLES = {"unusual": "Unusual graphs", "clusters": "Clusters"}
-HEIGHT = 270
+HEIGHT = figures.fit(0.7, 290, 260)
 _MOST_ROWS = 5_000
 _MOST_COLUMNS = 20
 _UNUSUAL_HELP = (
@@ -29,15 +29,20 @@ _UNUSUAL_HELP = (
 
 
 def _rows(choice: Choice, graphs: np.ndarray, first: dict[str, Any], last: dict[str, Any]) -> pd.DataFrame:
-    """With the table's columns, which may have any name, and the graphs' names if no column has them."""
-    own = {name: values[graphs] for name, values in list(choice.data.columns.items())[:_MOST_COLUMNS]}
+    """The graphs' numbers and names, and the table's columns between the `first` and `last` ones."""
     names = [choice.data[graph].name for graph in graphs.tolist()]
-    if any(name and not name.isdigit() for name in names):
-        is_listed = any(values.tolist() == names for values in own.values())
-        first = first if is_listed else first | {"Name": names}
-    first = {"Graph": graphs} | first
-    taken = first.keys() | last.keys()
-    return pd.DataFrame(first | {f"{name} " if name in taken else name: own[name] for name in own} | last)
+    is_named = any(name and not name.isdigit() for name in names)
+    first = {"Graph": graphs} | ({"Name": names} if is_named else {}) | first
+    own = {
+        f"{name} " if name in first | last else name: values[graphs]
+        for name, values in list(choice.data.columns.items())[:_MOST_COLUMNS]
+        if not is_named or values[graphs].tolist() != names
+    }
+    return pd.DataFrame(first | own | last)
+
+
+def _formats(name: str, form: str) -> dict[str, Any]:
+    return {"Name": st.column_config.TextColumn(width=60), name: st.column_config.NumberColumn(format=form)}
 
 
 def _choose(graphs: np.ndarray, row: int) -> None:
@@ -58,8 +63,8 @@ def unusual(choice: Choice, atlas: GraphMap, selected: tuple[int, ...]) -> None:
         _rows(choice, graphs, first, {"Nodes": nodes, "Edges": edges}),
         "unusual-graphs",
         partial(_choose, graphs),
-        column_config={"Unusual": st.column_config.NumberColumn(format="%.2f")},
-        height=HEIGHT + 15,
+        column_config=_formats("Unusual", "%.2f"),
+        height="stretch",
     )
 
 
@@ -71,8 +76,8 @@ def neighbors(choice: Choice, atlas: GraphMap, graph: int) -> None:
         _rows(choice, graphs, {"Distance": distances}, {}),
         "nearest-graphs",
         partial(_choose, graphs),
-        column_config={"Distance": st.column_config.NumberColumn(format="%.3g")},
-        height=180,
+        column_config=_formats("Distance", "%.3g"),
+        height="stretch",
     )
 
 

@@ -44,5 +44,5 @@ def show(
     # The table's own download button writes cells and headings as they are.
     safe = table.apply(lambda column: column if column.dtype.kind in "biuf" else column.map(text.cell))
     safe = safe.rename(columns=text.cell)
-    with st.container(key=key):
+    with st.container(key=key, height="stretch" if style.get("height") == "stretch" else "content"):
         st.dataframe(safe, hide_index=True, row_height=ROW_HEIGHT, placeholder="", **style)

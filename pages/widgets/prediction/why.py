@@ -170,7 +170,7 @@ def show(
             explanations.graph_map(why, wrong),
             "map",
             "Map of the graphs",
-            help=f"Graphs with similar features of {pair} lie close together (kernel PCA, which does not see "
+            help=f"Graphs with similar features of {pair} lie close together (PCA, which does not see "
             f"the target). {colors} Equal graphs cover each other.",
             name=f"{target} map of {features.name}",
             height=_MAP_HEIGHT,
