@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts.collection import graph_map
+from pages.parts.collection import distances, graph_map
 from pages.session import settings, state
 
-VIEWS = {"map": graph_map}
+VIEWS = {"map": graph_map, "distances": distances}
 
 choice = state.current()
 offered = [name for name, view in VIEWS.items() if view.applies(choice)]

@@ -10,6 +10,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from emp_core import plots
+from emp_core.analysis.distances import Distances
 from emp_core.analysis.graph_map import GraphMap
 from emp_core.analysis.sides import Comparison
 from emp_core.analysis.view import View
@@ -45,6 +46,9 @@ class _ViewScript(Script):
             return self._variable(
                 "atlas", self.call(self.name_of(GraphMap), (value.data, value.features), {})
             )
+        if isinstance(value, Distances):
+            arguments = (value.data, value.features, value.kind, value.degree)
+            return self._variable("distances", self.call(self.name_of(Distances), arguments, {}))
         if is_dataclass(value) and not isinstance(value, type):
             given = [(field, getattr(value, field.name)) for field in fields(value)]
             required = [each for field, each in given if field.default is MISSING]

@@ -106,7 +106,7 @@ def explain(
     if len(task.targets) > 1:
         raise InputError("Only one target at a time can be drawn on a grid.")
     if not isinstance(transformer, GridTransformer) or len(transformer.functions) != 2:
-        raise InputError("Only EMP or GRIL features of two functions can be drawn on a grid.")
+        raise InputError("Only features of two functions can be drawn on a grid.")
     transformer = clone(transformer).set_params(flatten=True, n_jobs=n_jobs)
     with progress.stage(0.0, 0.4):
         values = np.asarray(transformer.fit_transform(data))

@@ -4,6 +4,7 @@ view = plots.View.of(graph, "degree", "forman_ricci")
 plots.betti_heatmap(view, degree=1).show()
 """
 
+from emp_core.analysis.distances import Distances
 from emp_core.analysis.graph_map import GraphMap
 from emp_core.analysis.sides import Comparison, Side
 from emp_core.analysis.slices import Line, Row
@@ -13,6 +14,7 @@ from emp_core.plots.barcodes import barcode, diagram
 from emp_core.plots.betti import betti_heatmap
 from emp_core.plots.comparison import compared, difference, slice_diagrams, slice_distances
 from emp_core.plots.complexes import bar_on_graph, subcomplex
+from emp_core.plots.distances import distance_heatmap
 from emp_core.plots.graphs import graph_values
 from emp_core.plots.maps import collection_map, typical_graphs, unusual_cells
 from emp_core.plots.mosaic import subcomplex_grid
@@ -24,6 +26,7 @@ from emp_core.plots.worms import gril_landscape, rank_curve, worm_corners, worm_
 
 __all__ = [
     "Comparison",
+    "Distances",
     "GraphMap",
     "Line",
     "Row",
@@ -37,6 +40,7 @@ __all__ = [
     "compared",
     "diagram",
     "difference",
+    "distance_heatmap",
     "figure_table",
     "graph_values",
     "gril_landscape",

@@ -35,7 +35,10 @@ def _group(why: Explanation, position: int) -> str:
 
 def class_mean(why: Explanation, position: int, degree: int) -> go.Figure:
     """The mean features of class `why.classes[position]`. All classes share one color scale."""
-    style = heatmaps.shading(degree, why.means[:, why.degrees.index(degree)].max(), whole=False)
+    means = why.means[:, why.degrees.index(degree)]
+    style = (
+        heatmaps.diverging(means) if means.min() < 0 else heatmaps.shading(degree, means.max(), whole=False)
+    )
     return _surface(
         why, why.means[position], degree, "Mean: %{z:.3~g}", f"mean at {_group(why, position)}", style
     )

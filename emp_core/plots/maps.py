@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 import plotly.graph_objects as go
@@ -12,7 +11,6 @@ from emp_core import text
 from emp_core.analysis.graph_map import GraphMap
 from emp_core.errors import InputError, check_whole
 from emp_core.functions.registry import parse
-from emp_core.learn import targets
 from emp_core.plots import drawing, heatmaps, points, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler
@@ -26,10 +24,7 @@ _TILE = np.array([1.25, 1.5])  # a drawing in the unit square, with room for its
 def _coloring(atlas: GraphMap, name: str, clusters: int | None) -> points.Coloring:
     data = atlas.data
     if name in data.columns or name not in MEASURES:
-        column, are_classes = targets.column(data, name), False
-        with suppress(InputError):  # what cannot be predicted can still be shown
-            are_classes = targets.read_target(data, name)[0].classes is not None
-        return points.coloring_of(name, column, are_classes)
+        return points.column_coloring(data, name)
     if name == "cluster":
         return points.coloring_of(name, atlas.clusters(clusters).labels, as_classes=True)
     measured = {"unusualness": atlas.unusualness, "nodes": data.sizes[:, 0], "edges": data.sizes[:, 1]}

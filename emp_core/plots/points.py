@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +12,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.data.dataset import Dataset
 from emp_core.data.readers.dates import as_dates
+from emp_core.errors import InputError
+from emp_core.learn import targets
 from emp_core.plots import theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.tables import Table
@@ -137,3 +141,11 @@ def coloring_of(name: str, column: np.ndarray, as_classes: bool) -> Coloring:
         gaps = f"{name} is missing for {text.count(missing, 'graph')}, in gray."
         return coloring._replace(note=f"{coloring.note} {gaps}".strip())
     return coloring
+
+
+def column_coloring(data: Dataset, name: str) -> Coloring:
+    """Numbers are classes where they would be as a target."""
+    column, are_classes = targets.column(data, name), False
+    with suppress(InputError):  # what cannot be predicted can still be shown
+        are_classes = targets.read_target(data, name)[0].classes is not None
+    return coloring_of(name, column, are_classes)
