@@ -64,7 +64,7 @@ def test_planted_outliers_come_first_and_their_cells_say_why(seed, is_sampled, m
     if is_sampled:  # as in a large collection
         monkeypatch.setattr(outliers, "CANDIDATES", 30)
         monkeypatch.setattr(embedding, "_KEPT_VALUES", 0)
-        monkeypatch.setattr(embedding, "_LEAST_COLUMNS", 70)
+        monkeypatch.setattr(embedding, "_LEAST_COLUMNS", 100)
     odd = [7, 30, 71]
     data = trees([25 if graph in odd else 0 for graph in range(80)], seed)
     atlas = GraphMap(data, emp.EMP(PAIR, resolution=8, thresholds="uniform"), seed)
@@ -98,8 +98,7 @@ def test_gaps_are_claimed_between_blobs_and_hardly_ever_within_one_cloud():
 
 
 def test_a_map_of_sizes_says_so():
-    atlas = GraphMap([nx.path_graph(size) for size in range(4, 30)], emp.EMP(("degree", "jaccard")))
-    assert atlas.notes == []  # every path has the same Betti numbers but the shortest
+    assert GraphMap(trees([0] * 20), FEATURES).notes == []
     stars = GraphMap([nx.star_graph(size) for size in range(4, 30)], emp.EMP(("degree", "jaccard")))
     assert "follows the number of nodes" in stars.notes[0]
 
