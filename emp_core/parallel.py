@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 CHUNK_SECONDS = 0.1  # short enough to stop promptly, long enough to hide the cost of a task
 _WORTH_SHARING_SECONDS = 0.01
 _POLL_SECONDS = 0.05
+_LARGE_FOR_NUMPY = 500_000
 _LARGE_CELLS = 20_000  # from which a kernel's work hides the cost of a thread
 
 _cores: ContextVar[int | None] = ContextVar("cores", default=None)  # that one task may use; None for all
@@ -182,3 +183,14 @@ def kernels(calls: Sequence[Callable[[np.ndarray], Result]], size: float) -> lis
 def stoppable(kernel: Callable[..., Result], *arguments: Any, size: float) -> Result:
     """`kernel(*arguments, stop)`, called by `kernels`."""
     return kernels([partial(kernel, *arguments)], size)[0]
+
+
+def aside(call: Callable[[], Result], size: float) -> Result:
+    """A call into a library that frees the GIL, but cannot be stopped.
+
+    On a large `size` it runs on another thread. Stop and Ctrl-C then leave it behind, to end by itself.
+    """
+    if size < _LARGE_FOR_NUMPY:
+        return call()
+    [result] = _on_threads([call], 1, lambda done: progress.pulse())
+    return result

@@ -5,22 +5,42 @@ by raising from its listener. The listener lives in a context variable, so it re
 scikit-learn's `fit` and `transform`, and each thread has its own.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from io import BytesIO
+from itertools import chain, islice
+from time import monotonic
+from typing import TypeVar
 
 Listener = Callable[[float, str], None]
+Item = TypeVar("Item")
 
-_listener: ContextVar[Listener] = ContextVar("listener", default=lambda fraction, text: None)
 _STEPS_PER_BLOCK = 20_000_000
+_ITEMS_PER_PULSE = 200
+_PULSE_SECONDS = 0.05
 
 
 class Stopped(Exception):
     """Raised by a listener to end the work."""
 
 
+class _Watch:
+    """A listener, with what it last heard and when."""
+
+    def __init__(self, listener: Listener) -> None:
+        self.listener, self.heard, self.time = listener, (0.0, ""), monotonic()
+
+    def __call__(self, fraction: float, text: str) -> None:
+        self.heard, self.time = (fraction, text), monotonic()
+        self.listener(fraction, text)
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+
+
 def current() -> Listener:
-    return _listener.get()
+    return _watch.get() or (lambda fraction, text: None)
 
 
 def report(fraction: float, text: str = "") -> None:
@@ -28,14 +48,49 @@ def report(fraction: float, text: str = "") -> None:
     current()(fraction, text)
 
 
+def pulse() -> None:
+    """Repeat the last report, if it is not fresh, so that work with no measure of its own can be stopped."""
+    if (watching := _watch.get()) and monotonic() - watching.time >= _PULSE_SECONDS:
+        watching(*watching.heard)
+
+
+def pulsed(items: Iterable[Item]) -> Iterator[Item]:
+    """The items of a long loop, with a `pulse` now and then. They are fetched a little ahead."""
+
+    def batches(waiting: Iterator[Item]) -> Iterator[list[Item]]:
+        while batch := list(islice(waiting, _ITEMS_PER_PULSE)):
+            yield batch
+            pulse()
+
+    return chain.from_iterable(batches(iter(items)))
+
+
+def pieces(count: int, size: int) -> Iterator[slice]:
+    """Slices of `count` items, for work that goes many at a time, with a `pulse` before each."""
+    for first in range(0, count, size):
+        pulse()
+        yield slice(first, first + size)
+
+
+class PulsedBytes(BytesIO):
+    """A file for another library's parser, which can be stopped whenever it reads on."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        pulse()
+        return super().read(size)
+
+    def read1(self, size: int | None = -1, /) -> bytes:
+        return self.read(size)
+
+
 @contextmanager
 def watch(listener: Listener) -> Iterator[None]:
     """Send all progress inside the block to `listener(fraction, text)`."""
-    token = _listener.set(listener)
+    token = _watch.set(_Watch(listener))
     try:
         yield
     finally:
-        _listener.reset(token)
+        _watch.reset(token)
 
 
 def stage(start: float, end: float, text: str = "") -> AbstractContextManager[None]:

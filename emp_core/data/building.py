@@ -15,6 +15,7 @@ from emp_core.data.graph import Attributes, EdgeRecords, Graph, read_only, role_
 from emp_core.data.merging import RULES, merged_edges
 from emp_core.data.numbers import as_floats
 from emp_core.errors import InputError, check_choice
+from emp_core.progress import pulse, pulsed
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -47,7 +48,9 @@ def simple_graph(
 ) -> Graph:
     """Drop loops and merge parallel edges. `ends` holds one pair of node positions per edge record."""
     records = EdgeRecords(np.asarray(ends, np.int32).reshape(-1, 2), edge_attributes, is_directed)
+    pulse()
     edge_index, attributes, count = merged_edges(records, len(nodes), merge)
+    pulse()
     proper = int(count.sum())
     changes[LOOPS] += len(records.ends) - proper
     changes[MERGED] += proper - len(edge_index)
@@ -137,7 +140,7 @@ def column(values: Sequence[Any]) -> np.ndarray:
 def columns(records: Sequence[Mapping[Any, Any]]) -> dict[str, np.ndarray]:
     """Attribute arrays from one dictionary per node or edge. A vector `pos` becomes pos1, pos2 and so on."""
     found: dict[str, list[Any]] = {}
-    for row, record in enumerate(records):
+    for row, record in enumerate(pulsed(records)):
         for key, value in record.items():
             parts = [(str(key), value)]
             if isinstance(value, list | tuple | np.ndarray):
@@ -164,7 +167,7 @@ def from_networkx(graph: nx.Graph, changes: Changes) -> Graph:
     edges = list(graph.edges(data=True))
     return simple_graph(
         list(graph),
-        np.array([(position[u], position[v]) for u, v, _ in edges]),
+        np.array([(position[u], position[v]) for u, v, _ in pulsed(edges)]),
         columns([record for _, record in graph.nodes(data=True)]),
         columns([record for _, _, record in edges]),
         changes,

@@ -1,8 +1,10 @@
 """`load`: from files, folders and uploads to a Dataset."""
 
+import gc
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,7 @@ from emp_core.progress import report
 
 PAPERWORK = re.compile(r"(read_?me|licen[cs]e|citation|changelog|requirements)\b", re.IGNORECASE)
 REMARKS = re.compile(r"(about|description|info|notes?)\.(txt|tsv)", re.IGNORECASE)
+_NEVER = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -105,12 +108,25 @@ def attempt(
     steps = {field.name: options.pop(field.name) for field in fields(Preparation) if field.name in options}
     try:
         Preparation(**steps)  # refuse a wrong option before a long read
-        data = loader.load(sources, _override(Options(), options), per_file or {})
+        with _no_full_collections():
+            data = loader.load(sources, _override(Options(), options), per_file or {})
         data.options = _given(options | {"per_file": per_file})
         return Attempt(prepare(data, **steps), None, loader.readings)
     except InputError as error:
         error.__context__ = error.__traceback__ = None  # their frames would keep every table alive
         return Attempt(None, error, loader.readings, loader.unread)
+
+
+@contextmanager
+def _no_full_collections() -> Iterator[None]:
+    """Each would walk the millions of records of a large file, in vain, and keep every thread waiting."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, _NEVER)
+    try:
+        yield
+    finally:
+        if old != _NEVER:  # or else another thread's load will put it back
+            gc.set_threshold(young, middle, old)
 
 
 def prepare(data: Dataset, **steps: Any) -> Dataset:
@@ -153,6 +169,7 @@ class _Loader:
         given = [part for entry in given for part in (entry if isinstance(entry, list) else [entry])]
         if not given:
             raise InputError("Give at least one file to load.")
+        report(0.0, "Reading files")
         unpacker = Unpacker()
         sources = [source for entry in given for source in unpacker.open(entry)]
         known = {name for source in sources for name in (source.name, source.path.name)}

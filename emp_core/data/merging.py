@@ -1,10 +1,13 @@
 """From edge records, with their directions and repeats, to the edges of a simple graph."""
 
 import re
+from functools import partial
 
 import numpy as np
 
+from emp_core import parallel
 from emp_core.data.graph import EdgeRecords, is_measurement
+from emp_core.progress import pulse
 
 RULES = ("min", "mean", "sum", "max")
 TIME_NAME = re.compile(
@@ -39,7 +42,8 @@ def merged_edges(
     lower, upper = np.minimum(*records.ends.T), np.maximum(*records.ends.T)
     proper = np.flatnonzero(lower != upper)
     keys = lower[proper].astype(np.int64) * n_nodes + upper[proper]
-    _, first, edge_of, count = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    unique = partial(np.unique, keys, return_index=True, return_inverse=True, return_counts=True)
+    _, first, edge_of, count = parallel.aside(unique, len(keys))
     first = proper[first]
     attributes = {name: values[first] for name, values in records.attributes.items()}
     if len(first) < len(proper):
@@ -47,6 +51,7 @@ def merged_edges(
             values = records.attributes[name][proper]
             attributes[name] = _combined(values, edge_of, attributes[name], own_rule)
         attributes.setdefault("count", count.astype(float))
+    pulse()
     order = np.argsort(lower[first].astype(np.int64) << 32 | first)  # by the lower end, and then as listed
     edge_index = np.column_stack([lower[first[order]], upper[first[order]]])
     return edge_index, {name: values[order] for name, values in attributes.items()}, count[order]

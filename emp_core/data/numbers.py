@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from emp_core.progress import pulsed
+
 MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "?", "."])
 _WORDS = {"true": 1.0, "false": 0.0, "inf": np.inf, "+inf": np.inf, "-inf": -np.inf}
 _WORDS |= {"infinity": np.inf, "-infinity": -np.inf} | dict.fromkeys(MISSING, np.nan)
@@ -65,13 +67,13 @@ def numbers(cells: np.ndarray, decimal: str = ".") -> np.ndarray | None:
     if "_" not in joined and (decimal == "." or "." not in joined):  # Python would take 1_2 for 12
         plain = (cell.replace(",", ".") for cell in flat) if decimal == "," else flat
         with suppress(ValueError):  # most tables need no more than float(), which is much faster
-            return np.fromiter((float(cell or "nan") for cell in plain), float).reshape(cells.shape)
+            return np.fromiter((float(cell or "nan") for cell in pulsed(plain)), float).reshape(cells.shape)
     values = {}
-    for cell in dict.fromkeys(flat):
+    for cell in pulsed(dict.fromkeys(flat)):
         values[cell] = number(cell, decimal)
         if values[cell] is None:
             return None
-    return np.array([values[cell] for cell in flat], float).reshape(cells.shape)
+    return np.array([values[cell] for cell in pulsed(flat)], float).reshape(cells.shape)
 
 
 def as_floats(values: Sequence[Any]) -> np.ndarray | None:
@@ -81,7 +83,7 @@ def as_floats(values: Sequence[Any]) -> np.ndarray | None:
     """
     if not any(isinstance(value, str) for value in values):
         with suppress(TypeError, ValueError, OverflowError):
-            return np.array([np.nan if value is None else float(value) for value in values])
+            return np.array([np.nan if value is None else float(value) for value in pulsed(values)])
         return None
-    cells = np.array(["" if value is None else str(value) for value in values], object)
+    cells = np.array(["" if value is None else str(value) for value in pulsed(values)], object)
     return None if any("," in cell for cell in cells) else numbers(cells)

@@ -7,6 +7,7 @@ from emp_core.data.graph import Attributes, Graph, is_numeric
 from emp_core.data.numbers import numbers
 from emp_core.data.readers.dates import are_dates, unix_times
 from emp_core.data.readers.reading import Reading, quote
+from emp_core.progress import pulsed
 
 VALUE_AS_WEIGHT = "There is no edge weight, so edge:value serves as edge:weight too."
 
@@ -30,7 +31,7 @@ def attributed_graph(
 def _parsed(name: str, values: np.ndarray, reading: Reading) -> np.ndarray:
     if is_numeric(values):
         return values
-    cells = np.array([value or "" for value in values], object)
+    cells = np.array([value or "" for value in pulsed(values)], object)
     if are_dates([cell for cell in cells[:1000] if cell]):
         times = unix_times(cells, name, reading)
         return values if times is None else times

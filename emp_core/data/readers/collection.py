@@ -16,6 +16,7 @@ from emp_core.data.readers.graph_columns import add_constant_attributes, table_o
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote, some
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 MOST_NOTES = 30
 UNLABELED = "It has no label."
@@ -47,7 +48,7 @@ class Collection:
         if len(graphs) == 1 and not (graphs[0].name and (batch.left_out or graphs[0].name in _cells(batch))):
             graphs = [replace(graphs[0], name=source.stem)]
         labels = batch.labels or [None] * len(graphs)
-        members = [Member(graph, label, source) for graph, label in zip(graphs, labels, strict=True)]
+        members = [Member(graph, label, source) for graph, label in zip(pulsed(graphs), labels, strict=True)]
         for name, values in batch.columns.items():
             for member, value in zip(members, values.tolist(), strict=True):
                 member.values[name] = value
@@ -74,9 +75,9 @@ class Collection:
         texts = self._labels(any("label" in reading.roles.values() for reading in readings), notes)
         is_kept = [bool(text) for text in texts] if any(texts) else [True] * len(texts)
         members = list(compress(self.members, is_kept))
-        graphs = [_with_plain_coordinates(member.graph) for member in members]
+        graphs = [_with_plain_coordinates(member.graph) for member in pulsed(members)]
         if any(reading.changes[MERGED] for reading in readings):
-            graphs = [_with_count(graph) for graph in graphs]
+            graphs = [_with_count(graph) for graph in pulsed(graphs)]
         labels = class_labels.as_array(list(filter(None, texts))) if any(texts) else None
         table = table_of([member.values for member in members])
         notes += gap_notes(graphs)
@@ -158,7 +159,7 @@ def gap_notes(graphs: Sequence[Graph]) -> list[str]:
 
 def _gap_notes(graphs: Sequence[Graph], domain: Element) -> list[str]:
     arrays: dict[str, list[np.ndarray]] = {}
-    for graph in graphs:
+    for graph in pulsed(graphs):
         for name, values in graph.attributes(domain).items():
             if is_numeric(values):
                 arrays.setdefault(name, []).append(values)

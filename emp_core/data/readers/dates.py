@@ -8,6 +8,7 @@ import numpy as np
 from emp_core.data.merging import is_time
 from emp_core.data.numbers import is_missing
 from emp_core.data.readers.reading import Reading, quote
+from emp_core.progress import pieces, pulsed
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"(?:[T, ]+\d\d?:\d\d.*)?"
@@ -26,9 +27,9 @@ def unix_times(cells: np.ndarray, name: str, reading: Reading) -> np.ndarray | N
     import pandas as pd
 
     positions, distinct = pd.factorize(cells)
-    texts = [None if is_missing(text) else text for text in distinct]
+    texts = [None if is_missing(text) else text for text in pulsed(distinct)]
     day_first: bool | None = False
-    if year_last := [found for text in texts if (found := YEAR_LAST.fullmatch(text or ""))]:
+    if year_last := [found for text in pulsed(texts) if (found := YEAR_LAST.fullmatch(text or ""))]:
         reading.settings.add("day_first")
         day_first = (
             _is_day_first(year_last) if reading.options.day_first is None else reading.options.day_first
@@ -41,11 +42,14 @@ def unix_times(cells: np.ndarray, name: str, reading: Reading) -> np.ndarray | N
         return None
     is_iso = all(text[4:5] == "-" == text[7:8] for text in texts if text)  # which is much quicker to parse
     form = "ISO8601" if is_iso else "mixed"
-    times = pd.to_datetime(texts, format=form, dayfirst=day_first, utc=True, errors="coerce")
-    if wrong := [text for text, lacks in zip(texts, times.isna(), strict=True) if text and lacks]:
+    seconds = np.empty(len(texts))
+    for piece in pieces(len(texts), 4000):
+        times = pd.to_datetime(texts[piece], format=form, dayfirst=day_first, utc=True, errors="coerce")
+        seconds[piece] = (times - pd.Timestamp(0, tz="UTC")).total_seconds()
+    if wrong := [texts[i] for i in np.flatnonzero(np.isnan(seconds)) if texts[i]]:
         reading.notes.append(f"{quote(name)} is kept as text: {quote(wrong[0])} is not a date.")
         return None
-    return (times - pd.Timestamp(0, tz="UTC")).total_seconds().to_numpy()[positions]
+    return seconds[positions]
 
 
 def _is_day_first(dates: list[re.Match[str]]) -> bool | None:

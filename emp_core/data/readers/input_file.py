@@ -9,6 +9,7 @@ import chardet
 
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
+from emp_core.progress import pulse
 
 # With a hundred code pages to choose from, a few accented names too often fit a rare one.
 ENCODINGS = (
@@ -52,6 +53,7 @@ class InputFile:
             text = self.content.decode(encoding)
         except UnicodeError:
             raise InputError(f"this is not {encoding} text. Set its encoding.") from None
+        pulse()
         text = unicodedata.normalize("NFC", text)  # macOS writes an accent as a second character
         return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array
 
+from emp_core import parallel
 from emp_core.data.building import simple_graph
 from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph, WeightKind
@@ -34,9 +36,9 @@ def sparse_graph(
     has_weights = has_weights and matrix.dtype != bool
     matrix = coo_array(matrix, dtype=float, copy=True)
     listed = matrix.nnz
-    matrix.sum_duplicates()
+    parallel.aside(matrix.sum_duplicates, listed)
     reading.changes[SUMMED] += listed - matrix.nnz
-    is_symmetric = rows == columns and _is_symmetric(matrix)
+    is_symmetric = rows == columns and parallel.aside(partial(_is_symmetric, matrix), listed)
     kept = (matrix.data != 0) & ~np.isnan(matrix.data)
     if is_symmetric:
         kept &= matrix.row <= matrix.col

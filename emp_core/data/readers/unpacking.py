@@ -11,7 +11,6 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -20,6 +19,7 @@ from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.size_checks import check_file_size
 from emp_core.data.type_names import type_name
 from emp_core.errors import InputError
+from emp_core.progress import PulsedBytes, pulse, pulsed
 
 COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -72,6 +72,7 @@ class Unpacker:
         limits.check_limit("files", self.files, limits.GRAPHS, advice)
 
     def _unpack(self, source: InputFile, depth: int) -> Iterator[InputFile]:
+        pulse()
         try:
             inner = self._members(source)
         except InputError:
@@ -97,14 +98,14 @@ class Unpacker:
         return self._unzip(source) if is_zip and source.suffix not in ZIPPED_FORMATS else None
 
     def _decompress(self, source: InputFile, opener: Callable[..., Any]) -> InputFile:
-        with opener(BytesIO(source.content)) as stream:
+        with opener(PulsedBytes(source.content)) as stream:
             content = stream.read(limits.FILE_BYTES + 1)
         self._reserve(source.name, len(content))
         path = source.path.with_suffix("") if source.suffix in (".gz", ".bz2", ".xz") else source.path
         return replace(source, path=path, content=content)
 
     def _untar(self, source: InputFile) -> list[InputFile]:
-        with tarfile.open(fileobj=BytesIO(source.content), mode="r:") as archive:
+        with tarfile.open(fileobj=PulsedBytes(source.content), mode="r:") as archive:
             entries = [e for e in archive if e.isfile() and self._admit(source, e.name, e.size)]
             # tarfile takes a damaged or missing header for the end, which is really a block of zeros.
             if not source.content.startswith(bytes(tarfile.BLOCKSIZE), archive.offset):
@@ -113,8 +114,8 @@ class Unpacker:
             return _bundle(source, [(name, stream.read()) for name, stream in streams if stream])
 
     def _unzip(self, source: InputFile) -> list[InputFile]:
-        with zipfile.ZipFile(BytesIO(source.content)) as archive:
-            entries = [e for e in archive.infolist() if self._admit(source, e.filename, e.file_size)]
+        with zipfile.ZipFile(PulsedBytes(source.content)) as archive:
+            entries = [e for e in pulsed(archive.infolist()) if self._admit(source, e.filename, e.file_size)]
             for entry in entries:
                 if entry.flag_bits & 1:
                     raise InputError(f"{source.name}: the zip has a password. Unpack it first.")
@@ -161,7 +162,7 @@ def _bundle(archive: InputFile, members: list[tuple[str, bytes]]) -> list[InputF
 
 def _files_under(folder: Path) -> dict[str, Path]:
     found = {}
-    for file in folder.rglob("*"):
+    for file in pulsed(folder.rglob("*")):
         name = file.relative_to(folder).as_posix()
         if not SYSTEM_FILE.search(name) and file.is_file():
             found[name] = file

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from io import BytesIO, StringIO
+from io import StringIO
 from itertools import chain
 from typing import Any
 from zipfile import ZipFile
@@ -14,17 +14,20 @@ from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import quote
 from emp_core.data.readers.size_checks import check_cells
 from emp_core.errors import InputError
+from emp_core.progress import PulsedBytes, Stopped, pulsed
 
 
 def sheets(workbook: InputFile) -> list[InputFile]:
     """The visible sheets that hold something. Formulas give their saved results."""
     try:
-        book = load_workbook(BytesIO(workbook.content), read_only=True, data_only=True)
+        book = load_workbook(PulsedBytes(workbook.content), read_only=True, data_only=True)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         texts = {sheet.title: _text(sheet) for sheet in visible}
         _check_formulas(workbook.content, visible)
     except InputError as error:
         raise InputError(f"{workbook.name}: {error}") from None
+    except Stopped:
+        raise
     except Exception as error:  # openpyxl lets every kind of error through
         has_entities = isinstance(error.__cause__ or error, DefusedXmlException)
         cause = "XML entities are not allowed" if has_entities else f"the workbook is damaged ({error})"
@@ -48,12 +51,12 @@ def sheets(workbook: InputFile) -> list[InputFile]:
 
 def _check_formulas(content: bytes, visible: list[Any]) -> None:
     """Libraries that write formulas do not work them out: they save no result, or 0 for every one."""
-    with ZipFile(BytesIO(content)) as archive:
+    with ZipFile(PulsedBytes(content)) as archive:
         parts = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
         if not any(re.search(rb"<(\w+:)?f[ >]", archive.read(name)) for name in parts):
             return
         is_stale = re.search(rb"fullCalcOnLoad=.(1|true)", archive.read("xl/workbook.xml")) is not None
-    book = load_workbook(BytesIO(content), read_only=True)
+    book = load_workbook(PulsedBytes(content), read_only=True)
     for sheet in visible:
         written = book[sheet.title]
         written.reset_dimensions()
@@ -82,7 +85,7 @@ def _text(sheet: Any) -> bytes:
     check_cells(width * len(rows))
     text = StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        row + [""] * (width - len(row)) for row in rows
+        row + [""] * (width - len(row)) for row in pulsed(rows)
     )
     return text.getvalue().encode(errors="replace")
 

@@ -10,6 +10,7 @@ from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 DYNAMIC = "The graph changes over time. All its nodes and edges are kept, each with its latest values."
 DEFAULT_WEIGHTS = "Edges without a weight, which is 1 in GEXF: {:,}."
@@ -22,14 +23,14 @@ def read_gexf(source: InputFile, reading: Reading) -> Batch:
     if graph.get("mode") == "dynamic":
         reading.notes.append(DYNAMIC)
     node_columns, edge_columns = _Columns(graph, "node"), _Columns(graph, "edge")
-    nodes = [(required(node, "id"), node_columns.record(node)) for node in graph.iter("node")]
+    nodes = [(required(node, "id"), node_columns.record(node)) for node in pulsed(graph.iter("node"))]
     if {record.get("z", "") for _, record in nodes} <= {"", "0", "0.0"}:  # a flat drawing
-        nodes = [(node, record | {"z": ""}) for node, record in nodes]
+        nodes = [(node, record | {"z": ""}) for node, record in pulsed(nodes)]
     edges = [
         (required(edge, "source"), required(edge, "target"), edge_columns.record(edge))
-        for edge in graph.iter("edge")
+        for edge in pulsed(graph.iter("edge"))
     ]
-    unweighted = [record for _, _, record in edges if "weight" not in map(str.lower, record)]
+    unweighted = [record for _, _, record in pulsed(edges) if "weight" not in map(str.lower, record)]
     if len(unweighted) < len(edges):  # Gephi leaves out a weight of 1
         reading.changes[DEFAULT_WEIGHTS] += len(unweighted)
         for record in unweighted:
@@ -55,6 +56,8 @@ class _Columns:
         record = {
             name: element.attrib[name] for name in ("label", "weight", "start", "end") if element.get(name)
         }
+        if not len(element):  # most edges hold no elements, and searching for those is slow
+            return self.defaults | record
         if (position := element.find("position")) is not None:
             record |= {axis: position.get(axis, "") for axis in "xyz"}
         if starts := [spell for spell in element.findall("spells/spell") if _start(spell)]:

@@ -26,8 +26,7 @@ def read_graph6(source: InputFile, reading: Reading) -> Batch:
         line = line.strip().removeprefix(b">>graph6<<").removeprefix(b">>sparse6<<")
         if not line:
             continue
-        if number % 1000 == 0:
-            report(number / len(lines), "Reading graphs")
+        report(number / len(lines), "Reading graphs")
         code = line.removeprefix(b":")
         if line.startswith((b"&", b";", b">>digraph6<<")):
             raise InputError(f"line {number}: digraph6 and incremental sparse6 are not supported.")

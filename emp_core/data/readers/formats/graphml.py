@@ -7,6 +7,7 @@ from emp_core.data.readers.formats.safe_xml import parse_xml, required
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 HYPEREDGES = "Hyperedges dropped: {:,}."
 NESTED = "Graphs nested in a node, merged into the outer graph: {:,}."
@@ -17,13 +18,13 @@ def read_graphml(source: InputFile, reading: Reading) -> Batch:
     node_keys, edge_keys, graph_keys = (_Keys(root, domain) for domain in ("node", "edge", "graph"))
     graphs, records = [], []
     for element in root.findall("graph"):
-        nodes = [(required(node, "id"), node_keys.record(node)) for node in element.iter("node")]
+        nodes = [(required(node, "id"), node_keys.record(node)) for node in pulsed(element.iter("node"))]
         edges = [
             (required(edge, "source"), required(edge, "target"), edge_keys.record(edge))
-            for edge in element.iter("edge")
+            for edge in pulsed(element.iter("edge"))
         ]
-        reading.changes[HYPEREDGES] += len(element.findall(".//hyperedge"))
-        reading.changes[NESTED] += len(element.findall(".//graph"))
+        reading.changes[HYPEREDGES] += len(list(element.iter("hyperedge")))
+        reading.changes[NESTED] += len(list(element.iter("graph"))) - 1
         is_directed = element.get("edgedefault") == "directed"
         graphs.append(named_graph(nodes, edges, reading, element.get("id", ""), is_directed))
         records.append(graph_keys.record(element))

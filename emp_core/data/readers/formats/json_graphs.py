@@ -10,6 +10,7 @@ from emp_core.data.readers.formats.named_graphs import described_graphs, named_g
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.errors import InputError
+from emp_core.progress import pulse, pulsed
 
 NODE_LISTS = ("nodes", "vertices")
 EDGE_LISTS = ("links", "edges")
@@ -29,7 +30,7 @@ def read_json(source: InputFile, reading: Reading) -> Batch:
 
 def _values(text: str) -> list[Any]:
     """The one value of a JSON file, or the many of JSON Lines."""
-    values, decoder, end = [], json.JSONDecoder(strict=False), 0
+    values, decoder, end = [], json.JSONDecoder(object_hook=_with_pulse, strict=False), 0
     try:
         while start := NOT_SPACE.search(text, end):
             value, end = decoder.raw_decode(text, start.start())
@@ -39,6 +40,11 @@ def _values(text: str) -> list[Any]:
     except ValueError as error:
         raise InputError(f"the JSON is damaged ({error}).") from None
     return values
+
+
+def _with_pulse(record: dict[str, Any]) -> dict[str, Any]:
+    pulse()
+    return record
 
 
 def _get(record: Any, *names: str) -> Any:
@@ -55,7 +61,7 @@ def _graph_documents(document: Any) -> list[dict[str, Any]]:
         is_square = len(document) == 3 and all(isinstance(row, list) and len(row) == 3 for row in document)
         if not is_square and all(map(_is_pair, document)):
             return [{"edges": document}]
-        elements = [(element, _end_keys(_flatten(element)) is not None) for element in document]
+        elements = [(element, _end_keys(_flatten(element)) is not None) for element in pulsed(document)]
         if any(is_edge for _, is_edge in elements) or _get(document[0], "data") is not None:
             nodes = [element for element, is_edge in elements if not is_edge]
             return [{"nodes": nodes, "edges": [element for element, is_edge in elements if is_edge]}]
@@ -92,9 +98,9 @@ def _is_directed(document: dict[str, Any]) -> bool:
 
 
 def _graph(document: dict[str, Any], reading: Reading) -> Graph:
-    nodes = [_flatten(node) if isinstance(node, dict) else {"id": node} for node in _nodes(document)]
-    edges = [_edge(edge, number) for number, edge in enumerate(_edges(document), 1)]
-    ends = {end for edge in edges for end in edge[:2]}
+    nodes = [_flatten(node) if isinstance(node, dict) else {"id": node} for node in pulsed(_nodes(document))]
+    edges = [_edge(edge, number) for number, edge in enumerate(pulsed(_edges(document)), 1)]
+    ends = {end for edge in pulsed(edges) for end in edge[:2]}
     key = _id_key(nodes, ends)
     if key is None:
         ids = [str(i) for i in range(len(nodes))]
@@ -110,7 +116,7 @@ def _graph(document: dict[str, Any], reading: Reading) -> Graph:
             names = dict(zip(ids, (_text(node[key]) for node in nodes), strict=True))
             edges = [(names[u], names[v], record) for u, v, record in edges]
     if key is not None:
-        ids = [_text(node.pop(key)) for node in nodes]
+        ids = [_text(node.pop(key)) for node in pulsed(nodes)]
     name = _get(_get(document, "graph"), "name") or _get(document, "name", "id")
     name = name if isinstance(name, str) else ""
     return named_graph(list(zip(ids, nodes, strict=True)), edges, reading, name, _is_directed(document))
@@ -130,7 +136,7 @@ def _edges(document: dict[str, Any]) -> list[Any]:
     if edges is None and isinstance(rows := _get(document, "adjacency"), list):  # networkx's adjacency_data
         return [
             {**entry, "source": _get(node, "id"), "target": entry.get("id")}
-            for node, row in zip(_nodes(document), rows, strict=False)
+            for node, row in zip(pulsed(_nodes(document)), rows, strict=False)
             for entry in (row if isinstance(row, list) else [])
             if isinstance(entry, dict)
         ]
@@ -164,7 +170,7 @@ def _id_key(nodes: Sequence[dict[str, Any]], ends: set[str]) -> str | None:
     shared = [key for key in (nodes[0] if nodes else ()) if all(node.get(key) is not None for node in nodes)]
     known = [key for name in ID_KEYS for key in shared if key.lower() == name]
     others = [key for key in shared if ends and key not in known and isinstance(nodes[0][key], str)]
-    values = {key: {_text(node[key]) for node in nodes} for key in known + others}
+    values = {key: {_text(node[key]) for node in pulsed(nodes)} for key in known + others}
     for key, names in values.items():
         if ends <= names and (len(names) == len(nodes) or (ends and key.lower() in ("id", "key"))):
             return key

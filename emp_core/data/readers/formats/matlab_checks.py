@@ -7,6 +7,7 @@ import zlib
 from emp_core import limits
 from emp_core.data.readers.size_checks import check_cells, check_file_size
 from emp_core.errors import InputError
+from emp_core.progress import pulse
 
 HEADER_BYTES = 128
 # The types of elements, and then the classes of arrays, as the MAT-file format numbers them.
@@ -41,6 +42,7 @@ class _Walk:
 
     def file(self, data: memoryview) -> None:
         for kind, body in self.elements(data):
+            pulse()
             if kind == COMPRESSED:
                 unpacked = zlib.decompressobj().decompress(body, limits.FILE_BYTES - self.bytes + 1)
                 self.bytes += len(unpacked)

@@ -1,11 +1,13 @@
 """Matrix Market files, which scipy parses."""
 
 import re
+from functools import partial
 from io import BytesIO
 
 from scipy.io import mminfo, mmread
 from scipy.sparse import coo_array
 
+from emp_core import parallel
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.matrices import matrix_graph
@@ -31,7 +33,7 @@ def read_matrix_market(source: InputFile, reading: Reading) -> Batch:
             raise InputError("complex entries cannot be edge weights.")
         if layout == "coordinate":  # take the entries as they are listed, without scipy's mirror images
             content = content.replace(symmetry.encode(), b"general", 1)
-        matrix = mmread(BytesIO(content))
+        matrix = parallel.aside(partial(mmread, BytesIO(content)), entries)
     except InputError:
         raise
     except (ValueError, OverflowError, RuntimeError) as error:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from io import BytesIO
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +16,7 @@ from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.size_checks import check_cells
 from emp_core.errors import InputError
+from emp_core.progress import PulsedBytes, Stopped, pulsed
 
 OFF_START = re.compile(r"(?:ST)?C?N?(4?)(n?)OFF\s*(.*)")  # ModelNet puts the counts right behind the word
 POLYGONS = "Faces with more than three corners, cut into triangles: {:,}."
@@ -25,20 +25,27 @@ POLYGONS = "Faces with more than three corners, cut into triangles: {:,}."
 def read_off(source: InputFile, reading: Reading) -> Batch:
     text = source.text(reading)
     check_size(edges=text.count("\n"))
-    stripped = enumerate((line.partition("#")[0].strip() for line in text.split("\n")), 1)
+    stripped = enumerate((line.partition("#")[0].strip() for line in pulsed(text.split("\n"))), 1)
     dimension, n_vertices, n_faces, lines = _off_header([line for line in stripped if line[1]])
     if len(lines) != n_vertices + n_faces:
         raise InputError(
             f"it promises {n_vertices:,} vertices and {n_faces:,} faces, and {len(lines):,} lines follow."
         )
-    rows = [finite_numbers(line) for line in lines[:n_vertices]]
-    for line, row in zip(lines, rows, strict=False):
+    rows = [finite_numbers(line) for line in pulsed(lines[:n_vertices])]
+    for line, row in zip(lines, pulsed(rows), strict=False):
         if len(row) < dimension or len(row) != len(rows[0]):
             raise InputError(f"line {line[0]}: {quote(line[1])} is not a vertex like the others.")
     table = np.array(rows).reshape(n_vertices, -1 if rows else dimension)
     others = {f"attr{i + 1}": values for i, values in enumerate(table[:, dimension:].T)}
     return Batch(
-        [_mesh(table[:, :dimension], others, [_off_face(line) for line in lines[n_vertices:]], reading)]
+        [
+            _mesh(
+                table[:, :dimension],
+                others,
+                [_off_face(line) for line in pulsed(lines[n_vertices:])],
+                reading,
+            )
+        ]
     )
 
 
@@ -85,7 +92,9 @@ def read_ply(source: InputFile, reading: Reading) -> Batch:
     header = re.sub(rb"(?m)(?<=^comment)[^\r\n]*|(?<![ \t])[ \t]+(?=\r?$)", b"", header)
     content = header + end + body.lstrip(b" \t")
     try:
-        elements = {element.name: element.data for element in PlyData.read(BytesIO(content), mmap=False)}
+        elements = {element.name: element.data for element in PlyData.read(PulsedBytes(content), mmap=False)}
+    except Stopped:
+        raise
     except Exception as error:  # plyfile lets numpy's errors through
         raise InputError(f"the PLY file is damaged or cut off ({error}).") from None
     vertices = elements.pop("vertex", np.empty(0))
@@ -121,7 +130,7 @@ def _ply_faces(faces: np.ndarray) -> list[list[int]]:
         return []
     for name in ("vertex_indices", "vertex_index"):
         if name in (faces.dtype.names or ()) and faces.dtype[name].hasobject:
-            return [corners.tolist() for corners in faces[name]]
+            return [corners.tolist() for corners in pulsed(faces[name])]
     raise InputError("the PLY file's faces have no list of vertex_indices.")
 
 
@@ -131,7 +140,7 @@ def _mesh(points: np.ndarray, attributes: Attributes, faces: Sequence[list[int]]
     cloud = point_cloud(points, attributes=attributes)
     if not faces:
         return cloud
-    for number, face in enumerate(faces, 1):
+    for number, face in enumerate(pulsed(faces), 1):
         if not all(isinstance(corner, int) and 0 <= corner < len(points) for corner in face):
             raise InputError(
                 f"face {number:,} has a corner that is not a vertex from 0 to {len(points) - 1:,}."
@@ -139,7 +148,7 @@ def _mesh(points: np.ndarray, attributes: Attributes, faces: Sequence[list[int]]
     check_size(edges=sum(map(len, faces)))
     reading.changes[POLYGONS] += sum(len(face) > 3 for face in faces)
     # Neighboring faces list their common edge twice, which is the format and not a repeat to report.
-    ends = np.array([pair for face in faces for pair in _edges(face)])
+    ends = np.fromiter((end for face in pulsed(faces) for pair in _edges(face) for end in pair), np.int32)
     edge_index = simple_graph(cloud.nodes, ends, {}, {}, Changes()).edge_index
     lengths = np.linalg.norm(points[edge_index[:, 0]] - points[edge_index[:, 1]], axis=1)
     return replace(

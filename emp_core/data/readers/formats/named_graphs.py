@@ -15,6 +15,7 @@ from emp_core.data.readers.attributes import attributed_graph
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.size_checks import check_cells
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 Record = Mapping[str, Any]
 Node = tuple[str, Record]
@@ -30,11 +31,11 @@ def named_graph(
 ) -> Graph:
     check_size(nodes=len(nodes), edges=len(edges))
     declared: dict[str, Record] = {}
-    for node, record in nodes:
+    for node, record in pulsed(nodes):
         if declared.setdefault(node, record) != record:
             raise InputError(f"two different nodes have the id {quote(node)}.")
     position = {node: i for i, node in enumerate(declared)}
-    ends = [position.setdefault(end, len(position)) for edge in edges for end in edge[:2]]
+    ends = [position.setdefault(end, len(position)) for edge in pulsed(edges) for end in edge[:2]]
     added = len(position) - len(declared)
     if declared:
         reading.changes[UNDECLARED] += added

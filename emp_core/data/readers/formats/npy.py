@@ -17,6 +17,7 @@ from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.size_checks import check_cells, check_file_size
 from emp_core.data.readers.unpacking import DAMAGE
 from emp_core.errors import InputError
+from emp_core.progress import PulsedBytes
 
 SPARSE_LAYOUTS = {"csr": ("indices", "indptr"), "csc": ("indices", "indptr"), "coo": ("row", "col")}
 
@@ -38,7 +39,7 @@ def read_npz(source: InputFile, reading: Reading) -> Batch:
 def npz_variables(content: bytes) -> dict[str, Any]:
     arrays: dict[str, Any] = {}
     try:
-        with zipfile.ZipFile(BytesIO(content)) as archive:
+        with zipfile.ZipFile(PulsedBytes(content)) as archive:
             entries = archive.infolist()
             check_size(graphs=len(entries))
             check_file_size("the data", sum(entry.file_size for entry in entries))

@@ -16,6 +16,7 @@ from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 HEADING = re.compile(r"(?m)^[ \t]*\*(\w+)(.*)")
 RELATION = re.compile(r'\s*:\s*(\d{1,9})\s*"?([^"]*)')
@@ -76,7 +77,7 @@ def _sections(text: str) -> Iterator[Section]:
     first = preamble.count("\n") + 1
     for name, heading, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         lines = enumerate(map(str.strip, body.split("\n")), first)
-        kept = [(number, line) for number, line in lines if line and line[0] not in "%#"]
+        kept = [(number, line) for number, line in pulsed(lines) if line and line[0] not in "%#"]
         yield Section(name.lower(), heading.partition("%")[0], kept)
         first += body.count("\n")
 
@@ -111,7 +112,7 @@ def _network(sizes: list[int], lines: list[Line]) -> Network:
     if lines and lines[0][1].split()[0] == "0":
         network.first_number = 0
     labels, places = np.full(network.size, None), np.full((3, network.size), np.nan)
-    for line in lines:
+    for line in pulsed(lines):
         [(number, quoted, bare, place), *_] = VERTEX.findall(line[1])
         vertex = network.vertex(number, line)
         labels[vertex] = unescaped(quoted or bare)
@@ -145,7 +146,7 @@ def _add_links(network: Network, section: Section) -> None:
         _add_matrix(network, network.links.setdefault(relation, Links()), section.lines)
         return
     is_arc, is_list = section.name.startswith("arcs"), section.name.endswith("list")
-    for line in section.lines:
+    for line in pulsed(section.lines):
         words, own_relation = line[1].split(), relation
         if words[0][-1] == ":" and len(words) > 1 and re.fullmatch(r"[0-9]{1,9}:", words[0]):
             own_relation = int(words.pop(0)[:-1])
@@ -175,7 +176,7 @@ def _number(word: str, line: Line) -> float:
 
 
 def _add_matrix(network: Network, links: Links, lines: list[Line]) -> None:
-    entries = np.array([_number(word, line) for line in lines for word in line[1].split()])
+    entries = np.array([_number(word, line) for line in pulsed(lines) for word in line[1].split()])
     rows, columns = network.first_mode or network.size, network.size - network.first_mode
     if len(entries) != rows * columns:
         raise InputError(f"the *Matrix has {len(entries):,} entries, and needs {rows * columns:,}.")

@@ -10,6 +10,7 @@ from emp_core.data.graph import EdgeRecords, Graph
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import quote
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 Parts = dict[str, InputFile]  # a collection's files, by what they hold
 
@@ -19,7 +20,7 @@ def split_graph(whole: Graph, starts: np.ndarray) -> list[Graph]:
     node_starts = starts.tolist()
     edge_index, edge_starts = edges_by_graph(whole, starts)
     graphs = []
-    for i, records in enumerate(_split_records(whole.records, starts)):
+    for i, records in enumerate(pulsed(_split_records(whole.records, starts))):
         nodes, edges = slice(*node_starts[i : i + 2]), slice(*edge_starts[i : i + 2])
         graphs.append(
             Graph(
@@ -42,7 +43,7 @@ def _split_records(records: EdgeRecords | None, starts: np.ndarray) -> list[Edge
     groups = np.split(order, np.searchsorted(graph_of[order], np.arange(1, len(starts) - 1)))
     return [
         EdgeRecords(records.ends[rows] - start, taken(records.attributes, rows), records.is_directed)
-        for rows, start in zip(groups, starts.tolist(), strict=False)
+        for rows, start in zip(pulsed(groups), starts.tolist(), strict=False)
     ]
 
 
@@ -68,7 +69,7 @@ def number_rows(source: InputFile, dtype: type, width: int | None = None) -> np.
     delimiter = "," if b"," in content[:1000] else None
     try:
         values: np.ndarray = np.loadtxt(
-            BytesIO(content), dtype, comments=None, delimiter=delimiter, ndmin=2, encoding="latin-1"
+            pulsed(BytesIO(content)), dtype, comments=None, delimiter=delimiter, ndmin=2, encoding="latin-1"
         )
     except ValueError as error:
         raise InputError(f"{source.path.name}{_first_fault(content, dtype, width) or f': {error}'}") from None
@@ -79,7 +80,7 @@ def number_rows(source: InputFile, dtype: type, width: int | None = None) -> np.
 
 def _first_fault(content: bytes, dtype: type, width: int | None) -> str | None:
     """numpy counts rows without the blank ones, so its messages do not give the line."""
-    for line, row in enumerate(BytesIO(content), 1):
+    for line, row in enumerate(pulsed(BytesIO(content)), 1):
         cells = row.replace(b",", b" ").split()
         width = width or len(cells)
         with suppress(ValueError):

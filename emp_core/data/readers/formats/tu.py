@@ -19,6 +19,7 @@ from emp_core.data.readers.formats.stacked_graphs import (
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 PART = re.compile(r"(.+)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes))\.txt", re.IGNORECASE)
 TEMPORAL_NAME = re.compile(r".*_ct\d")  # as TUDataset names its temporal collections
@@ -108,7 +109,7 @@ def _label_histories(name: str, source: InputFile | None, rows: int) -> dict[str
         return {}
     check_rows(source, len(lines), rows, "node")
     labels, changed = np.empty(rows), np.full(rows, np.nan)
-    for node, line in enumerate(lines):
+    for node, line in enumerate(pulsed(lines)):
         try:
             values = [float(cell) for cell in line.split(",")]
         except ValueError:

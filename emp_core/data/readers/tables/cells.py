@@ -3,17 +3,20 @@
 import csv
 import re
 from collections.abc import Iterable
+from functools import partial
 from io import StringIO
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from emp_core import parallel
 from emp_core.data.readers.size_checks import check_cells, check_table_shape
 from emp_core.errors import InputError
-from emp_core.progress import report
+from emp_core.progress import pieces, pulse
 
 BLOCK_ROWS = 2000
+_MANY = 200_000  # cells, between two chances to stop
 
 Split = tuple[Any, np.ndarray, np.ndarray]  # all cells as an Arrow array, and each row's line and width
 
@@ -33,10 +36,15 @@ def read_cells(text: str, separator: str) -> tuple[np.ndarray, np.ndarray, np.nd
     """The rows that hold something: their stripped cells, their lines from 1, and their numbers of cells."""
     import pyarrow as pa
 
-    flat, lines, widths = _split_quoted(text, separator) if '"' in text else _split_plain(text, separator)
+    if '"' in text:
+        flat, lines, widths = _split_quoted(text, separator)
+    else:
+        flat, lines, widths = parallel.aside(partial(_split_plain, text, separator), len(text))
     check_table_shape(len(widths) - 2, widths.max())
-    flat = flat.dictionary_encode()
-    distinct = np.array([*map(str.strip, flat.dictionary.to_pylist()), ""], object)
+    flat = parallel.aside(flat.dictionary_encode, len(flat))
+    texts = (flat.dictionary[piece].to_pylist() for piece in pieces(len(flat.dictionary), _MANY))
+    distinct = np.array([*map(str.strip, chain.from_iterable(texts)), ""], object)
+    pulse()
     codes = np.full((len(widths), widths.max()), -1, np.int32)
     codes[np.arange(codes.shape[1]) < widths[:, None]] = flat.indices.to_numpy()
     del flat
@@ -46,7 +54,11 @@ def read_cells(text: str, separator: str) -> tuple[np.ndarray, np.ndarray, np.nd
     rows, columns = is_filled.any(axis=1), np.flatnonzero(is_filled.any(axis=0))
     if not rows.any():
         raise InputError("every cell is empty.")
-    return distinct[codes[rows, : columns[-1] + 1]], lines[rows], widths[rows]
+    codes = codes[rows, : columns[-1] + 1]
+    cells = np.empty(codes.shape, object)
+    for piece in pieces(len(codes), _MANY // codes.shape[1] + 1):
+        distinct.take(codes[piece], out=cells[piece], mode="wrap")
+    return cells, lines[rows], widths[rows]
 
 
 def numbered(cells: np.ndarray) -> tuple[np.ndarray, list[str]]:
@@ -55,10 +67,14 @@ def numbered(cells: np.ndarray) -> tuple[np.ndarray, list[str]]:
 
     # Most equal cells are one string, and comparing addresses is several times quicker than comparing text.
     flat = cells.ravel()
-    strings, addresses = pd.factorize(np.frombuffer(flat.tobytes(), np.intp), size_hint=1)
+    strings, addresses = parallel.aside(
+        partial(pd.factorize, np.frombuffer(flat.tobytes(), np.intp), size_hint=1), len(flat)
+    )
     places = np.empty(len(addresses), int)
     places[strings] = np.arange(len(flat))
+    pulse()
     positions, texts = pd.factorize(flat[places])
+    pulse()
     return positions[strings].reshape(cells.shape), texts.tolist()
 
 
@@ -86,15 +102,14 @@ def _split_quoted(text: str, separator: str) -> Split:
     """Some rows at a time, so that few cells are Python strings at once."""
     import pyarrow as pa
 
-    pieces = (StringIO(piece[0]) for piece in re.finditer(r"(?s:.{1,65536}).*\n?", text))
+    parts = (StringIO(part[0]) for part in re.finditer(r"(?s:.{1,65536}).*\n?", text))
     # The added line is an empty row, unless an open quotation mark swallows it.
-    reader = _reader(chain(chain.from_iterable(pieces), [""]), separator)
-    cells, ends, widths, size = [], [0], [], text.count("\n") + 2
+    reader = _reader(chain(chain.from_iterable(parts), [""]), separator)
+    cells, ends, widths = [], [0], []
     try:
         while block := [(row, reader.line_num) for row in islice(reader, BLOCK_ROWS)]:
             cells.append(pa.array([cell for row, _ in block for cell in row], pa.string()))
-            if size > 100 * BLOCK_ROWS:
-                report(ends[-1] / size, "Reading rows")
+            pulse()
             ends += [line for _, line in block]
             widths += [len(row) for row, _ in block]
             check_table_shape(len(widths) - 2, max(widths[-len(block) :]))

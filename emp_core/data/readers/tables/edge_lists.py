@@ -10,6 +10,7 @@ from emp_core.data.readers.tables.cells import numbered
 from emp_core.data.readers.tables.groups import batch_of, groups
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
+from emp_core.progress import pieces, pulsed
 
 LOOKALIKES = "Names that differ from another only in case or by a final period, kept as nodes of their own"
 TWO_SIDED = "The file is bipartite, so its two columns name different nodes: left and right."
@@ -21,9 +22,7 @@ def read_edge_list(table: Table) -> Batch:
         if not table.having(role):
             raise InputError(f"the {role} column is missing: an edge list needs a source and a target.")
     check_size(edges=len(table))
-    sources, targets = (table.cells[:, end] for end in ends)
-    is_endless = (sources == "") | (targets == "") | ((sources == "-") & (targets == "-"))
-    table = table.without(is_endless, "without a source or a target")
+    table = table.without(_is_endless(*(table.cells[:, end] for end in ends)), "without a source or a target")
     for end in ends:
         table.restore_whole_ids(end)
     if table.source.is_konect and b"bip" in table.source.head[:8]:
@@ -54,9 +53,17 @@ def read_neighbor_table(table: Table) -> Batch:
     return Batch([simple_graph(nodes, ends, {}, {}, table.reading.changes)])
 
 
+def _is_endless(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    is_endless = np.empty(len(sources), bool)
+    for piece in pieces(len(sources), 2000):  # whose text stays in the processor's cache for all the tests
+        starts, ends = sources[piece], targets[piece]
+        is_endless[piece] = (starts == "") | (ends == "") | ((starts == "-") & (ends == "-"))
+    return is_endless
+
+
 def _lookalikes(nodes: list[str]) -> list[str]:
     first: dict[str, str] = {}
-    words = (name for name in nodes if not name.isdigit())
+    words = (name for name in pulsed(nodes) if not name.isdigit())
     return [name for name in words if first.setdefault(name.casefold().rstrip("."), name) != name]
 
 

@@ -12,6 +12,7 @@ from emp_core.data.readers.graph_columns import table_of
 from emp_core.data.readers.reading import Batch, quote
 from emp_core.data.readers.tables.cells import numbered
 from emp_core.data.readers.tables.table import Table
+from emp_core.progress import pulsed
 
 
 @dataclass
@@ -55,7 +56,7 @@ def groups(table: Table) -> list[Group]:
             classes.get(name),
             {key: values[i] for key, values in of_graphs.items()},
         )
-        for i, (name, rows) in enumerate(zip(names, parts, strict=True))
+        for i, (name, rows) in enumerate(zip(pulsed(names), parts, strict=True))
     ]
 
 
@@ -92,7 +93,7 @@ def _classes(table: Table) -> dict[str, str]:
     classes: dict[str, str] = {}
     for column in table.having("label"):
         graph_of = table.cells[:, table.having("graph")[0]]
-        for line, name, label in zip(table.lines, graph_of, table.cells[:, column], strict=True):
+        for line, name, label in zip(pulsed(table.lines), graph_of, table.cells[:, column], strict=True):
             if label and classes.setdefault(name, label) != label:
                 table.reading.notes.append(
                     f"Column {quote(table.names[column])} is not a class, since it changes within graph "

@@ -11,6 +11,7 @@ from emp_core.data.readers.tables.groups import groups
 from emp_core.data.readers.tables.id_columns import id_column
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
+from emp_core.progress import pulsed
 
 ISOLATED = "Nodes that only the node table names, kept as isolated nodes"
 UNLISTED = "Nodes that the node table lacks, left without its attributes"
@@ -39,7 +40,7 @@ def attach_nodes(table: Table, owners: list[Member]) -> list[Member]:
             edgeless.append(by_name.setdefault(group.name, Member(graph, None, owners[0].source)))
         positions = _positions(table, key, row_numbers[group.rows])
         targets = [by_name[group.name]] if group.name else owners
-        for member in targets:
+        for member in pulsed(targets):
             present = dict.fromkeys(map(str, member.graph.nodes))
             # A table that many graphs share adds no nodes to them.
             can_grow = len(targets) == 1 and member.graph.cells is None
@@ -69,7 +70,7 @@ def _name_by_position(table: Table, owners: list[Member]) -> None:
 def _positions(table: Table, key: int, rows: np.ndarray) -> dict[str, int]:
     """Where among the rows each node first is."""
     positions: dict[str, int] = {}
-    for position, node in enumerate(table.cells[rows, key]):
+    for position, node in enumerate(pulsed(table.cells[rows, key])):
         if positions.setdefault(node, position) != position:
             row, first = rows[position], rows[positions[node]]
             if (table.cells[row] != table.cells[first]).any():

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -15,8 +15,10 @@ from emp_core.data.readers.tables.headers import with_header
 from emp_core.data.readers.tables.layout import split_table
 from emp_core.data.readers.tables.parquet import is_parquet, parquet_table
 from emp_core.data.readers.tables.table import SAMPLED_ROWS, Table
+from emp_core.progress import pieces, pulse, pulsed
 
 WITH_MARK = re.compile(r"[-+−]?[\d\s'’.,]*[.,]\d+([eE][-+]?\d+)?")
+DIGIT_AFTER_MARK = re.compile(r"[.,]\d")
 TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|all|gesamt(ergebnis)?", re.IGNORECASE)
 UNITS = "%$€£¥"
 
@@ -32,6 +34,7 @@ def open_table(source: InputFile, reading: Reading) -> Table:
 def _text_table(source: InputFile, reading: Reading) -> Table:
     reading.settings |= {"header", "decimal"}
     table, last_comment = split_table(source, reading)
+    pulse()
     table = with_header(_without_margin(table), last_comment)
     reading.header = bool(table.header)
     reading.details.append("with a header" if table.header else "no header")
@@ -56,7 +59,9 @@ def _strip_units(table: Table) -> None:
     """A sign that every number in a column carries, as in 1,48 € or 6.5%."""
     for cells in table.cells.T:
         for unit in set(UNITS).intersection("".join(cells[:5])):
-            amounts = {cell: cell.replace(unit, "").strip() for cell in set(cells) if not is_missing(cell)}
+            amounts = {
+                cell: cell.replace(unit, "").strip() for cell in pulsed(set(cells)) if not is_missing(cell)
+            }
             if all(unit in cell and is_number(amount) for cell, amount in amounts.items()):
                 cells[:] = [amounts.get(cell, cell) for cell in cells]
                 table.reading.notes.append(f"Numbers in {unit} were read without that sign.")
@@ -64,7 +69,10 @@ def _strip_units(table: Table) -> None:
 
 def _decimal_mark(table: Table) -> str | None:
     """The mark that most numbers show. 1,234 and 1.234 show none, and there the separator may tell."""
-    marked = list(islice(filter(WITH_MARK.fullmatch, table.cells.flat), 2 * SAMPLED_ROWS))
+    cells = table.cells.ravel()
+    parts = (cells[piece] for piece in pieces(len(cells), 20_000))
+    with_marks = chain.from_iterable(part for part in parts if DIGIT_AFTER_MARK.search("".join(part)))
+    marked = list(islice(filter(WITH_MARK.fullmatch, with_marks), 2 * SAMPLED_ROWS))
     fits = Counter("".join(mark for mark in ".," if number(cell, mark) is not None) for cell in marked)
     if fits["."] or fits[","] or not fits[".,"]:
         return "," if fits[","] > fits["."] else "."

@@ -12,6 +12,7 @@ from emp_core.data.readers.reading import Reading, quote
 from emp_core.data.readers.size_checks import check_table_shape
 from emp_core.data.readers.tables.table import Table
 from emp_core.errors import InputError
+from emp_core.progress import pulse, pulsed
 
 
 def is_parquet(source: InputFile) -> bool:
@@ -56,8 +57,9 @@ def _cells(content: bytes) -> tuple[list[str], np.ndarray]:
 
 
 def _texts(values: Any) -> np.ndarray:
+    pulse()
     encoded = values.dictionary_encode()
-    distinct = [(text or "").strip() for text in encoded.dictionary.cast("string").to_pylist()]
+    distinct = [(text or "").strip() for text in pulsed(encoded.dictionary.cast("string").to_pylist())]
     if max(map(len, distinct), default=0) > csv.field_size_limit():
         raise InputError("a cell is far too long.")
     return np.array([*distinct, ""], object)[encoded.indices.fill_null(-1).to_numpy()]
