@@ -37,6 +37,7 @@ class _Watch:
 
 
 _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
+_pause: ContextVar[Callable[[], None]] = ContextVar("pause", default=lambda: None)
 
 
 def current() -> Listener:
@@ -45,13 +46,14 @@ def current() -> Listener:
 
 def report(fraction: float, text: str = "") -> None:
     """Tell the listener that `fraction` of the current stage is done."""
+    _pause.get()()
     current()(fraction, text)
 
 
 def pulse() -> None:
     """Repeat the last report, if it is not fresh, so that work with no measure of its own can be stopped."""
     if (watching := _watch.get()) and monotonic() - watching.time >= _PULSE_SECONDS:
-        watching(*watching.heard)
+        report(*watching.heard)
 
 
 def pulsed(items: Iterable[Item]) -> Iterator[Item]:
@@ -93,13 +95,23 @@ def watch(listener: Listener) -> Iterator[None]:
         _watch.reset(token)
 
 
+@contextmanager
+def pausing(pause: Callable[[], None]) -> Iterator[None]:
+    """Call `pause` at every report inside the block, on whichever thread: work waits while it does."""
+    token = _pause.set(pause)
+    try:
+        yield
+    finally:
+        _pause.reset(token)
+
+
 def stage(start: float, end: float, text: str = "") -> AbstractContextManager[None]:
     """Map progress inside the block onto `start` .. `end` of the work around it.
 
     `text`, if given, replaces what the inner work says.
     """
     outer = current()
-    outer(start, text)
+    report(start, text)
     return watch(lambda fraction, inner: outer(start + (end - start) * fraction, text or inner))
 
 
