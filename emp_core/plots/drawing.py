@@ -34,7 +34,7 @@ class Budget(NamedTuple):
 
 
 def is_large_image(graph: Graph) -> bool:
-    return graph.kind == "image" and graph.n_nodes > MOST_NODES
+    return graph.kind == "image" and len(graph.coordinate_names) == 2 and graph.n_nodes > MOST_NODES
 
 
 def sample(items: np.ndarray, most: int) -> np.ndarray:

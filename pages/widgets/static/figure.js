@@ -136,9 +136,9 @@ class Figure {
   }
 
   caption({ title, subtitle, note }) {
-    this.title.textContent = this.title.title = title;
-    this.subtitle.textContent = this.subtitle.title = subtitle;
-    this.note.textContent = note;
+    for (const [node, text] of [[this.title, title], [this.subtitle, subtitle], [this.note, note]]) {
+      if (node.textContent !== text) node.textContent = node.title = text;
+    }
   }
 
   // Show this figure's part of a frame, while a tool is dragged on it or on another.

@@ -4,7 +4,13 @@ const TRY_AGAIN = [404, 429]; // the page is just being run again, or the last d
 
 export const figuresByKey = new Map();
 
-const areas = (key) => document.querySelectorAll(`[class*="st-key-live-${key}--"]`);
+// An area's class names the last drag, so Streamlit takes these classes off again when it hears of this one.
+function cover(key, { faded, words }) {
+  const area = document.querySelector(`[class*="st-key-live-${key}--"]`);
+  area?.classList.toggle("emp-faded", Boolean(faded));
+  area?.classList.toggle("emp-covered", Boolean(words));
+  if (area && words) [area.dataset.bold, area.dataset.rest] = words;
+}
 
 export class Drag {
   // `route` gives the address and the ticket, which a run of the page may renew meanwhile.
@@ -59,12 +65,8 @@ export class Drag {
   paint() {
     this.painting = null;
     for (const [key, part] of Object.entries(this.parts)) {
-      figuresByKey.get(key)?.follow(part, this);
-      for (const area of areas(key)) {
-        area.classList.toggle("emp-faded", Boolean(part.faded));
-        area.classList.toggle("emp-covered", Boolean(part.words));
-        [area.dataset.bold, area.dataset.rest] = part.words ?? ["", ""];
-      }
+      if (figuresByKey.has(key)) figuresByKey.get(key).follow(part, this);
+      else cover(key, part);
     }
     dispatchEvent(new CustomEvent("emp-frame", { detail: { pointerTime: this.time } }));
   }
@@ -75,8 +77,8 @@ export class Drag {
     cancelAnimationFrame(this.painting);
     if (isReleased) return;
     for (const key of Object.keys(this.parts)) {
-      figuresByKey.get(key)?.stopFollowing();
-      for (const area of areas(key)) area.classList.remove("emp-faded", "emp-covered");
+      if (figuresByKey.has(key)) figuresByKey.get(key).stopFollowing();
+      else cover(key, {});
     }
   }
 }

@@ -5,17 +5,29 @@ import { TOOLS } from "./tools.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const PLAY_DELAY = 350;
 
-function svg(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
+const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+
+// Make an element's children these [tag, attributes, text]. Changing them in place spares the browser
+// from arranging the whole page's layers again at every move.
+function setChildren(parent, children) {
+  children.forEach(([tag, attributes, text = ""], i) => {
+    if (!parent.children[i]) parent.append(svg(tag));
+    else if (parent.children[i].tagName !== tag) parent.children[i].replaceWith(svg(tag));
+    const node = parent.children[i];
+    for (const [name, value] of Object.entries(attributes)) {
+      if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+    }
+    if (node.textContent !== text) node.textContent = text;
+  });
+  while (parent.children.length > children.length) parent.lastChild.remove();
 }
 
 export class Overlay {
   // `route` says where to ask for frames, if the tool has figures that follow it.
   constructor(stage, plot, report, route) {
     Object.assign(this, { stage, plot, report, route });
-    this.layer = stage.appendChild(svg("svg", { class: "emp-overlay" }));
+    this.layer = stage.appendChild(svg("svg"));
+    this.layer.classList.add("emp-overlay");
     stage.addEventListener("pointerdown", (event) => this.press(event), true);
     stage.addEventListener("keydown", (event) => this.key(event));
   }
@@ -65,7 +77,7 @@ export class Overlay {
       move(this.pointAt(event));
       this.draw();
       if (event.type !== "pointermove") return;
-      if (this.plot.querySelector(".hovertext")) window.Plotly.Fx.unhover(this.plot); // it would stay behind
+      if (!this.stage.hasPointerCapture(event.pointerId)) this.capture(event);
       frames?.move(this.value, event.timeStamp);
     };
     const drag = new AbortController();
@@ -85,6 +97,12 @@ export class Overlay {
     for (const end of ["pointerup", "pointercancel"]) {
       window.addEventListener(end, release, { signal: drag.signal, capture: true });
     }
+  }
+
+  // From the first move on, the browser need not find what is under the pointer, nor Plotly label it.
+  capture(event) {
+    this.stage.setPointerCapture(event.pointerId);
+    window.Plotly.Fx.unhover(this.plot);
   }
 
   key(event) {
@@ -110,17 +128,15 @@ export class Overlay {
       const pixels = mark.points.map((point) => [x.l2p(point[0]), y.l2p(point[1])]);
       if (pixels.length > 1) {
         const d = `M${pixels.join("L")}${mark.closed ? "Z" : ""}`;
-        const style = `emp-line ${mark.dashed ? "emp-dashed" : ""} ${mark.filled ? "emp-filled" : ""}`;
-        const line = svg("path", { d, class: style });
-        if (mark.color) line.style.setProperty("--mark", mark.color);
-        if (mark.width) line.style.strokeWidth = mark.width;
-        return [svg("path", { d, class: mark.dashed ? "emp-halo emp-dashed" : "emp-halo" }), line];
+        const kind = `${mark.dashed ? "emp-dashed" : ""} ${mark.filled ? "emp-filled" : ""}`;
+        const style = (mark.color ? `--mark: ${mark.color};` : "") + (mark.width ? `stroke-width: ${mark.width}` : "");
+        return [["path", { d, class: `emp-halo ${kind}`, style: "" }], ["path", { d, class: `emp-line ${kind}`, style }]];
       }
       const [[cx, cy]] = pixels;
-      if (!mark.label) return [svg("circle", { cx, cy, r: 5.5, class: mark.filled ? "emp-dot" : "emp-handle" })];
-      return [Object.assign(svg("text", { x: cx, y: cy, class: "emp-label" }), { textContent: mark.label })];
+      if (!mark.label) return [["circle", { cx, cy, r: 5.5, class: mark.filled ? "emp-dot" : "emp-handle" }]];
+      return [["text", { x: cx, y: cy, class: "emp-label" }, mark.label]];
     });
-    this.layer.replaceChildren(...nodes);
+    setChildren(this.layer, nodes);
   }
 
   // The tool as Plotly shapes, for a downloaded image.

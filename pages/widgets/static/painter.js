@@ -99,10 +99,9 @@ export class Painter {
     this.fill(grid, this.theme.xaxis.gridcolor);
     const font = this.theme.xaxis.title.font;
     this.text(linesOf(xaxis.title?.text), this.x(0.5, "paper"), this.height - 7, "center", "bottom", font);
-    context.save();
     context.rotate(-Math.PI / 2);
     this.text(linesOf(yaxis.title?.text), -this.y(0.5, "paper"), 2, "center", "top", font);
-    context.restore();
+    context.rotate(Math.PI / 2);
   }
 
   shape(shape) {
@@ -194,7 +193,8 @@ export class Painter {
   }
 
   font({ size = FONT } = {}) {
-    this.context.font = `${size * this.zoom}px ${this.theme.font.family}`;
+    if (size !== this.fontSize) this.context.font = `${size * this.zoom}px ${this.theme.font.family}`;
+    this.fontSize = size;
     return size * this.zoom * LINE_HEIGHT;
   }
 
