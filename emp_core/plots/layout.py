@@ -65,6 +65,8 @@ def _own_positions(graph: Graph) -> np.ndarray | None:
         points = np.column_stack([graph.node_attributes[name] for name in graph.coordinate_names])
         points = np.nan_to_num(np.pad(points, ((0, 0), (0, max(0, 2 - points.shape[1])))))
         return points if points.shape[1] == 2 else _principal_axes(points)
+    if graph.kind == "image" and "z" in columns:  # seen at a slant, so that no layer hides another
+        return np.column_stack([columns["x"] + 0.4 * columns["z"], 0.3 * columns["z"] - columns["y"]])
     for across, up in _POSITION_NAMES:
         if {across, up} <= columns.keys() and np.ptp(columns[across]) + np.ptp(columns[up]) > 0:
             return np.column_stack([columns[across], -columns[up] if graph.kind == "image" else columns[up]])

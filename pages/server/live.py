@@ -20,6 +20,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from emp_core import progress
 from emp_core.errors import InputError
+from pages.server import priority
 
 _log = logging.getLogger("emp_explorer")
 _MOST_BYTES = 4096
@@ -96,6 +97,7 @@ def _frame(follower: Follower, asked: dict[str, Any], abandoned: threading.Event
         if abandoned.is_set():
             raise progress.Stopped
 
+    priority.claim(priority.FRAME_SECONDS)
     started = time.thread_time()
     try:
         with progress.watch(heed):
