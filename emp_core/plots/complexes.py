@@ -143,7 +143,7 @@ def node_colors(shades: np.ndarray) -> list[str]:
     return palette[np.where(shades < 0, -1, shades % (len(palette) - 1))].tolist()
 
 
-def _nodes(view: View, point: tuple[float, float], part: Visible, shades: np.ndarray) -> list[Part]:
+def nodes(view: View, point: tuple[float, float], part: Visible, shades: np.ndarray) -> list[Part]:
     """Nodes in the shade of H0 that `shades` gives each, or gray for -1, and hover targets on edges."""
     graph, points = view.graph, turnable_positions(view.graph)
     size = drawing.node_size(min(graph.n_nodes, drawing.MOST_NODES))
@@ -202,7 +202,7 @@ def subcomplex(view: View, cell: Cell) -> go.Figure:
     """The complex at a cell, with its components colored and a short cycle around each independent hole."""
     cell, point, points = (cell[0], cell[1]), view.point(cell), turnable_positions(view.graph)
     part, cycles = visible(view, point), cycles_at(view, cell)
-    traces = _nodes(view, point, part, components(view.module, *point))
+    traces = nodes(view, point, part, components(view.module, *point))
     note = part.note
     if len(cycles) < view.betti(1)[cell]:
         some = f"{len(cycles)} short ones" if cycles else "None"
@@ -238,7 +238,7 @@ def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = Non
     if len(part.vertices):  # the bar's own nodes are drawn even where others are left out
         shown = drawing.sample(np.intersect1d(own, part.present), drawing.MOST_NODES // 3)
         part = part._replace(vertices=np.union1d(part.vertices, shown))
-    traces = _nodes(view, point, part, shades)
+    traces = nodes(view, point, part, shades)
     creates = "Will create it" if stage == "not born yet" else "Creates it"
     traces.append(marked(points, barcode.creators[index], theme.BIRTH, creates))
     if np.isfinite(barcode.deaths[index]) and stage != "not born yet":

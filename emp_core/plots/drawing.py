@@ -91,6 +91,17 @@ def areas(corners: np.ndarray, color: str) -> list[Part]:
     return [{"type": "path", "path": path, "layer": "below", **fill}]
 
 
+def surface(corners: np.ndarray, color: str) -> list[Part]:
+    """Triangles that stand out, with their sides, from an array (triangles, 3, coordinates)."""
+    if not len(corners):
+        return []
+    sides = np.unique(np.concatenate([corners[:, [0, 1]], corners[:, [1, 2]], corners[:, [0, 2]]]), axis=0)
+    faces = areas(corners, theme.fade(color, 0.3))
+    if corners.shape[2] == 3:
+        faces = [face | {"color": color, "opacity": 0.45, "flatshading": True} for face in faces]
+    return faces + lines(sides, color, edge_width(len(sides)))
+
+
 def scatter(points: np.ndarray) -> Part:
     """A trace's type and coordinates, from one point or from rows of them."""
     columns = np.atleast_2d(points if points.dtype == object else points.round(4)).T.tolist()

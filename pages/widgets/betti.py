@@ -14,7 +14,7 @@ from pages.widgets import figures
 
 Result = TypeVar("Result")
 
-TITLES = ("Components (H₀)", "Cycles (H₁)")
+TITLES = ("Components (H₀)", "Cycles (H₁)", "Cavities (H₂)")
 
 
 def show(view: View, degree: int, key: str, bigraded: bool = False, **options: Any) -> None:

@@ -1,5 +1,6 @@
 """Controls that several pages have."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -18,6 +19,7 @@ from pages.widgets import gallery
 
 DEGREES: dict[tuple[int, ...], str] = {(0,): "H₀", (1,): "H₁", (0, 1): "Both"}
 DEGREE_HELP = "H₀ counts components, and H₁ counts cycles."
+CAVITY_HELP = "H₂ counts cavities, such as the inside of a sphere."
 
 
 def _listed_title(name: str) -> str:
@@ -83,15 +85,16 @@ def function_picker(
     return value
 
 
-def degree_picker() -> int:
+def degree_picker(degrees: Sequence[int] = (0, 1)) -> int:
+    """`degrees` are those that apply, as `View.degrees` has them."""
     return settings.choose(
         st.segmented_control,
         "Degree",
         "degree",
-        (0, 1),
+        degrees,
         1,
         format_func=theme.DEGREE_NAMES.__getitem__,
-        help=DEGREE_HELP,
+        help=f"{DEGREE_HELP} {CAVITY_HELP}" if 2 in degrees else DEGREE_HELP,
     )
 
 
