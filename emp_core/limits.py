@@ -5,6 +5,9 @@ from emp_core.errors import InputError
 FILE_BYTES = 200 * 2**20
 UNPACKED_BYTES = 2**30
 GRAPHS = 200_000
+PERMUTATIONS = 1_000_000
+STACKED_GRAPHS = 5_000  # whose surfaces a page keeps; no fewer than WINDOWS
+WINDOWS = 5_000  # of one timed graph
 NODES = 10_000_000  # in a collection
 EDGES = 20_000_000  # in a collection
 PAIRS = 30_000_000  # of nodes in a collection, under power and rips

@@ -45,6 +45,12 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun if amount == 1 else plural}"
 
 
+def listed(words: Iterable[str]) -> str:
+    """`age, sex and site`."""
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def cell(value: object) -> object:
     """`value` as a CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if not isinstance(value, str) or not value.lstrip(" ").startswith(_FORMULA_STARTS):

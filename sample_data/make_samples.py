@@ -133,6 +133,25 @@ def write_subjects(path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), "\n".join(lines) + "\n", zipfile.ZIP_DEFLATED)
 
 
+def messages() -> str:
+    """Six offices write within themselves. From the week of 18 March, one person in each joins a ring."""
+    rng, names = np.random.default_rng(5), ["Ada", "Ben", "Cleo", "Dev", "Eva", "Finn"]
+    people = [[name, *(f"{name[0]}{number}" for number in range(1, 6))] for name in names]
+    opening, rows = np.datetime64("2024-01-08T00:00"), []
+    for week in range(16):
+        pairs = [rng.choice(office, 2, replace=False) for office in people for _ in range(12)]
+        pairs += [[rng.choice(people[each]) for each in rng.choice(6, 2, replace=False)] for _ in range(4)]
+        pairs += [pair for pair in zip(names, np.roll(names, 1), strict=True) for _ in range(4)] * (
+            week >= 10
+        )
+        pairs += [rng.choice(office, 2, replace=False) for office in people for _ in range(4)] * (week < 10)
+        minutes = week * 10_080 + rng.integers(10_080, size=len(pairs))
+        rows += [(minute, *pair) for minute, pair in zip(minutes.tolist(), pairs, strict=True)]
+    rows[0] = (0, *rows[0][1:])
+    lines = (f"{u},{v},{str(opening + minute).replace('T', ' ')}\n" for minute, u, v in sorted(rows))
+    return "from,to,time\n" + "".join(lines)
+
+
 def noisy(rng: np.random.Generator, points: np.ndarray, x: float = 0.0) -> np.ndarray:
     return points + np.array([x, 0]) + rng.normal(0, 0.04, points.shape)
 
@@ -172,6 +191,7 @@ def write_samples(folder: Path) -> None:
     rng = np.random.default_rng(3)
     texts = {f"{make.__name__}.graphml": graphml(make()) for make in (hills, house, wheel, two_rings)}
     texts["teams.csv"] = teams()
+    texts["messages.csv"] = messages()
     texts["noisy_circle.csv"] = cloud(ring(rng, 80, 1), rng.uniform(-1.3, 1.3, (20, 2)))
     texts["two_circles.csv"] = cloud(ring(rng, 45, 0.5, -1.1), ring(rng, 45, 1.1, 1.1))
     texts["circle_and_disk.csv"] = cloud(ring(rng, 50, 1, -1.4), noisy(rng, disk(60), 1.4))

@@ -9,6 +9,7 @@ from emp_core.data.readers.options import KINDS, ROLES, WEIGHTS
 
 _AS_GIVEN = (
     *("kind", "header", "decimal", "encoding", "day_first", "weights", "pixels", "variable"),
+    *("window", "step", "time", "start"),
     *("merge", "strongest", "density", "per_node", "absolute", "largest_component"),
 )
 
@@ -29,6 +30,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--points", metavar="X,Y", help="the node attributes that are coordinates")
 
     add = parser.add_argument_group("preparing graphs").add_argument
+    add("--window", metavar="LENGTH", help="cut timed edges into one graph a window: 7D, 12h or a number")
+    add("--step", metavar="LENGTH", help="from one window's start to the next (default: its length)")
+    add("--time", metavar="NAME", help="the edge attribute to cut by (default: the one that holds times)")
+    add("--start", metavar="DATE", help="of the first window (default: the first record's time)")
     add("--merge", metavar="RULE", help="for repeated edges: min, mean, sum or max")
     missing = (
         "drop (its node or edge), drop_graph or a number; for one attribute, as in node:age=0; repeatable"

@@ -165,12 +165,38 @@ class Dataset(Sequence[Graph]):
         data.options = dict(self.options)
         return data
 
+    def with_column(self, name: str, values: Sequence[Any] | np.ndarray) -> Dataset:
+        """The same data with one more column in its table, or with other values in one."""
+        labels = values if name == self.label_column else self.labels
+        table, label_column = self.columns | {name: values}, self.label_column or "label"
+        data = Dataset(self.graphs, labels, self.notes, self.name, table, label_column, self.left_out)
+        data.options = dict(self.options)
+        return data
+
     def merged(self, rule: str) -> Dataset:
         """The same data, with each repeated edge at the min, mean, sum or max of its records."""
         data = self.with_graphs([merged_by(graph, rule) for graph in self.graphs])
         data.notes = [note.replace(USUAL_MERGING, f"Measurements take their {rule}") for note in self.notes]
         data.options["merge"] = rule
         return data
+
+    def windows(
+        self,
+        time: str | None = None,
+        length: str | float | None = None,
+        step: str | float | None = None,
+        start: str | float | None = None,
+    ) -> Dataset:
+        """One graph with timed edges as a collection, with the records of one window in each graph.
+
+        time: the edge attribute that says when. By default the first that is named like a time.
+        length: such as "7D", "12h" or "1 month", or a number in the times' own unit. By default a round one.
+        step: from one start to the next; by default the length. Under a shorter one the windows slide.
+        start: of the first window, as a date or a number; by default the first record's time.
+        """
+        from emp_core.data.windows import cut
+
+        return cut(self, time, length, step, start)
 
     @property
     def positions(self) -> np.ndarray:
@@ -180,7 +206,7 @@ class Dataset(Sequence[Graph]):
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row per graph. It is a copy: to add a column, make a new Dataset."""
+        """One row per graph. It is a copy: to add a column, use `with_column`."""
         import pandas as pd
 
         return pd.DataFrame(self.columns, index=range(len(self)))

@@ -52,6 +52,10 @@ def load(
     pixels: int | None = None,
     variable: str | None = None,
     per_file: Mapping[str, Mapping[str, Any]] | None = None,
+    window: str | float | None = None,
+    step: str | float | None = None,
+    time: str | None = None,
+    start: str | float | None = None,
     merge: str | None = None,
     missing: MissingRule | Mapping[str, MissingRule] | None = None,
     strongest: float | None = None,
@@ -82,6 +86,7 @@ def load(
 
     The graphs are then prepared, in this order:
 
+    window, step, time, start: cut a graph with timed edges into windows of that length: `Dataset.windows`.
     merge: what repeated edges take of their values: "min", "mean", "sum" or "max".
     missing: "drop" for the node or edge that lacks a value, "drop_graph", or the number to take; or one
         of those by attribute, such as `{"node:age": "drop"}`.
@@ -130,7 +135,7 @@ def _no_full_collections() -> Iterator[None]:
 
 
 def prepare(data: Dataset, **steps: Any) -> Dataset:
-    """Data from any origin, with the steps of `load` from `merge` to `only`."""
+    """Data from any origin, with the steps of `load` from `window` to `only`."""
     prepared = Preparation(**steps).apply(data.with_graphs(data))
     prepared.options = data.options | _given(
         {name: step for name, step in steps.items() if step is not False}

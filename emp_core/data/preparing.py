@@ -38,6 +38,10 @@ APART = "Nodes outside the largest component, dropped: {:,}."
 class Preparation:
     """The options of `prepare`, which `load` describes. The steps run in this order."""
 
+    window: str | float | None = None
+    step: str | float | None = None
+    time: str | None = None
+    start: str | float | None = None
     merge: str | None = None
     missing: MissingRule | Mapping[str, MissingRule] | None = None
     strongest: float | None = None
@@ -50,6 +54,8 @@ class Preparation:
     only: Sequence[int] | None = None
 
     def __post_init__(self) -> None:
+        if self.window is None and (self.step, self.time, self.start) != (None, None, None):
+            raise InputError("step, time and start go with window, the length of each window.")
         if self.merge is not None:
             check_choice("merge", self.merge, RULES)
         for rule in self.missing.values() if isinstance(self.missing, Mapping) else [self.missing]:
@@ -70,6 +76,8 @@ class Preparation:
         return [name for name in THRESHOLDS if getattr(self, name) is not None]
 
     def apply(self, data: Dataset) -> Dataset:
+        if self.window is not None:
+            data = data.windows(self.time, self.window, self.step, self.start)
         if self.merge is not None:
             data = data.merged(self.merge)
         if self.missing is not None or self.thresholds or self.largest_component:

@@ -100,6 +100,14 @@ BUILT_IN = (
         _file("subjects.zip"),
     ),
     Sample(
+        "messages",
+        "Simulated messages (timed)",
+        "16 weeks of simulated messages in six offices. From 18 March, one person in each office writes to "
+        "the next, in a ring. Cut it into weeks on the Collection page.",
+        ("degree:desc", "edge:count:desc"),
+        _file("messages.csv"),
+    ),
+    Sample(
         "hourglass",
         "HourGlass (labeled collection)",
         "400 graphs rebuilt from the GRIL paper: two rings tied crosswise. The classes differ only in the "

@@ -65,6 +65,24 @@ def forward(rows: np.ndarray, order: np.ndarray, folds: int) -> list[Split]:
     return [(rows[period < each], rows[period == each]) for each in range(1, len(starts) + 1)]
 
 
+def blocks(rows: np.ndarray, spans: np.ndarray, folds: int) -> np.ndarray:
+    """Each window's block: the rows are cut into that many runs of consecutive ones. The others get -1."""
+    block_of = np.full(len(spans), -1)
+    block_of[rows[np.argsort(spans[rows, 0], kind="stable")]] = np.arange(len(rows)) * folds // len(rows)
+    return block_of
+
+
+def purged(folds: list[Split], spans: np.ndarray) -> list[Split]:
+    """Without the training windows that share time, and so records, with a tested one."""
+    starts, ends = spans.T
+
+    def is_apart(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        begun = np.searchsorted(np.sort(starts[test]), ends[train])
+        return begun == np.searchsorted(np.sort(ends[test]), starts[train], side="right")
+
+    return [(train[is_apart(train, test)], test) for train, test in folds]
+
+
 def given(name: str, rows: np.ndarray, values: np.ndarray) -> list[Split]:
     """One split from a column of train and test, or else a fold for each value. Fold -1 always trains."""
     words = np.array([str(value).strip().lower().removesuffix(".0") for value in values[rows].tolist()])

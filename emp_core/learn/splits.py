@@ -1,11 +1,12 @@
 """From the `split` setting to folds. docs/experiments.md describes each kind."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from emp_core.data import windows
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_whole
 from emp_core.learn import folds as cuts
@@ -17,7 +18,7 @@ from emp_core.learn.task import Task
 from emp_core.text import count
 
 MOST_SPLITS = MOST_FOLDS * MOST_REPEATS
-_KINDS = "random, scaffold, group:COLUMN, time:COLUMN or given:COLUMN"
+_KINDS = "random, scaffold, blocks, group:COLUMN, time:COLUMN or given:COLUMN"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Splits:
     seed: int = 0
     notes: tuple[str, ...] = ()
     asked: int | None = None  # the number of folds that was asked for
+    spans: np.ndarray | None = None  # of windows: none trains a model that is tested on the same time
 
     @property
     def n_folds(self) -> int:
@@ -41,6 +43,12 @@ class Splits:
 
     def inner(self, task: Task, train: np.ndarray, folds: int = 5) -> list[Split]:
         """Folds within a training set, which hold out what these do. There is none if it cannot be cut."""
+        made = self._inner(task, train, folds)
+        if self.spans is None:
+            return made
+        return [(inside, test) for inside, test in cuts.purged(made, self.spans) if len(inside)]
+
+    def _inner(self, task: Task, train: np.ndarray, folds: int) -> list[Split]:
         if self.order is not None and np.ptp(self.order[train]) > 0:
             return cuts.forward(train, self.order, folds)
         groups = np.arange(len(task.truth)) if self.groups is None else self.groups
@@ -77,6 +85,31 @@ def _grouped(
     return Splits(
         cuts.grouped(task, task.labeled, groups, folds, repeats, seed), setting, description, groups
     )
+
+
+def _in_blocks(task: Task, spans: np.ndarray | None, folds: int | None) -> Splits:
+    if spans is None:
+        raise InputError("The split blocks is for windows of time. Try time:COLUMN.")
+    rows = task.labeled
+    folds = min(folds or FOLDS, len(rows))
+    block_of = cuts.blocks(rows, spans, folds)
+    made = [(rows[block_of[rows] != each], rows[block_of[rows] == each]) for each in range(folds)]
+    return Splits(made, "blocks", f"{folds} blocks of consecutive windows", block_of)
+
+
+def _apart_in_time(splits: Splits, spans: np.ndarray, kind: str) -> Splits:
+    """Folds that were chosen at random or by the caller stay as they are, with a warning."""
+    made = cuts.purged(splits.folds, spans)
+    overlaps = any(len(new[0]) < len(old[0]) for new, old in zip(made, splits.folds, strict=True))
+    if kind in ("blocks", "time", "group"):
+        made = [(train, test) for train, test in made if len(train)]
+        notes = ("Windows that overlap a tested one are left out of its training.",) if overlaps else ()
+        return replace(splits, folds=made, spans=spans, notes=notes)
+    if not overlaps and kind != "random":
+        return splits
+    why = "share records with" if overlaps else "lie next to"
+    note = f"Tested windows {why} training ones, so the score is too high. The split blocks prevents that."
+    return replace(splits, notes=(note,))
 
 
 def _forward(data: Dataset, task: Task, name: str, folds: int | None) -> Splits:
@@ -138,7 +171,7 @@ def _check_sides(task: Task, splits: Splits) -> None:
 
 def _with_notes(data: Dataset, task: Task, splits: Splits, subjects: str | None) -> Splits:
     """What is left out, and whether subjects cross. Where they do not, inner folds hold them out too."""
-    notes, groups = [], splits.groups
+    notes, groups = list(splits.notes), splits.groups
     if gaps := len(data) - len(task.labeled):
         what = task.names[0] if len(task.names) == 1 else "any of the targets"
         notes.append(f"Left out: {count(gaps, 'graph')} without {what}.")
@@ -159,17 +192,25 @@ def _with_notes(data: Dataset, task: Task, splits: Splits, subjects: str | None)
     return replace(splits, notes=tuple(notes), groups=groups)
 
 
+def usual_split(data: Dataset, targets: Collection[str] = ()) -> str:
+    """Windows stay in blocks, and subjects whole."""
+    if windows.spans(data) is not None:
+        return "blocks"
+    subjects = subject_column(data, targets)
+    return "random" if subjects is None else f"group:{subjects}"
+
+
 def make_splits(
     data: Dataset, task: Task, split: Any = None, folds: int | None = None, repeats: int = 1, seed: int = 0
 ) -> Splits:
-    """By default, hold out whole subjects if a column names them, in ten folds or as many as fit."""
+    """By default the `usual_split`, in ten folds or as many as fit."""
     if folds is not None:
         check_whole("folds", folds, 2, MOST_FOLDS)
     check_whole("repeats", repeats, 1, MOST_REPEATS)
     check_whole("seed", seed, 0, MOST_SEED)
-    subjects = subject_column(data, task.names)
+    subjects, spans = subject_column(data, task.names), windows.spans(data)
     if split is None:
-        split = "random" if subjects is None else f"group:{subjects}"
+        split = usual_split(data, task.names)
 
     kind, _, name = split.partition(":") if isinstance(split, str) else ("", "", "")
     if repeats > 1 and kind not in ("random", "scaffold", "group"):
@@ -178,6 +219,8 @@ def make_splits(
         splits = _random(task, folds, repeats, seed)
     elif (kind, name) == ("scaffold", ""):
         splits = _grouped(task, split, scaffolds(data), folds, repeats, seed)
+    elif (kind, name) == ("blocks", ""):
+        splits = _in_blocks(task, spans, folds)
     elif kind == "group" and name:
         splits = _grouped(task, split, groups_in(data, name), folds, repeats, seed)
     elif kind == "time" and name:
@@ -194,6 +237,8 @@ def make_splits(
         splits = _by_splitter(data, task, split, subjects)
     else:
         splits = _listed(task, split)
+    if spans is not None:
+        splits = _apart_in_time(splits, spans, kind)
     _check_sides(task, splits)
     description = splits.description if repeats == 1 else f"{splits.description}, {repeats} times over"
     splits = replace(splits, description=description, repeats=repeats, seed=seed, asked=folds)

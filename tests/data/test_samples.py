@@ -17,7 +17,7 @@ from tests.data.files import read
 @pytest.mark.parametrize("sample", BUILT_IN, ids=lambda sample: sample.key)
 def test_each_sample_shows_cycles_under_its_own_pair(sample):
     data = sample.load()
-    assert data.notes == [] or data.labels is not None
+    assert data.notes == [] or data.labels is not None or data[0].records is not None
     assert {name.removesuffix(":desc") for name in sample.functions} <= set(available(data))
     assert emp.EMP(sample.functions, degrees=(1,), resolution=20).fit_transform(data[:5]).any()
 

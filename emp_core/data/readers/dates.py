@@ -64,9 +64,14 @@ def date_text(seconds: float) -> str:
     return str(np.datetime64(round(seconds), "s")).replace("T", " ").removesuffix(" 00:00:00")
 
 
-def as_dates(name: str, values: np.ndarray) -> list[str] | None:
-    """An attribute's values as dates, if they are Unix times and not, say, years or seconds from a start."""
+def units_per_second(name: str, values: np.ndarray) -> int | None:
+    """1 or 1000 if an attribute holds Unix times, and not, say, years or seconds from a start."""
     largest = np.abs(values).max(initial=0)
     if not (1e8 < largest < 1e13 and name not in ("weight", "count") and is_time(name, values)):
         return None
-    return [date_text(value / 1000 if largest > 1e11 else value) for value in values]
+    return 1000 if largest > 1e11 else 1
+
+
+def as_dates(name: str, values: np.ndarray) -> list[str] | None:
+    unit = units_per_second(name, values)
+    return [date_text(value / unit) for value in values] if unit else None
