@@ -8,6 +8,8 @@ from .features.grid import Grid as Grid
 from .features.gril import GRIL as GRIL
 from .functions.function import Function as Function
 from .functions.values import function_values as function_values
+from .learn.changes import find_changes as find_changes
+from .learn.differences.comparing import compare_groups as compare_groups
 from .learn.evaluation import classify as classify
 from .learn.evaluation import evaluate as evaluate
 from .learn.experiment import plan as plan

@@ -5,6 +5,7 @@ METRIC_NAMES = ("accuracy", "balanced_accuracy", "roc_auc", "average_precision",
 FOLDS = 10
 TREES = 100
 NESTED_TREES = 200  # several pairs together have more features to choose from
+PERMUTATIONS = 1_000
 BUDGET = 6.0  # estimated seconds for costly functions and their pairs
 
 MOST_FOLDS = 100

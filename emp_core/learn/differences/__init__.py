@@ -1,0 +1,1 @@
+"""Whether groups of graphs differ, and where: a permutation test with covariates."""

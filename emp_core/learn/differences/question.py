@@ -1,0 +1,96 @@
+"""What is to be tested, on which graphs. It is checked before any feature is computed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from emp_core.data import windows
+from emp_core.data.choosing import GROUP_COLUMN
+from emp_core.data.dataset import Dataset
+from emp_core.errors import InputError
+from emp_core.learn.differences.design import Design, in_blocks
+from emp_core.learn.differences.variables import Variable, among, read_variable
+from emp_core.learn.groups import groups_in, subject_column
+from emp_core.text import count, listed
+
+MOST_GROUPS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    data: Dataset
+    rows: np.ndarray  # the graphs that take part
+    by: Variable
+    adjust: tuple[Variable, ...]
+    subjects: str | None
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls,
+        data: Dataset,
+        by: str | None = None,
+        adjust: str | Iterable[str] | None = None,
+        groups: Sequence[Any] | None = None,
+        subjects: str | None = None,
+    ) -> Question:
+        if len(data) < 2:
+            raise InputError(f"Comparing groups takes a collection, and this is {count(len(data), 'graph')}.")
+        by = data.label_column if by is None else by
+        if by is None:
+            columns = f"Give one of {listed(list(data.columns)[:20])}." if data.columns else "Add a table."
+            raise InputError(f"These graphs have no labels, so by must name a column. {columns}")
+        names = (
+            [adjust]
+            if adjust is not None and (isinstance(adjust, str) or not np.iterable(adjust))
+            else adjust
+        )
+        covariates = [read_variable(data, name) for name in dict.fromkeys(() if names is None else names)]
+        if any(each.name == by for each in covariates):
+            raise InputError(f"{by!r} is what is tested, so it cannot be adjusted for as well.")
+        tested, notes = read_variable(data, by), []
+        is_used = np.ones(len(data), bool)
+        if groups is not None:
+            is_used, tested = np.isnan(tested.values), among(tested, groups)
+            is_used |= ~np.isnan(tested.values)
+        for each in (tested, *covariates):
+            if gaps := int((lacks := is_used & np.isnan(each.values)).sum()):
+                notes.append(f"Left out: {count(gaps, 'graph')} without {each.name}.")
+                is_used &= ~lacks
+        rows = np.flatnonzero(is_used)
+        _check_tested(tested.at(rows), notes)
+        constant = [each for each in covariates if np.ptp(each.values[rows]) == 0]
+        notes += [f"Every graph has the same {each.name}, so it needs no adjusting." for each in constant]
+        if by == GROUP_COLUMN:
+            notes.append("Groups that were drawn on the map differ by construction, so this proves nothing.")
+        kept = tuple(each.at(rows) for each in covariates if each not in constant)
+        question = cls(
+            data, rows, tested.at(rows), kept, subjects or subject_column(data, [by]), tuple(notes)
+        )
+        if windows.spans(data) is None:
+            question.design(np.empty((len(rows), 0))).check()
+        return question
+
+    def design(self, values: np.ndarray) -> Design:
+        """The features `values` say how long a block of windows must be."""
+        if self.subjects is not None:
+            units = np.unique(groups_in(self.data, self.subjects)[self.rows], return_inverse=True)[1]
+            return Design(self.by, self.adjust, units, "subject")
+        if (spans := windows.spans(self.data)) is not None:
+            return in_blocks(self.by, self.adjust, spans[self.rows], values)
+        return Design(self.by, self.adjust, np.arange(len(self.rows)))
+
+
+def _check_tested(by: Variable, notes: list[str]) -> None:
+    if len(by.values) == 0 or np.ptp(by.values) == 0:
+        cause = f"Every graph{' that is left' if notes else ''} has the same {by.name}"
+        cause = cause if len(by.values) else "No graph is left"
+        raise InputError(" ".join([f"{cause}, so there is nothing to compare.", *notes]))
+    if len(by.classes or ()) > MOST_GROUPS:
+        raise InputError(
+            f"{by.name!r} makes {len(by.classes or ()):,} groups, and the limit is {MOST_GROUPS}."
+        )
