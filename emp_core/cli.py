@@ -22,6 +22,8 @@ examples:
   emp evaluate esol.csv --target logSolubility --split scaffold --save model.emp
   emp predict model.emp new.csv -o predictions.csv
   emp pairs MUTAG.zip --script best_pairs.py
+  emp groups scans/ subjects.csv --by group --adjust age site
+  emp changes messages.txt --window 7D
 
 exit codes: 0 done, 1 failed, 2 unusable input or option, 130 interrupted"""
 
@@ -57,7 +59,10 @@ def _add_features(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(feature_defaults=usual)
     functions = "one to three, which `emp info` lists; add :desc to sweep downward; repeat for several pairs"
     add("-f", "--functions", nargs="+", action="append", metavar="NAME", help=functions)
-    summaries = "betti (default), landscape, silhouette, entropy, image or gril; several go side by side"
+    summaries = (
+        "betti (default), landscape, silhouette, entropy, image, gril, euler, betti_measure or rank_measure; "
+        "several go side by side"
+    )
     add("--summary", nargs="+", default=["betti"], metavar="NAME", help=summaries)
     add("--both-orders", action="store_true", help="add the surfaces of the swapped pair")
     add("--degrees", nargs="+", type=int, default=[0, 1], choices=(0, 1), help="of homology (default: both)")
@@ -81,7 +86,10 @@ def _add_validation(parser: argparse.ArgumentParser, trees: int) -> None:
     add = parser.add_argument_group("experiment").add_argument
     target = "a column to predict: classes or numbers; repeatable (default: the labels)"
     add("--target", nargs="+", action="extend", metavar="COLUMN", help=target)
-    split = "random, scaffold, group:COLUMN, time:COLUMN or given:COLUMN (default: by subject, or random)"
+    split = (
+        "random, scaffold, blocks, group:COLUMN, time:COLUMN or given:COLUMN "
+        "(default: blocks of windows, by subject, or else random)"
+    )
     add("--split", help=split)
     metric = "(default: rmse for numbers, roc_auc if one class has over 70%%, else accuracy)"
     add(
@@ -104,6 +112,45 @@ def _add_evaluation(parser: argparse.ArgumentParser, baselines: bool) -> None:
     more = "also score counts on the grid, each function alone and the usual features"
     add("--baselines", action=argparse.BooleanOptionalAction, default=baselines, help=more)
     _add_validation(parser, defaults.TREES)
+    _add_features(parser)
+
+
+def _add_map(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE.csv", help="write a row for every graph")
+    add("--top", type=int, default=10, metavar="N", help="rows to print (default: 10)")
+    clusters = "also find clusters: N from 2 to 8, or without N the number that fits best"
+    add("--clusters", type=int, nargs="?", const=0, metavar="N", help=clusters)
+    add("--near", type=int, metavar="GRAPH", help="list the nearest neighbors of this graph, counted from 0")
+    add("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
+    _add_features(parser)
+
+
+def _add_distances(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", help=".csv or .npy (default: standard output)")
+    kinds = "between features (default), the EMP paper's, or the matching distance"
+    add("--distance", choices=("features", "wasserstein", "matching"), default="features", help=kinds)
+    _add_features(parser)
+
+
+def _add_group_test(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--by", metavar="COLUMN", help="groups or a number (default: the labels)")
+    add("--adjust", nargs="+", action="extend", metavar="COLUMN", help="covariates, such as age and site")
+    add("--groups", nargs="+", metavar="VALUE", help="compare only these, in this order")
+    add("--subjects", metavar="COLUMN", help="whose graphs belong together (default: one named for subjects)")
+    add("--permutations", type=int, default=defaults.PERMUTATIONS, metavar="N", help="(default: %(default)s)")
+    add("--tried", type=int, default=1, metavar="N", help="correct for this many runs, this one included")
+    add("--seed", type=int, default=0, help="the same seed gives the same result (default: 0)")
+    add("-o", "--output", metavar="FILE.csv", help="write every cell's difference and corrected p")
+    _add_features(parser)
+
+
+def _add_changes(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--beyond-size", action="store_true", help="look only at what the number of edges does not explain")
+    add("--top", type=int, default=5, metavar="N", help="the most changes to print (default: 5)")
     _add_features(parser)
 
 
@@ -132,10 +179,15 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = command("evaluate", "score features on held-out graphs, and say if topology adds anything")
     classify = command("classify", "the same for classes, with only the quick baselines")
     pairs = command("pairs", "rank every pair of functions")
+    atlas = command("map", "list a collection's most unusual graphs, clusters and neighbors")
+    distances = command("distances", "write the distances between all graphs as CSV or NPY")
+    groups = command("groups", "test whether groups of graphs differ, and in which cells")
+    changes = command("changes", "find the windows of time at which a graph changes most")
     predict = command("predict", "predict new graphs with a saved model")
     predict.add_argument("model", metavar="MODEL", help="a file that --save or the dashboard wrote")
     predict.add_argument("-o", "--output", metavar="FILE.csv", help="(default: standard output)")
-    for each in (info, features, evaluate, classify, pairs, predict):
+    computing = (features, evaluate, classify, pairs, atlas, distances, groups, changes, predict)
+    for each in (info, *computing):
         _add_reading(each)
 
     features.add_argument("-o", "--output", metavar="FILE", help=".csv or .npz (default: standard output)")
@@ -148,6 +200,11 @@ def build_parser() -> argparse.ArgumentParser:
     _add_evaluation(evaluate, baselines=True)
     _add_evaluation(classify, baselines=False)
 
+    _add_map(atlas)
+    _add_distances(distances)
+    _add_group_test(groups)
+    _add_changes(changes)
+
     add = pairs.add_argument
     add("-f", "--functions", nargs="+", metavar="NAME", help="try only these (default: every usable one)")
     add("--also", nargs="+", default=(), metavar="NAME", help="try these too, such as formulas")
@@ -157,7 +214,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--top", type=int, default=10, metavar="N", help="rows to print (default: 10)")
     add("-o", "--output", metavar="FILE.csv", help="write the whole leaderboard")
     _add_validation(pairs, defaults.NESTED_TREES)
-    for each in (features, evaluate, classify, pairs, predict):
+    for each in computing:
         _add_workers(each)
     return parser
 

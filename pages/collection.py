@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts.collection import distances, graph_map
+from pages.parts.collection import distances, graph_map, groups, timeline
 from pages.session import settings, state
 
-VIEWS = {"map": graph_map, "distances": distances}
+VIEWS = {"map": graph_map, "distances": distances, "groups": groups, "time": timeline}
 
 choice = state.current()
 offered = [name for name, view in VIEWS.items() if view.applies(choice)]
@@ -23,6 +23,7 @@ else:
             "View",
             "view",
             offered,
+            "time" if "time" in offered else None,
             format_func=str.capitalize,
             help="\n\n".join(f"**{each.capitalize()}**: {VIEWS[each].HELP}" for each in offered),
         )

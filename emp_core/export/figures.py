@@ -53,6 +53,9 @@ class _ViewScript(Script):
             given = [(field, getattr(value, field.name)) for field in fields(value)]
             required = [each for field, each in given if field.default is MISSING]
             optional = {field.name: each for field, each in given[len(required) :] if each is not None}
+            if isinstance(value, plots.Stack | plots.Groups | plots.Timeline):
+                made = self.call(self.name_of(type(value)), required, optional)
+                return self._variable(type(value).__name__.lower(), made)
             return self.call(self.name_of(type(value)), required, optional, indent)
         return super().expression(value, indent)
 

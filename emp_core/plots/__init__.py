@@ -6,8 +6,11 @@ plots.betti_heatmap(view, degree=1).show()
 
 from emp_core.analysis.distances import Distances
 from emp_core.analysis.graph_map import GraphMap
+from emp_core.analysis.groups import Groups
 from emp_core.analysis.sides import Comparison, Side
 from emp_core.analysis.slices import Line, Row
+from emp_core.analysis.stack import Stack
+from emp_core.analysis.timeline import Timeline
 from emp_core.analysis.view import View
 from emp_core.analysis.worms import Worm
 from emp_core.plots.barcodes import barcode, diagram
@@ -16,26 +19,32 @@ from emp_core.plots.comparison import compared, difference, slice_diagrams, slic
 from emp_core.plots.complexes import bar_on_graph, subcomplex
 from emp_core.plots.distances import distance_heatmap
 from emp_core.plots.graphs import graph_values
+from emp_core.plots.groups import group_difference, group_values
 from emp_core.plots.maps import collection_map, typical_graphs, unusual_cells
 from emp_core.plots.mosaic import subcomplex_grid
 from emp_core.plots.noise import noise_curve, noise_map, noisy_slice
 from emp_core.plots.surfaces import persistence_image, surface
 from emp_core.plots.tables import figure_table
 from emp_core.plots.thumbnails import thumbnail
+from emp_core.plots.timeline import change_surface, timeline, window_surface
 from emp_core.plots.worms import gril_landscape, rank_curve, worm_corners, worm_plane
 
 __all__ = [
     "Comparison",
     "Distances",
     "GraphMap",
+    "Groups",
     "Line",
     "Row",
     "Side",
+    "Stack",
+    "Timeline",
     "View",
     "Worm",
     "bar_on_graph",
     "barcode",
     "betti_heatmap",
+    "change_surface",
     "collection_map",
     "compared",
     "diagram",
@@ -44,6 +53,8 @@ __all__ = [
     "figure_table",
     "graph_values",
     "gril_landscape",
+    "group_difference",
+    "group_values",
     "noise_curve",
     "noise_map",
     "noisy_slice",
@@ -55,8 +66,10 @@ __all__ = [
     "subcomplex_grid",
     "surface",
     "thumbnail",
+    "timeline",
     "typical_graphs",
     "unusual_cells",
+    "window_surface",
     "worm_corners",
     "worm_plane",
 ]

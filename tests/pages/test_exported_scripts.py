@@ -36,6 +36,7 @@ VIEWS = [
     ("gril", {"data": "two_rings", "worm": "squares", "degree": 0, "ell": 1}),
     ("compare", {"data": "cores", "v_graph": 3, "v_summary": "gril", "v_order": 2}),
     ("compare", {"data": "cores", "compare": "classes"}),
+    ("collection", {"data": "subjects", "view": "groups", "by": "age", "adjust": "site,group"}),
     ("compare", {"data": "karate", "v_first": "closeness", "v_summary": "landscape"}),
     ("compare", {"data": "lesson_3_3_3", "compare": "pairs"}),
     ("compare", {"data": "teams", "compare": "noise", "v_draw": 2}),
