@@ -1,5 +1,6 @@
 """What the web server adds to Streamlit: static files, checks on requests and a warm start."""
 
+import gc
 import os
 import sys
 import threading
@@ -85,5 +86,15 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(0.0005)
     # POT would import torch, which takes seconds and which the dashboard never uses.
     os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
-    threading.Thread(target=lambda: import_module("pages.server.warmup").warm_up(), daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     yield
+
+
+def _warm_up() -> None:
+    gc.disable()  # nearly all that imports and the compiler make stays, and looking took a fifth of the time
+    try:
+        warmup = import_module("pages.server.warmup")
+        view = warmup.first_page()
+    finally:
+        gc.enable()
+    warmup.other_pages(view)

@@ -10,14 +10,18 @@ from emp_core.features.summaries import SUMMARIES
 visited = threading.Event()
 
 
-def warm_up() -> None:
-    """Load the first page's kernels now. The others follow after the first visit, so as not to delay it."""
+def first_page() -> plots.View:
+    """Load its kernels, and return its view once the first visitor has had time to see it."""
     sample = samples()[DEFAULT_SAMPLE]
     view = plots.View.of(sample.load()[0], *sample.functions or ("degree", "forman_ricci"))
     plots.subcomplex_grid(view).to_json()
     plots.subcomplex(view, (view.shape[0] - 1, view.shape[1] // 2))
     visited.wait(10)
     time.sleep(3)
+    return view
+
+
+def other_pages(view: plots.View) -> None:
     plots.barcode(view, plots.Line())
     for degree in (1, 0):
         plots.worm_corners(view, plots.Worm((0.7, 0.6), degree), 0.01)
