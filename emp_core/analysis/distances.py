@@ -28,7 +28,7 @@ def _between_features(data: Dataset, features: Features, degree: int, n_jobs: in
     values = fill(data, features, n_jobs).reshape(len(data), -1)
     values -= values[0].copy()  # small numbers round less, and counts stay whole
     first: dict[bytes, int] = {}  # equal graphs share a row, or rounding would part them
-    twins = [first.setdefault(hashlib.sha256(row).digest(), graph) for graph, row in enumerate(values)]
+    twins = [first.setdefault(hashlib.sha256(row.data).digest(), graph) for graph, row in enumerate(values)]
     distinct, rows = np.unique(twins, return_inverse=True)
     distances = euclidean_distances(values[distinct])
     return np.maximum(distances, distances.T, out=distances)[np.ix_(rows, rows)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from emp_core.commands import inputs
 from emp_core.commands.outputs import check_outputs
-from emp_core.commands.terminal import say, say_json
+from emp_core.commands.terminal import say, say_json, warn
 from emp_core.errors import InputError
 from emp_core.files import replacing
 
@@ -23,13 +23,11 @@ def run(options: Namespace) -> None:
     from emp_core.export.distances import as_csv, as_npy
 
     features = inputs.transformer(options, data)
-    degrees = set(features.degrees)
-    if KINDS[options.distance].has_degree and len(degrees) > 1:
-        raise InputError(
-            f"The {options.distance} distance compares one degree. Add --degrees 0 or --degrees 1."
-        )
+    degree = max(options.degrees)
+    if KINDS[options.distance].has_degree and len(set(options.degrees)) > 1 and not options.quiet:
+        warn(f"note: This distance compares H{degree}. For another degree, give it alone to --degrees.")
     with inputs.working(options):
-        matrix = distance_matrix(data, features, options.distance, min(degrees), options.jobs)
+        matrix = distance_matrix(data, features, options.distance, degree, options.jobs)
     if output is not None:
         content = as_npy(matrix) if suffix == ".npy" else as_csv(matrix, data)
         with replacing(output) as file:

@@ -63,6 +63,15 @@ def transformers(options: Namespace, data: Dataset) -> list[Any]:
     ).transformers()
 
 
+def transformer(options: Namespace, data: Dataset) -> Any:
+    made = transformers(options, data)
+    if len(made) > 1:
+        raise InputError(
+            f"emp {options.command} takes one pair and one summary, with no --both-orders or --sizes."
+        )
+    return made[0]
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[None]:
     from joblib import parallel_config

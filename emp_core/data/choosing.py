@@ -21,7 +21,7 @@ def _is_among(data: Dataset, positions: Sequence[int], option: str) -> np.ndarra
 
 
 def _is_position(value: object, records: int) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool) and 0 <= value < records
+    return isinstance(value, int | np.integer) and not isinstance(value, bool) and 0 <= int(value) < records
 
 
 def with_groups(data: Dataset, groups: Mapping[str, Sequence[int]]) -> Dataset:

@@ -128,7 +128,7 @@ def explain(
         numbers, by_cell = task.truth[:, 0], np.array([places.summed(values[row]).ravel() for row in known])
         with progress.stage(0.9, 1.0):
             correlation = _rank_correlations(by_cell, numbers[known]).reshape(places.shape)
-    kept = values[:, embedding.kept_columns(*values.shape, seed)]
+    kept = values[:, embedding.kept_columns(len(values), values.shape[1], seed)]
     points = embedding.principal_components(embedding.centered_roots(kept), seed)
     return Explanation(
         places,

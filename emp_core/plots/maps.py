@@ -31,7 +31,7 @@ def _coloring(atlas: GraphMap, name: str, clusters: int | None) -> points.Colori
     return points.coloring_of(name, measured[name], as_classes=False)
 
 
-def _ring(x: float, y: float, radius: int) -> Part:
+def _ring(x: float, y: float, radius: int = 9) -> Part:
     size = {
         "xsizemode": "pixel",
         "ysizemode": "pixel",
@@ -73,7 +73,7 @@ def collection_map(
         traces,
         table,
         [f"{share:.0%} of the variance" for share in atlas.shares],
-        shapes=[] if graph is None else [_ring(*atlas.positions[graph].tolist(), radius=9)],
+        shapes=[] if graph is None else [_ring(*atlas.positions[graph].tolist())],
         dragmode="lasso",
         meta={"note": " ".join(filter(None, [*atlas.notes, coloring.note]))},
     )
@@ -85,7 +85,8 @@ def typical_graphs(atlas: GraphMap, clusters: int | None = None) -> go.Figure:
     numbers = np.arange(len(found.typical))
     across = len(numbers) if len(numbers) < 4 else -(-len(numbers) // 2)
     corners = np.column_stack([numbers % across, -(numbers // across)]) * _TILE
-    traces, shapes = [], []
+    traces: list[Part] = []
+    shapes: list[Part] = []
     for cluster, (x, y) in enumerate(corners.tolist()):
         drawn = sketch(atlas.data[found.typical[cluster]], (x, y), scale=0.75 if len(numbers) < 4 else 0.55)
         line = {"color": theme.CLASS_COLORS[cluster], "width": 2}

@@ -65,10 +65,9 @@ def _by_class(positions: np.ndarray, coloring: Coloring, is_crossed: np.ndarray)
         dots = _trace(positions, plain, about, color=color, symbol="diamond" if turn % 2 else "circle")
         traces.append(dots | legend | {"showlegend": True})
         if len(crossed):
-            traces.append(
-                _trace(positions, crossed, f"{about}, misclassified", color=color, symbol="x") | legend
-            )
-            traces[-1]["marker"]["size"] += 2
+            crosses = _trace(positions, crossed, f"{about}, misclassified", color=color, symbol="x")
+            crosses["marker"]["size"] += 2
+            traces.append(crosses | legend)
     return traces
 
 

@@ -75,8 +75,8 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
         return Distances(choice.data, features.transformer(choice, summary), name, degree)
 
     def compare(event: figures.Event) -> None:
-        pair = {"graph": int(event["y"]), "v_graph": int(event["x"])}
-        navigation.open_page("compare", compare="graphs", v_summary=summary, **pair)
+        first, second = int(event["y"]), int(event["x"])
+        navigation.open_page("compare", first, compare="graphs", v_graph=second, v_summary=summary)
 
     found = jobs.compute("all distances", (choice.key, summary, name, degree), measure, "Measuring distances")
     title = (
