@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from emp_core.learn.clusters import Clusters
 
 _VALUES_AT_ONCE = 10_000_000
+_SIZE_SPREAD = 0.05  # below it, sizes are all but equal
 _FOLLOWS = 0.8  # Spearman's correlation from which an axis is said to follow the graphs' size
 
 
@@ -90,6 +91,11 @@ class GraphMap(Remembering):
     def __repr__(self) -> str:
         return f"GraphMap({self.data!r}, {' x '.join(self.places.grid.functions)})"
 
+    @property
+    def layer_names(self) -> list[str]:
+        """Of a surface's first axis."""
+        return ["Euler"] if self.features.family == "euler" else [f"H{each}" for each in self.places.degrees]
+
     @cached_property
     def notes(self) -> list[str]:
         """What could mislead a reader of this map."""
@@ -98,7 +104,7 @@ class GraphMap(Remembering):
         if not self.positions.any():
             return ["All graphs have the same features, so they lie on one point. Try another pair."]
         for noun, sizes in zip(("nodes", "edges"), self.data.sizes.T, strict=True):
-            if len(sizes) >= 10 and np.ptp(sizes):
+            if len(sizes) >= 10 and sizes.std() > _SIZE_SPREAD * sizes.mean():
                 strength = abs(spearmanr(sizes, self.positions[:, 0]).statistic)
                 if strength >= _FOLLOWS:
                     return [f"Left to right mostly follows the number of {noun} (r = {strength:.2f})."]
@@ -122,7 +128,7 @@ class GraphMap(Remembering):
             self.unusualness[graphs], own.tolist(), peers.tolist(), *self.odd_place(graphs), strict=True
         )
         return [
-            f"H{self.places.degrees[layer]} is {text.number(value, 3)}, not {text.number(usual, 3)}, "
+            f"{self.layer_names[layer]} is {text.number(value, 3)}, not {text.number(usual, 3)}, "
             f"at {across[i]}, {up[j]}".replace("<br>", " ")
             if score
             else "The same as its peers"

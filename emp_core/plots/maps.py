@@ -119,7 +119,11 @@ def unusual_cells(atlas: GraphMap, graph: int, degree: int) -> go.Figure:
     odd_layer, i, j = map(int, atlas.odd_place(graph))
 
     def table() -> Columns:
-        numbers = {f"H{degree}": own, "mean of its peers": peers, "difference of square roots": gaps}
+        numbers = {
+            atlas.layer_names[layer]: own,
+            "mean of its peers": peers,
+            "difference of square roots": gaps,
+        }
         return heatmaps.columns(across, up) | {name: each.ravel() for name, each in numbers.items()}
 
     ring = _ring((i + 0.5) / gaps.shape[0], (j + 0.5) / gaps.shape[1], radius=6)

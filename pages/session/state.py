@@ -17,6 +17,7 @@ from pages.session.functions import chosen_function
 from pages.session.source import Source
 
 RESOLUTIONS = (2, 100)
+_NAME_LETTERS = 48  # a molecule's name may be a SMILES of hundreds
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Choice:
     def about(self, index: int) -> list[str]:
         """A graph's name, unless it is only a number, and its class."""
         name, labels = self.data[index].name, self.data.labels
+        name = name if len(name) <= _NAME_LETTERS else f"{name[: _NAME_LETTERS - 1]}…"
         parts = ["" if name.isdigit() else name, "" if labels is None else f"class {labels[index]}"]
         return list(filter(None, parts))
 

@@ -50,7 +50,6 @@ def _order_picker(choice: Choice) -> str | None:
         "Order by",
         "order_by",
         dict.fromkeys(["", *choice.data.columns]),
-        choice.data.label_column,
         format_func=lambda name: name or "Similarity alone",
         help="A column's classes become blocks, and within each, similar graphs are put side by side.",
         width=160,
@@ -108,4 +107,4 @@ def _take_home(found: Distances, title: str, kind: str) -> None:
             as_csv = partial(files.as_csv, found.matrix, found.data)
             downloads.button("CSV", as_csv, name(".csv"), "With the graphs' names.")
     st.caption("scikit-learn takes them as they are:")
-    st.code(_USAGE.replace("distances.npy", name(".npy")), wrap_lines=True)
+    st.code(_USAGE, wrap_lines=True)

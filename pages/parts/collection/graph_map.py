@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 from emp_core import plots
 from emp_core.analysis.graph_map import GraphMap
 from emp_core.plots.maps import MEASURES
-from emp_core.plots.theme import DEGREE_NAMES
 from pages.parts.collection import features, lasso, listings
 from pages.session import jobs, navigation, settings
 from pages.session.messages import calm
@@ -97,12 +96,12 @@ def _details(choice: Choice, atlas: GraphMap, graph: int) -> None:
         figures.show(
             call, "chosen", f"Graph {graph}", subtitle=" · ".join(choice.about(graph)), height=height
         )
-    for column, degree in zip(surfaces, atlas.places.degrees, strict=True):
+    for column, degree, layer in zip(surfaces, atlas.places.degrees, atlas.layer_names, strict=True):
         with column:
             figures.show(
                 partial(plots.unusual_cells, atlas, graph=graph, degree=degree),
                 f"unusual{degree}",
-                f"{DEGREE_NAMES[degree]} against its peers",
+                f"{layer} against its peers",
                 help=f"This graph against the {atlas.peers.shape[1]} graphs most like it. The ringed cell "
                 "is the one that the list names. Click a cell to see the graph there.",
                 height=height,

@@ -9,12 +9,12 @@ import streamlit as st
 
 from emp_core import text
 from emp_core.data.choosing import GROUP_COLUMN, REST
-from emp_core.plots import theme
+from emp_core.errors import check_whole
 from emp_core.plots.thumbnails import thumbnail
 from pages.server import web
 from pages.session import settings, uploads
-from pages.session.messages import calm
 from pages.session.state import Choice
+from pages.widgets import frames
 
 _KEY = "map-tools"
 
@@ -37,28 +37,20 @@ def select(choice: Choice, graphs: object) -> None:
     st.session_state["selected graphs"] = choice.source.key, tuple(chosen.tolist())
 
 
-def _preview(choice: Choice, graph: int) -> dict[str, object]:
-    figure = thumbnail(choice.data[graph])
-    return {
-        "graph": graph,
-        "title": choice.describe(graph),
-        "spec": figure.to_json(validate=False),
-        "note": theme.note_of(figure),
-    }
+def _preview(choice: Choice, value: frames.Event) -> frames.Frame:
+    check_whole("graph", graph := value.get("graph", -1), 0, len(choice.data) - 1)
+    return {"preview": frames.Panel(partial(thumbnail, choice.data[graph]), choice.describe(graph))}
 
 
-@st.fragment
 def listen(choice: Choice, figure: str) -> None:
-    """To the figure with that key. As a fragment, it draws a preview without a run of the page."""
-    hovered, preview = st.session_state.get(_KEY, {}).get("hover"), None
-    with calm():
-        if hovered in range(len(choice.data)):
-            preview = _preview(choice, hovered)
-    data = {"figure": figure, "map": choice.source.key, "preview": preview}
-    events = _component(key=_KEY, data=data, on_hover_change=lambda: None, on_lasso_change=lambda: None)
-    if lasso := events.get("lasso"):
-        select(choice, lasso["graphs"])
-        st.rerun()
+    """To the pointer on the figure with that key."""
+
+    def on_lasso() -> None:
+        if lasso := st.session_state[_KEY].get("lasso"):
+            select(choice, lasso["graphs"])
+
+    data = {"figure": figure, "route": frames.offer(_KEY, partial(_preview, choice))}
+    _component(key=_KEY, data=data, on_lasso_change=on_lasso)
 
 
 def _positions(choice: Choice) -> list[int]:

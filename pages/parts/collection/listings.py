@@ -54,10 +54,8 @@ def unusual(choice: Choice, atlas: GraphMap, selected: tuple[int, ...]) -> None:
     graphs = among[:_MOST_ROWS]
     nodes, edges = choice.data.sizes[graphs].T
     first = {"Unusual": atlas.unusualness[graphs], "Differs most": atlas.reasons(graphs)}
-    which = "the selection" if selected else "all"
-    title = (
-        f"The {len(graphs):,} most unusual of {which}" if len(graphs) < len(among) else "Most unusual first"
-    )
+    title = f"The {len(graphs):,} most unusual" if len(graphs) < len(among) else "Most unusual first"
+    title += ", of those selected" if selected else ""
     st.markdown(f"**{title}**", help=_UNUSUAL_HELP)
     tables.show(
         _rows(choice, graphs, first, {"Nodes": nodes, "Edges": edges}),

@@ -1,5 +1,6 @@
-// Beside the map's figure: reports the graph under the pointer and the lasso's graphs, and draws the preview.
-const REST = 90; // milliseconds on one point before the server is asked for its drawing
+// Beside the map's figure: draws the graph under the pointer, and reports the graphs in a lasso.
+const RETRY_DELAY = 80;
+const TRY_AGAIN = [404, 429]; // the page is just being run again, or the last preview is still being made
 const maps = new WeakMap();
 
 function make(className, parent) {
@@ -8,7 +9,6 @@ function make(className, parent) {
 
 class MapTools {
   constructor(key) {
-    this.previews = new Map();
     this.card = Object.assign(document.createElement("div"), { className: "emp-preview" });
     [this.title, this.plot, this.note] = ["title", "plot", "note"].map((part) => make(`emp-preview-${part}`, this.card));
     this.listening = new AbortController();
@@ -18,30 +18,38 @@ class MapTools {
     }
   }
 
-  update(component) {
-    const { map, preview } = component.data;
-    if (map !== this.component?.data.map) this.previews.clear();
-    this.component = component;
-    if (preview) this.previews.set(preview.graph, preview);
-    this.show();
-  }
-
   hover({ points: [point], event }, figure) {
-    clearTimeout(this.timer);
     this.graph = point.customdata;
     this.stage = figure.querySelector(".emp-stage");
     const { left, width } = this.stage.getBoundingClientRect();
     this.card.classList.toggle("emp-left", event.clientX > left + width / 2); // away from the pointer
-    if (!this.previews.has(this.graph)) {
-      this.timer = setTimeout(() => this.component.setTriggerValue("hover", this.graph), REST);
-    }
-    this.show();
+    if (!this.isAsking) this.follow();
   }
 
   unhover() {
-    clearTimeout(this.timer);
     this.graph = undefined;
-    this.show();
+    this.card.remove();
+  }
+
+  // Only the newest point waits, so a quick pointer skips graphs and never queues them.
+  async follow() {
+    this.isAsking = true;
+    let answered;
+    while (this.graph !== undefined && this.graph !== answered) {
+      const graph = this.graph;
+      const preview = await this.fetchPreview(graph).catch(() => null);
+      if (preview === undefined) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
+      else answered = graph;
+      if (preview && graph === this.graph) this.show(preview);
+    }
+    this.isAsking = false;
+  }
+
+  async fetchPreview(graph) {
+    const { url, ticket } = this.component.data.route;
+    const response = await fetch(url, { method: "POST", body: JSON.stringify({ ticket, value: { graph }, has: [] }) });
+    if (TRY_AGAIN.includes(response.status)) return undefined;
+    return response.ok ? (await response.json()).preview : null;
   }
 
   selected(selection) {
@@ -49,29 +57,26 @@ class MapTools {
     this.component.setTriggerValue("lasso", { graphs: selection.points.map((point) => point.customdata) });
   }
 
-  show() {
-    const preview = this.previews.get(this.graph);
-    if (!preview) return this.card.remove();
+  show({ title, spec: { data, layout } }) {
     this.stage.append(this.card);
-    this.title.textContent = preview.title;
-    this.note.textContent = preview.note;
-    const { data, layout } = JSON.parse(preview.spec);
+    this.title.textContent = title;
+    this.note.textContent = layout.meta.note;
+    const plain = { paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" };
     const size = { width: this.plot.clientWidth, height: this.plot.clientHeight };
-    window.Plotly.react(this.plot, data, { ...layout, ...size }, { staticPlot: true });
+    window.Plotly.react(this.plot, data, { ...layout, ...plain, ...size }, { staticPlot: true });
   }
 
   remove() {
-    clearTimeout(this.timer);
+    this.unhover();
     this.listening.abort();
     window.Plotly?.purge(this.plot);
-    this.card.remove();
   }
 }
 
 export default function (component) {
   const parent = component.parentElement;
   if (!maps.has(parent)) maps.set(parent, new MapTools(component.data.figure));
-  maps.get(parent).update(component);
+  maps.get(parent).component = component;
   return () => {
     maps.get(parent)?.remove();
     maps.delete(parent);
