@@ -104,7 +104,8 @@ def figure(
 ) -> go.Figure:
     """With equal scales, so that distances are true."""
     across, up = ({"showticklabels": False, "showgrid": False, "title": {"text": each}} for each in titles)
-    return theme.figure(made, table, xaxis=across, yaxis=up | {"scaleanchor": "x"}, **layout)
+    up |= {"scaleanchor": "x"}
+    return theme.figure(made, table, xaxis=across, yaxis=up, legend={"itemsizing": "constant"}, **layout)
 
 
 def _as_classes(name: str, values: pd.Series) -> Coloring:

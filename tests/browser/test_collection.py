@@ -26,9 +26,10 @@ def test_the_map_previews_selects_and_opens_graphs(visit):
     app = visit("collection", data="subjects", resolution=10)
     places = points(app)
     xs, ys = np.array(list(places.values())).T
-    app.page.mouse.move(*app.pixel("map", *places[farthest := max(places, key=places.get)]))
+    alone = list(places)[np.sort(np.hypot(xs - xs[:, None], ys - ys[:, None]))[:, 1].argmax()]
+    app.page.mouse.move(*app.pixel("map", *places[alone]))
     app.page.locator(".emp-preview .main-svg").first.wait_for()
-    assert app.page.locator(".emp-preview-title").inner_text().startswith(f"{farthest} · s{farthest + 1:02}")
+    assert app.page.locator(".emp-preview-title").inner_text().startswith(f"{alone} · s{alone + 1:02}")
 
     ordered = np.sort(xs)[30:60]
     cut = ordered[np.diff(ordered).argmax() :][:2].mean()
@@ -43,8 +44,8 @@ def test_the_map_previews_selects_and_opens_graphs(visit):
     assert len(points(app)) == 90 - count
     assert len(points(app.press("Use all"))) == 90
 
-    app.click("map", *places[farthest])
-    assert app.settings["graph"] == str(farthest)
+    app.click("map", *places[alone])
+    assert app.settings["graph"] == str(alone)
     assert app.figure("grid").is_visible()
 
 

@@ -24,8 +24,8 @@ _USAGE = """\
 import numpy as np
 from sklearn.cluster import HDBSCAN
 
-distances = np.load("distances.npy")
-HDBSCAN(metric="precomputed").fit(distances)"""
+d = np.load("distances.npy")
+HDBSCAN(metric="precomputed").fit(d)"""
 
 
 def applies(choice: Choice) -> bool:

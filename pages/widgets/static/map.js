@@ -21,8 +21,9 @@ class MapTools {
   hover({ points: [point], event }, figure) {
     this.graph = point.customdata;
     this.stage = figure.querySelector(".emp-stage");
-    const { left, width } = this.stage.getBoundingClientRect();
+    const { left, top, width, height } = this.stage.getBoundingClientRect();
     this.card.classList.toggle("emp-left", event.clientX > left + width / 2); // away from the pointer
+    this.card.classList.toggle("emp-top", event.clientY > top + height / 2);
     if (!this.isAsking) this.follow();
   }
 
