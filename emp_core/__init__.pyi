@@ -1,3 +1,5 @@
+from .analysis.distances import distance_matrix as distance_matrix
+from .analysis.graph_map import GraphMap as GraphMap
 from .data.dataset import Dataset as Dataset
 from .data.graph import Graph as Graph
 from .data.loading import load as load
