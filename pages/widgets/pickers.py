@@ -11,7 +11,6 @@ from emp_core.functions.registry import Function, parse
 from emp_core.functions.typed import typed_function
 from emp_core.glossary import define
 from emp_core.plots import theme
-from pages.server import web
 from pages.session import functions, settings
 from pages.session.messages import escape
 from pages.session.source import Source
@@ -20,11 +19,12 @@ from pages.widgets import gallery
 DEGREES: dict[tuple[int, ...], str] = {(0,): "H₀", (1,): "H₁", (0, 1): "Both"}
 DEGREE_HELP = "H₀ counts components, and H₁ counts cycles."
 CAVITY_HELP = "H₂ counts cavities, such as the inside of a sphere."
+_GALLERY = "▦ See them all…"
 
 
 def _listed_title(name: str) -> str:
-    if not name:
-        return "None"
+    if name in ("", _GALLERY):
+        return name or "None"
     return f"= {parse(name).title}" if name.startswith("formula:") else parse(name).title
 
 
@@ -46,12 +46,16 @@ def function_picker(
     """A function and its direction, on one line. A formula may be typed in. An optional one may be empty."""
     function, offered = parse(value) if value else None, functions.offered(source)
     base = function.base if function else ""
+    is_formula = base.startswith("formula:")
     names = [each.name for each in gallery.grouped(offered)]
 
     def choose(name: str | None) -> None:
         settings.put(**{setting: name or None})
 
     def typed(text: str | None) -> None:
+        if text == _GALLERY:
+            gallery.open_for(setting, source, base.removeprefix("formula:") if is_formula else "")
+            return
         try:
             choose(typed_function(text, source.data, offered).name if text and text not in names else text)
         except InputError:  # the gallery shows the cause, beside the text to mend
@@ -61,24 +65,14 @@ def function_picker(
         about = f"**{escape(function.title)}**: {escape(function.help)}" if function else ""
         st.selectbox(
             label,
-            ["", *names] if optional else names,
+            [_GALLERY, "", *names] if optional else [_GALLERY, *names],
             format_func=_listed_title,
-            help=f"{help} Type to search, or type a formula such as `abs(weight)`.\n\n{about}",
+            help=f"{help} Type to search, or type a formula such as `abs(weight)`. The list's first entry "
+            f"shows every function on the graph.\n\n{about}",
             accept_new_options=True,
             **settings.bind(setting, base, typed),
         )
-        with st.container(width="content", gap=None, horizontal_alignment="center"):
-            st.button(
-                "",
-                icon=":material/grid_view:",
-                key=f"browse-{setting}",
-                type="tertiary",
-                help="See every function on the graph, or write your own.",
-                on_click=gallery.open_for,
-                args=(setting, source, base.removeprefix("formula:") if base.startswith("formula:") else ""),
-            )
-            _direction_button(setting, function)
-    st.html(web.STATIC / "pickers.css")
+        _direction_button(setting, function)
     if problem := functions.problem(source, setting):
         st.warning(escape(problem))
     gallery.show_if_open(label, setting, source, base, choose)

@@ -10,7 +10,7 @@ def type_in(app, setting, text):
 
 
 def browse(app, setting):
-    app.page.locator(f".st-key-browse-{setting} button").filter(visible=True).click()
+    app.select(setting, "▦ See them all…")
     app.page.locator(".card canvas").first.wait_for(timeout=120_000)
     return app.wait()
 
@@ -38,6 +38,7 @@ def test_a_mistyped_formula_is_kept_for_mending(visit):
 
 def test_the_gallery_is_searched_and_a_card_is_chosen(visit):
     app = browse(visit(data="karate"), "first")
+    assert app.widget("first").locator("input").input_value() != "▦ See them all…"
     app.page.get_by_label("Search the functions").fill("near officer")
     cards = app.page.locator(".card").filter(visible=True)
     assert [text.split("\n") for text in cards.all_inner_texts()] == [["Near club = Officer", "0 to 3"]]

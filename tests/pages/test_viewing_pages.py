@@ -152,7 +152,7 @@ def test_a_poll_with_old_widget_values_changes_no_setting(monkeypatch):
 
 def test_the_datas_own_functions_are_offered_first():
     offered = opened("gril", data="hills").selectbox(key="setting-first").options
-    assert offered[0].endswith("(node)")
+    assert offered[1].endswith("(node)")  # after the way to the gallery
     assert offered.index("minutes (edge)") < offered.index("Degree")
 
 
