@@ -5,6 +5,7 @@ from .data.graph import Graph as Graph
 from .data.loading import load as load
 from .errors import InputError as InputError
 from .export.models import load_model as load_model
+from .export.projects import load_project as load_project
 from .features.emp import EMP as EMP
 from .features.grid import Grid as Grid
 from .features.gril import GRIL as GRIL

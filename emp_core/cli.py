@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from emp_core.commands import reading_flags
+from emp_core.commands import projects, reading_flags, serve
 from emp_core.errors import InputError
 from emp_core.learn import defaults
 
@@ -40,6 +40,7 @@ def _add_serving(parser: argparse.ArgumentParser) -> None:
     )
     add("--base-path", metavar="PATH", help="serve under this path, as behind a proxy: tools/emp")
     add("--no-browser", "--headless", action="store_true", help="do not open a browser")
+    serve.add_keeping_flags(parser)
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
@@ -174,6 +175,7 @@ def build_parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
 
     _add_serving(command("serve", "open the dashboard"))
+    projects.add_flags(command("projects", "list saved work, or open a project file"))
     info = command("info", "show how files are read, and their functions")
     features = command("features", "write EMP or GRIL features as CSV or NPZ")
     evaluate = command("evaluate", "score features on held-out graphs, and say if topology adds anything")

@@ -1,5 +1,6 @@
 """Writing a file so that a failure, or a stop, leaves the old one as it was."""
 
+import os
 import secrets
 import shutil
 import signal
@@ -29,6 +30,8 @@ def replacing(name: str | Path) -> Iterator[BinaryIO]:
                 if path.exists():
                     shutil.copymode(path, draft)
                 yield file
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
             draft.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(name)) from error

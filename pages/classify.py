@@ -12,6 +12,7 @@ from emp_core.functions.registry import check_combination, title_of
 from emp_core.learn.task import make_task
 from pages.parts.classify import history, runs, views
 from pages.session import catalog, jobs, navigation, settings, state
+from pages.session import runs as saved_runs
 from pages.session.background import Job
 from pages.session.messages import calm, escape
 from pages.widgets.prediction import design, headline, offers
@@ -29,7 +30,7 @@ def choose_view(has_result: bool) -> str:
     titles["export"] = "Export"
     if not has_result:
         del titles["why"]
-    if not history.rows():
+    if not saved_runs.saved("classify"):
         del titles["runs"]
     return settings.choose(
         st.segmented_control, "Show", "c_view", titles, format_func=titles.get, label_visibility="collapsed"
@@ -81,14 +82,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     check_combination(choice.functions)
     button, doing = ("Evaluate", "Evaluating on") if run.design.is_numbers else ("Classify", "Classifying")
     if st.button(button, key="start", type="primary", disabled=not run.design.targets):
-        record = partial(history.record, history.rows(), source)
-        jobs.start("classify", run, partial(run.perform, source, record), f"{doing} {source.title}")
+        work, label = partial(run.perform, source), f"{doing} {source.title}"
+        saved_runs.start("classify", source, history.given(run), work, label, history.title(run))
 
 with st.container(), calm():
     if run.design.targets:
         design.announce(source, offered, run.design)
 
-job: Job[Evaluation] | None = jobs.find("classify", run)
+job: Job[Evaluation] | None = saved_runs.find("classify", source, history.given(run))
 result = (job.result or job.partial) if job else None
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
     view = choose_view(result is not None)

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from pages.parts.data import contents, reading_controls, toolbar
-from pages.session import state, uploads
+from pages.parts.data import contents, reading_controls, toolbar, your_work
+from pages.session import importing, state, uploads
 from pages.session.messages import calm
 
 toolbar.show()
 with calm():
     uploads.follow()
+    importing.follow()
 if failed := uploads.failed():
     reading_controls.show_failure(failed)
 
@@ -20,3 +21,4 @@ with facts, calm():
     contents.show_facts(choice.source)
 with drawing, calm():
     contents.show_drawing(choice)
+your_work.show()

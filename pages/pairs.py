@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
+from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,13 @@ from emp_core import text
 from emp_core.functions.registry import parse
 from emp_core.learn import defaults
 from pages.parts.pairs import leaders, sections
-from pages.session import functions, jobs, settings, state
+from pages.session import functions, jobs, runs, settings, state
 from pages.session.background import Job, publish
 from pages.session.messages import calm, escape
 from pages.session.source import Source
 from pages.widgets.prediction import design, headline, offers
 from pages.widgets.prediction.design import Design
+from pages.widgets.prediction.take_home import targets_name
 
 if TYPE_CHECKING:
     from emp_core.learn.finder.ranking import PairRanking
@@ -82,7 +84,7 @@ def invite(chosen: Design) -> None:
         f"Which two functions say most about **{escape(source.title)}**? It has {usable}. "
         f"{press} **Find pairs** to:\n\n{steps}"
     )
-    st.caption("The search goes on if you switch pages or reload. Starting another one stops it.")
+    st.caption("The search goes on if you switch pages or close the tab. Starting another one stops it.")
 
 
 def show_streaming(ranking: PairRanking) -> None:
@@ -103,7 +105,7 @@ def show_outcome(ranking: PairRanking) -> None:
         st.caption(f"Press **Find pairs** again to include {escape(_titles(untried))}.")
 
 
-def show_ranking(ranking: PairRanking, chosen: Design, key: Hashable) -> None:
+def show_ranking(ranking: PairRanking, chosen: Design) -> None:
     def choose(row: int) -> None:
         first, second = ranking.entries[row].candidate.functions
         settings.put(p_row=row, first=first, second=second)
@@ -119,7 +121,7 @@ def show_ranking(ranking: PairRanking, chosen: Design, key: Hashable) -> None:
         else:
             leaders.show_correlations(ranking, row)
     if ranking.nested:
-        sections.predict(source, chosen, ranking, (key, tuple(ranking.matrix.index)))
+        sections.predict(source, chosen, ranking)
     sections.export(source, chosen, ranking, row)
 
 
@@ -128,19 +130,20 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
     with st.container(horizontal=True, vertical_alignment="bottom", width="content", gap="xsmall"):
         is_pressed = st.button("Find pairs", type="primary")
         chosen, budget = choose_design(), choose_budget()
-    key = (source.key, chosen, budget)
+    given = asdict(chosen) | {"budget": budget}
     if is_pressed:
         work = partial(search, source, chosen, budget, functions.added(source))
         settings.put(p_row=None)
-        jobs.start("pairs", key, work, f"Finding pairs in {source.title}")
-    job: Job[PairRanking] | None = jobs.find("pairs", key)
+        title = f"for {targets_name(chosen.targets)}" if chosen.targets else "by novelty"
+        runs.start("pairs", source, given, work, f"Finding pairs in {source.title}", f"Pairs {title}")
+    job: Job[PairRanking] | None = runs.find("pairs", source, given)
     beside = st.container(width="content")
 
 with st.container(), calm():
     if chosen.targets:
         design.announce(source, offered, chosen)
 
-settings.reset_when(key, "p_row")
+settings.reset_when((source.key, chosen, budget), "p_row")
 if job is None:
     invite(chosen)
 else:
@@ -154,4 +157,4 @@ else:
         with beside:
             headline.show(finished.nested, ", all pairs", NESTED)
     if ranking and ranking.entries:
-        show_ranking(ranking, chosen, key)
+        show_ranking(ranking, chosen)

@@ -4,10 +4,11 @@ import os
 import re
 import subprocess
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from ipaddress import ip_address
 
 from emp_core.errors import InputError, check_whole
+from emp_core.export.policy import CLASS_DAYS, CLASS_MEGABYTES, OWN_MEGABYTES, Policy
 from emp_core.locations import app_folder
 
 LOCAL_NAMES = ("localhost", "127.0.0.1")
@@ -56,9 +57,37 @@ def streamlit_arguments(options: Namespace) -> list[str]:
     return ["run", str(app_folder() / "app.py"), *flags]
 
 
+def add_keeping_flags(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("visitors' work", "A server is shared if others can reach it.")
+    either = group.add_mutually_exclusive_group().add_argument
+    days = f"delete it N days after their last visit (default: never, or {CLASS_DAYS} if shared)"
+    either("--keep-days", type=int, metavar="N", help=days)
+    either("--keep-nothing", action="store_true", help="write nothing to the disk")
+    quota = f"for each visitor (default: {OWN_MEGABYTES}, or {CLASS_MEGABYTES} if shared)"
+    group.add_argument("--quota", type=int, metavar="MB", help=quota)
+    group.add_argument("--store", metavar="FOLDER", help="where to keep it (default: your data folder)")
+
+
+def keeping_environment(options: Namespace) -> dict[str, str]:
+    """The variables that `Policy` reads. A flag outranks one that is set, and that outranks a default."""
+    is_shared = options.allow_host or options.address not in (*LOCAL_NAMES, "::1")
+    usual = {"EMP_KEEP_DAYS": CLASS_DAYS, "EMP_QUOTA_MB": CLASS_MEGABYTES} if is_shared else {}
+    for flag, value in (("--keep-days", options.keep_days), ("--quota", options.quota)):
+        if value is not None:
+            check_whole(flag, value, 1, 10**9)
+    given = {"EMP_KEEP_DAYS": 0 if options.keep_nothing else options.keep_days, "EMP_QUOTA_MB": options.quota}
+    given["EMP_STORE_DIR"] = options.store
+    chosen = {name: value for name, value in usual.items() if not os.environ.get(name)}
+    chosen |= {name: value for name, value in given.items() if value is not None}
+    return {name: str(value) for name, value in chosen.items()}
+
+
 def run(options: Namespace) -> None:
     # -P keeps the working folder, which may hold anyone's files, off the import path.
     command = [sys.executable, "-P", "-m", "streamlit", *streamlit_arguments(options)]
+    os.environ.update(keeping_environment(options))
+    policy = Policy.from_environment()
+    print(policy.promise + ("" if policy.days == 0 else f" It is in {policy.folder}."), flush=True)
     if os.name == "posix":
         os.execv(sys.executable, command)  # the server keeps this process's id, and gets its signals
     sys.exit(subprocess.call(command))

@@ -1,4 +1,4 @@
-"""The file that holds a model or a fitted grid: a zip of settings as JSON, and of arrays as raw numbers.
+"""The file of a model, a fitted grid or a project: a zip of settings as JSON, and arrays as raw numbers.
 
 docs/experiments.md gives the layout. Nothing in it is ever run, and no size in it is trusted.
 """
@@ -9,7 +9,8 @@ import math
 import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ from emp_core.learn.plain import Arrays, Settings, require
 Result = TypeVar("Result")
 
 FORMAT, VERSION = "emp-explorer", 1
-KINDS = {"model": "a model", "grid": "a fitted grid"}
+KINDS = {"model": "a model", "grid": "a fitted grid", "project": "a project", "run": "a finished run"}
 _HEADER, _ARRAYS = "header.json", "arrays.bin"
 _TYPES = ("<f8", "<f4", "<f2", "<i8", "<i4", "<i2", "|i1", "<u4", "<u2", "|u1")
 _HEADER_BYTES = 2**25
@@ -32,6 +33,10 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),  # the zip; or JSON that nests too deep
     *(LookupError, TypeError, ValueError, AttributeError, OverflowError),  # settings of the wrong form
 )
+
+
+class _Blamed(InputError):
+    """It names the damaged file already."""
 
 
 def _most_unpacked(packed: int) -> int:
@@ -103,8 +108,9 @@ def _named_content(source: Any) -> tuple[str, bytes]:
         raise InputError(f"{source}: {error.strerror}.") from None
 
 
-def _header(name: str, content: bytes, kind: str) -> dict[str, Any]:
-    foreign = InputError(f"{name} is not {KINDS[kind]} saved by EMP Explorer.")
+def _header(name: str, content: bytes, *kinds: str) -> dict[str, Any]:
+    wanted = " or ".join(KINDS[kind] for kind in kinds)
+    foreign = InputError(f"{name} is not {wanted} saved by EMP Explorer.")
     if not content.startswith(b"PK"):
         raise foreign
     try:
@@ -122,21 +128,35 @@ def _header(name: str, content: bytes, kind: str) -> dict[str, Any]:
             f"{name} comes from a newer EMP Explorer: its format is version {version}, and this release "
             f"reads up to version {VERSION}. Upgrade emp-explorer."
         )
-    if header.get("kind") != kind:
+    if header.get("kind") not in kinds:
         holds = KINDS.get(str(header.get("kind")), "something else")
-        raise InputError(f"{name} holds {holds}, and not {KINDS[kind]}.")
+        raise InputError(f"{name} holds {holds}, and not {wanted}.")
     return header
+
+
+def kind_of(source: Any, *kinds: str) -> str:
+    """Which of these kinds a file is."""
+    return _header(*_named_content(source), *kinds)["kind"]
 
 
 def unpack(source: Any, kind: str, build: Callable[[Settings, Arrays], Result]) -> Result:
     """`build(settings, arrays)` from a path, an open file, bytes or a `(name, bytes)` pair."""
     name, content = _named_content(source)
     header = _header(name, content, kind)
-    try:
+    with distrusting(name):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             arrays = _arrays(header["arrays"], _member(archive, _ARRAYS, _most_unpacked(len(content))))
         return build(header["settings"], arrays)
+
+
+@contextmanager
+def distrusting(name: str) -> Iterator[None]:
+    """Around the use of what a file holds: settings of the wrong form become a message that names it."""
+    try:
+        yield
+    except _Blamed:
+        raise
     except InputError as error:
-        raise InputError(f"{name} is damaged, or needs something that is missing here. {error}") from None
+        raise _Blamed(f"{name} is damaged, or needs something that is missing here. {error}") from None
     except _DAMAGE:
-        raise InputError(f"{name} is damaged. Copy it again, or save it anew.") from None
+        raise _Blamed(f"{name} is damaged. Copy it again, or save it anew.") from None

@@ -1,18 +1,31 @@
 """What the server adds to the head of Streamlit's page: scripts that must run or load before it."""
 
+import json
+import secrets
 from html import escape
+from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from emp_core.export.policy import Policy
 from pages.server import tokens
-from pages.server.web import STATIC, static_url
+from pages.server.web import STATIC, base_url, static_url
+
+STARTED = secrets.token_hex(8)  # tells this run of the server from the next
+
+
+def started_url() -> str:
+    return f"{base_url()}/emp-started"
 
 
 def _additions() -> bytes:
     folder = escape(static_url())
+    facts = {"server": started_url(), "started": STARTED, "savesWork": Policy.from_environment().days != 0}
     tags = [
+        f"<script>window.empServer = {json.dumps(facts)}</script>",
+        f"<script>{Path(__file__).with_name('connection.js').read_text(encoding='utf-8')}</script>",
         f"<script>{tokens.SCRIPT.read_text(encoding='utf-8')}</script>",
         f"<script>{(STATIC / 'browser.js').read_text(encoding='utf-8')}</script>",
         f'<link rel="preload" as="script" href="{folder}/plotly/plotly.min.js">',

@@ -18,7 +18,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.server import head, live, origins, tokens
+from pages.server import head, live, origins, retention, tokens
 from pages.server.web import STATIC, base_url, live_url, static_url
 
 _ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
@@ -33,6 +33,7 @@ def routes(default_page: str) -> list[BaseRoute]:
     return [
         Route(f"{base_url()}/{default_page}", to_root),  # Streamlit serves it at the root only
         Route(f"{static_url()}/plotly/plotly.min.js", _plotly_js),
+        Route(head.started_url(), lambda request: Response(head.STARTED)),
         Mount(static_url(), _own_scripts),
         Route(live_url(), live.Frames().serve, methods=["POST"]),
     ]
@@ -87,6 +88,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     # POT would import torch, which takes seconds and which the dashboard never uses.
     os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
     threading.Thread(target=_warm_up, daemon=True).start()
+    retention.start()
     yield
 
 

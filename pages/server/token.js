@@ -2,14 +2,17 @@
 // It is kept in localStorage, which belongs to one origin. A cookie would go to every port of the host.
 (() => {
   function storedToken() {
-    // This cookie holds no secret. It ends when the browser is closed, and the token ends with it.
+    // Where nothing is saved, the token ends with this cookie, when the browser is closed. It holds no secret.
+    // That token has a place of its own, so that it never displaces the one that leads to saved work.
     const stillOpen = `emp_open_${location.port}=1`;
-    if (!document.cookie.split("; ").includes(stillOpen) || !localStorage.getItem("emp-token")) {
+    const { savesWork } = window.empServer;
+    const place = savesWork ? "emp-token" : "emp-passing-token";
+    if (!localStorage.getItem(place) || !(savesWork || document.cookie.split("; ").includes(stillOpen))) {
       const bytes = crypto.getRandomValues(new Uint8Array(24));
-      localStorage.setItem("emp-token", Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""));
-      document.cookie = `${stillOpen}; Path=/; SameSite=Lax`;
+      localStorage.setItem(place, Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""));
+      if (!savesWork) document.cookie = `${stillOpen}; Path=/; SameSite=Lax`;
     }
-    return localStorage.getItem("emp-token");
+    return localStorage.getItem(place);
   }
 
   let token;

@@ -28,7 +28,7 @@ _job: ContextVar["Job[Any]"] = ContextVar("job")
 class Job(Generic[Result]):
     def __init__(
         self,
-        work: Callable[[], Result],
+        work: Callable[[], Result] | None,
         label: str,
         holder: cache.Holder | None = None,
         tab: str | None = None,
@@ -36,13 +36,23 @@ class Job(Generic[Result]):
         self.label, self.holder = label, holder or cache.Holder()
         self.tab = tab  # the tab that waits for it, if a page started it by itself
         self.state: Literal["running", "done", "stopped", "failed"] = "running"
+        self.project: str | None = None  # the one that its result belongs to
         self.fraction, self.text = 0.0, ""
         self.partial: Any = None
+        self.warning = ""
         self.result: Result | None = None
         self.error: Exception | None = None
         self.started = time.monotonic()
         self.ended = threading.Event()
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+        if work is not None:
+            threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    @classmethod
+    def ended_with(cls, result: Result) -> "Job[Result]":
+        job = cls(None, "")
+        job.result, job.state = result, "done"
+        job.ended.set()
+        return job
 
     @property
     def running(self) -> bool:
@@ -92,3 +102,8 @@ class Job(Generic[Result]):
 def publish(partial: object) -> None:
     """From inside a job's work: hand the page a result so far."""
     _job.get().partial = partial
+
+
+def warn(text: str) -> None:
+    """From inside a job's work: say what a page should show with the result."""
+    _job.get().warning = text

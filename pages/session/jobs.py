@@ -94,6 +94,11 @@ def stop_automatic() -> None:
             jobs.pop(name_and_key, None)
 
 
+def stop(name: str, key: Hashable) -> None:
+    if job := visitor.current().jobs.pop((name, key), None):
+        job.stop()
+
+
 def forget(name: str, key: Hashable) -> None:
     visitor.current().jobs.pop((name, key), None)
 

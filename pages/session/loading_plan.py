@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +10,14 @@ from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt, prepare
 from emp_core.data.readers.reading import Reading
 from emp_core.errors import InputError
-
-Files = tuple[tuple[str, bytes], ...]
-PerFile = dict[str, dict[str, Any]]
+from emp_core.export.loadings import Loading, PerFile, sample_data
 
 SIDE_KINDS = ("nodes", "labels")
 
 
 @dataclass(frozen=True, eq=False)
-class LoadingPlan:
-    files: Files = ()
-    per_file: PerFile = field(default_factory=dict)
-    steps: dict[str, Any] = field(default_factory=dict)  # the options of `prepare`
-    sample_key: str | None = None
-    family: str = ""  # the same for all the ways in which one upload was loaded
+class LoadingPlan(Loading):
+    family: str = ""  # its project's id, the same for all the ways in which one upload was loaded
     follows: str | None = None  # the key of the data that was shown when the files came
     token: str = ""  # of one run
 
@@ -59,6 +53,8 @@ class LoadingPlan:
                 return self, prepare(self.as_read, **self.steps)
             except InputError as error:
                 return replace(self, error=InputError(str(error))), None
+        if self.sample_key:
+            return replace(self, as_read=sample_data(self.sample_key)).run()
         found = attempt(*self.files, per_file=self.per_file or None)
         read = replace(
             self, as_read=found.data, readings=tuple(found.readings), unread=found.unread, error=found.error

@@ -72,3 +72,5 @@ def showing_page() -> Iterator[None]:
         yield
     cache.results.renew(holder())
     visitor.recount()
+    if shelf := visitor.current().work.shelf:
+        shelf.note_visit()

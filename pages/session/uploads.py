@@ -4,43 +4,31 @@ from __future__ import annotations
 
 import secrets
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from emp_core import progress
 from emp_core.data.dataset import Dataset
-from pages.session import catalog, jobs, settings, state, visitor
+from emp_core.errors import InputError
+from emp_core.export.keeping import Work
+from emp_core.export.loadings import Files, PerFile
+from pages.session import catalog, importing, jobs, places, settings, state, unsaved, visitor
 from pages.session.background import Job
-from pages.session.loading_plan import SIDE_KINDS, Files, LoadingPlan, PerFile
+from pages.session.loading_plan import SIDE_KINDS, LoadingPlan
 from pages.session.source import Source
 
-UNDONE = 30  # earlier plans that the back button can return to
 _READ_ALONE_AS = (*SIDE_KINDS, "points", None)  # what a node or labels table is taken for on its own
-
-
-def _plans() -> dict[str, LoadingPlan]:
-    """By the key of the data that each gave, oldest first. Those whose data was replaced stay for Back."""
-    own = visitor.current()
-    plans = own.kept.setdefault("plans", {})
-    families = {plan.family for key, plan in plans.items() if key in own.sources}
-    earlier = [key for key in plans if key not in own.sources]
-    for key in earlier:
-        if plans[key].family in families and key in earlier[-UNDONE:]:
-            plans[key] = replace(plans[key], as_read=None)
-        else:
-            del plans[key]
-    return plans
-
-
-def _latest(family: str) -> str | None:
-    """The key of the data that a family of plans gives now."""
-    sources = visitor.current().sources
-    return next((key for key, plan in _plans().items() if plan.family == family and key in sources), None)
 
 
 def behind(source: Source) -> LoadingPlan:
     """The plan that gave this data. For a sample, it is one that changes nothing."""
-    return _plans().get(source.key) or LoadingPlan(sample_key=source.sample_key, as_read=source.data)
+    return _plan_of(source.key) or LoadingPlan(sample_key=source.sample_key, as_read=source.data)
+
+
+def _plan_of(key: str | None) -> LoadingPlan | None:
+    return visitor.current().plans.get(key or "") or places.stored_plan(key or "")
 
 
 def failed() -> LoadingPlan | None:
@@ -53,7 +41,11 @@ def dismiss() -> None:
 
 
 def receive(files: Files) -> None:
-    _start(LoadingPlan(files, follows=catalog.source_key()))
+    if any(name.lower().endswith(".emp") for name, _ in files):
+        dismiss()
+        importing.receive(files)
+    else:
+        _start(LoadingPlan(files, follows=catalog.source_key()))
 
 
 def read_again(plan: LoadingPlan, per_file: PerFile) -> None:
@@ -70,8 +62,7 @@ def prepare(source: Source, **steps: Any) -> None:
 
 def earlier(plan: LoadingPlan) -> LoadingPlan | None:
     """The upload before this one, if this one may be its node table or its labels."""
-    follows = _plans().get(plan.follows or "")
-    before = _plans().get(_latest(follows.family) or "") if follows else None
+    before = visitor.current().plans.get(places.latest(plan.follows or "") or "")
     if before is None or not before.files or len(plan.readings) != 1 or plan.readings[0].format != "table":
         return None
     [reading] = plan.readings
@@ -81,10 +72,9 @@ def earlier(plan: LoadingPlan) -> LoadingPlan | None:
 
 
 def join(before: LoadingPlan, table: LoadingPlan) -> None:
-    alone = _latest(table.family)
     _start(before.joined(table))
     if not failed():
-        visitor.current().sources.pop(alone or "", None)
+        catalog.delete(table.family)
 
 
 def _start(plan: LoadingPlan) -> None:
@@ -92,8 +82,31 @@ def _start(plan: LoadingPlan) -> None:
     plan = visitor.current().kept["pending-upload"] = replace(
         plan, error=None, token=token, family=plan.family or token
     )
-    jobs.start("upload", token, plan.run, _label(plan)).ended.wait(jobs.PATIENCE)
+    sample = catalog.source_titles().get(plan.sample_key or "")
+    work = partial(_read_and_save, plan, visitor.current().work, sample and f"{sample}, changed")
+    jobs.start("upload", token, work, _label(plan)).ended.wait(jobs.PATIENCE)
     _finish()
+
+
+def _read_and_save(
+    plan: LoadingPlan, work: Work, title: str | None
+) -> tuple[LoadingPlan, Dataset | None, str]:
+    """On the job's thread, so that it is saved even if the tab has gone. Last comes the data's key."""
+    try:
+        places.check_memory(work, plan.files)
+    except InputError as error:
+        return replace(plan, files=(), error=error), None, ""
+    plan, data = plan.run()
+    if data is None:
+        return plan, None, ""
+    progress.report(1.0, "Saving")
+    *files, reading = plan.to_parts()
+    title = title or data.name or "My data"
+    work.put(plan.family, [*files, reading], title)
+    about = work.projects()[plan.family].about
+    if about.details["title"] != title and plan.files and not about.details.get("renamed"):
+        work.amend(plan.family, about.key, title=title)
+    return plan, data, places.key_of(plan.family, reading.name)
 
 
 def _label(plan: LoadingPlan) -> str:
@@ -129,23 +142,10 @@ def arrive() -> None:
     """Before the sidebar of any page: a slow reading may have ended, or the visitor may have gone back."""
     if _finish() and failed():
         st.session_state["notice"] = "The data could not be loaded. The Data page says why."
-    key = settings.get("data", "")
-    if key not in visitor.current().sources and key in _plans():
-        _return_to(key)
-
-
-def _return_to(key: str) -> None:
-    """Load an upload as it was before, under the key that the browser's history has."""
-    plan, latest = _plans()[key], _plans()[str(_latest(_plans()[key].family))]
-    if plan.files is latest.files and plan.per_file == latest.per_file:
-        plan = replace(plan, as_read=latest.as_read)
-    plan, data = jobs.compute("earlier reading", key, plan.run, _label(plan))
-    if data is None:
-        return
-    chosen, sources = settings.changed(), visitor.current().sources
-    source, plans = _keep(plan, data), _plans()
-    sources[key], plans[key] = replace(sources.pop(source.key), key=key), plans.pop(source.key)
-    settings.put(**chosen)
+    importing.finish()
+    if not is_reading():
+        catalog.note_choice()
+    unsaved.show()
 
 
 def _finish() -> bool:
@@ -154,37 +154,27 @@ def _finish() -> bool:
     if pending is None or job is None or job.state != "done" or job.result is None:
         return False
     jobs.forget("upload", pending.token)
-    plan, data = job.result
+    plan, data, key = job.result
     if data is None:
         # The bytes are of use only if some option could give another result.
         is_hopeless = plan.as_read is None and not any(each.kinds or each.settings for each in plan.readings)
         visitor.current().kept["pending-upload"] = replace(plan, files=()) if is_hopeless else plan
         return True
     dismiss()
+    if lost := pending.steps.keys() - plan.steps.keys():
+        st.session_state["notice"] = f"Undone, as this reading rules them out: {', '.join(sorted(lost))}."
     shown, chosen = settings.get("data", ""), settings.changed()
-    was_shown = shown in (_latest(plan.family), plan.sample_key)
-    kind = catalog.current_source().data[0].kind if was_shown else None
-    source = _keep(plan, data)
-    if kind == data[0].kind:
-        _keep_valid(chosen | {"data": source.key})
+    before = visitor.current().sources.get(shown) if places.project_of(shown) == plan.family else None
+    if shown == plan.sample_key:
+        before = catalog.current_source()
+    catalog.keep_open(key, plan, data)
+    catalog.choose_data(key)
+    if before and before.data[0].kind == data[0].kind:
+        settings.put(**dict.fromkeys(settings.changed()))
+        _keep_valid(chosen | {"data": key})
+    elif before:
+        catalog.forget_settings()
     return True
-
-
-def _keep(plan: LoadingPlan, data: Dataset) -> Source:
-    """Make it the visitor's data, in the place of what the same upload gave before."""
-    if plan.sample_key and plan.as_read is not None:
-        data.name = f"{catalog.source_titles().get(plan.sample_key, plan.as_read.name)}, changed"
-    plans = _plans().copy()
-    source = catalog.set_data(
-        data,
-        replaces=_latest(plan.family),
-        files=plan.names,
-        options=plan.options,
-        file_bytes=plan.nbytes,
-        sample_key=plan.sample_key,
-    )
-    visitor.current().kept["plans"] = plans | {source.key: plan}
-    return source
 
 
 def _keep_valid(chosen: dict[str, str]) -> None:

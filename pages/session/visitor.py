@@ -1,19 +1,23 @@
-"""One browser's own data and jobs. They outlive a reload, and no other browser can reach them."""
+"""One browser's own work, open data and jobs. They outlive a reload, and no other browser can reach them."""
 
 from __future__ import annotations
 
 import secrets
 import threading
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 from cachetools import TTLCache
 
 from emp_core import sizes
+from emp_core.export.keeping import Work
+from emp_core.export.policy import Policy
+from emp_core.export.store import Shelf
 from pages.server.tokens import visitor_token
 from pages.session.background import Job
+from pages.session.loading_plan import LoadingPlan
 from pages.session.source import Source
 
 VISITORS = 500
@@ -24,9 +28,12 @@ IDLE_SECONDS = 12 * 3600
 
 @dataclass
 class Visitor:
-    sources: dict[str, Source] = field(default_factory=dict)  # by key, oldest first
+    work: Work  # all else is in memory only
+    sources: dict[str, Source] = field(default_factory=dict)  # those that are open, by key, oldest first
+    plans: dict[str, LoadingPlan] = field(default_factory=dict)  # what gave them
     jobs: dict[tuple[str, Hashable], Job] = field(default_factory=dict)  # by name and key, oldest first
     kept: dict[str, Any] = field(default_factory=dict)  # whatever else a page wants to outlive a reload
+    secret: str = field(default_factory=secrets.token_hex)  # for keys of the cache that all visitors share
     nbytes: int = 0
     size: sizes.Size | None = None  # kept, so that the same data is not walked through again
     counted: tuple[int, ...] = ()  # the ids of what `nbytes` is the size of
@@ -48,22 +55,33 @@ def tab() -> str:
 
 def current() -> Visitor:
     """The visitor of this session. In a frame, or where storage is blocked, each session has its own."""
-    token = visitor_token() or tab()
+    token = visitor_token()
+    key = token or tab()
     with _lock:
-        visitor = _visitors[token] = _visitors.get(token) or Visitor()
+        visitor = _visitors[key] = _visitors.get(key) or Visitor(_work_of(token))
     return visitor
 
 
+def _work_of(token: str | None) -> Work:
+    """Without a token, nobody could ever come back for it."""
+    policy = Policy.from_environment()
+    if token is None or policy.days == 0:
+        return Work(replace(policy, days=0))
+    return Work(policy, Shelf.of(policy.folder, token))
+
+
 def recount() -> None:
-    """Measure the visitor's data and results if they are others. Past their share, the oldest results go."""
+    """Measure the visitor's data and results if they are others. Past their share, the oldest are closed."""
     visitor = current()
     while True:
         ended = {key: job for key, job in list(visitor.jobs.items()) if not job.running}
         kept = (*visitor.sources.values(), *ended.values(), *visitor.kept.values())
+        kept += tuple(visitor.work.unsaved.values())
         if (counted := tuple(map(id, kept))) == visitor.counted:
             return
         results = [(job.result, job.partial) for job in ended.values()]
-        visitor.size, visitor.counted = sizes.measure(visitor.sources, visitor.kept, results), counted
+        held = (visitor.sources, visitor.plans, visitor.kept, dict(visitor.work.unsaved), results)
+        visitor.size, visitor.counted = sizes.measure(*held), counted
         visitor.nbytes = sizes.total(visitor.size)
         current()  # charges the new size
         if visitor.nbytes > SHARE and len(ended) > 1:

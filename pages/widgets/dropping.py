@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.session.loading_plan import Files
+from emp_core.export.loadings import Files
 
 
 def drop_zone(label: str, name: str, receive: Callable[[Files], None], **style: Any) -> None:

@@ -61,7 +61,7 @@ def test_another_port_gets_neither_the_token_nor_the_socket(visit, server, ring)
     assert has_upload(owner, key)
 
     owner.context.clear_cookies()  # as closing the browser does
-    assert not has_upload(owner, key)
+    assert has_upload(owner, key)
 
 
 def answer(server, method, path, **headers):

@@ -1,5 +1,6 @@
 """The options of `emp serve`, and the settings that lie beside app.py."""
 
+import re
 import tomllib
 
 import pytest
@@ -7,6 +8,7 @@ import streamlit as st
 
 from emp_core import InputError, cli
 from emp_core.commands import serve
+from emp_core.export.policy import Policy
 from emp_core.locations import app_folder
 
 
@@ -38,3 +40,18 @@ def test_streamlit_knows_every_setting():
     for section in ("server", "browser", "client", "runner"):
         for name, value in settings[section].items():
             assert isinstance(st.get_option(f"{section}.{name}"), type(value)), name
+
+
+@pytest.mark.parametrize(
+    ("words", "promise"),
+    [
+        ((), "until deleted, up to 20 GB"),
+        (("--allow-host", "example.org"), "for 30 days after the last visit, up to 500 MB"),
+        (("--allow-host", "example.org", "--keep-days", "1", "--quota", "50"), "for 1 day after .* 50 MB"),
+        (("--keep-nothing",), "Nothing is saved"),
+    ],
+)
+def test_a_server_states_what_it_keeps(words, promise, monkeypatch):
+    for name, value in serve.keeping_environment(cli.build_parser().parse_args(["serve", *words])).items():
+        monkeypatch.setenv(name, value)
+    assert re.search(promise, Policy.from_environment().promise)

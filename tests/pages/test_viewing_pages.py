@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 import emp_core as emp
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
-from pages.session import catalog, jobs, loading_plan, visitor
+from pages.session import jobs, loading_plan, visitor
 from pages.session.background import Job
 
 VIEWS = [
@@ -88,33 +88,12 @@ def test_new_data_leaves_no_choice_of_the_old():
     assert app.session_state["settings"].values == {"data": "karate"}
 
 
-@pytest.mark.parametrize("limit", [(catalog, "KEPT_DATASETS", 5), (visitor, "SHARE", 5_500_000)])
-def test_an_upload_that_is_closed_to_make_room_is_named(monkeypatch, limit):
-    monkeypatch.setattr(*limit)
-
-    def fill():
-        import networkx as nx
-        import streamlit as st
-
-        from emp_core import Dataset
-        from pages.session import catalog, visitor
-
-        for number in range(6):
-            data = Dataset.from_networkx(nx.path_graph(3), name=f"upload {number}")
-            catalog.set_data(data, files=("edges.csv",), file_bytes=10**6)
-        st.session_state["titles"] = [source.title for source in visitor.current().sources.values()]
-
-    held = AppTest.from_function(fill, default_timeout=60).run().session_state
-    assert held["titles"] == [f"upload {number}" for number in range(1, 6)]
-    assert held["notice"].endswith(": upload 0.")
-
-
 @pytest.mark.parametrize("content", [b"source,target\na,b\n", b""])
 def test_a_slow_upload_cannot_be_replaced_and_arrives_on_any_page(monkeypatch, content):
     def drop_and_visit(script, content):
         import streamlit as st
 
-        from pages.session import uploads, visitor
+        from pages.session import uploads
 
         if "job" not in st.session_state:
             uploads.receive((("slow.csv", content),))

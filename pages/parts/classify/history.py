@@ -1,70 +1,67 @@
-"""The visitor's runs so far."""
+"""The visitor's runs so far, and what is saved of each."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 
 import streamlit as st
 
 from emp_core import text
+from emp_core.export.parts import Part
+from emp_core.export.runs import given_to
 from emp_core.features.families import FAMILIES
+from emp_core.functions.registry import title_of
 from emp_core.learn.metrics import METRICS
-from emp_core.learn.predictors import TRIVIAL
 from pages.parts.classify.runs import Run
-from pages.session import visitor
-from pages.session.source import Source
+from pages.session import runs, visitor
 from pages.widgets import downloads
 from pages.widgets.prediction import tables
+from pages.widgets.prediction.take_home import targets_name
 
-if TYPE_CHECKING:
-    from emp_core.learn.evaluation import Evaluation
-
-KEPT_RUNS = 100
 _SCORES = ("Score", "Size only", "Trivial guess")
 _ALWAYS_SHOWN = ("Metric", *_SCORES, "First", "Second", "Features")
 
-Rows = dict[Run, dict[str, Any]]
+
+def given(run: Run) -> dict[str, Any]:
+    """A run's settings as they are saved."""
+    return asdict(run.recipe) | {"model": run.model, "trees": run.trees} | asdict(run.design)
 
 
-def rows() -> Rows:
-    return visitor.current().kept.setdefault("classifications", {})
+def title(run: Run) -> str:
+    return f"{targets_name(run.design.targets)} from {title_of(run.recipe.pairs[0])}"
 
 
-def record(kept: Rows, source: Source, run: Run, result: Evaluation) -> None:
-    """On the job's thread, so that a run that ends while another page is open is listed too."""
-    recipe, features = run.recipe, list(run.recipe.summaries)
-    if recipe.both_orders:
-        features.append("both orders")
-    if recipe.sizes:
-        features.append("sizes")
-    used = {name for each in recipe.summaries for name in FAMILIES[each].settings}
-    kept[run] = {
-        "Data": source.title,
-        "Target": ", ".join(run.design.targets),
-        "Split": run.design.split,
-        "Metric": result.metric,
-        "Score": result.score,
-        "Standard error": result.error,
-        "Size only": result.baselines["size_only"],
-        "Trivial guess": next(score for name, score in result.baselines.items() if name in TRIVIAL),
-        "First": recipe.pairs[0][0],
-        "Second": recipe.pairs[0][1],
-        "Features": " + ".join(features),
-        "Model": run.model,
-        "Degrees": text.degrees(recipe.degrees),
-        "Resolution": recipe.resolution,
-        "Thresholds": recipe.thresholds,
-        "Triangles": recipe.cliques,
-        "Centers": recipe.centers if "centers" in used else None,
-        "Ranks": recipe.ranks if "ranks" in used else None,
-        "Trees": run.trees if run.model == "forest" else None,
-        "Folds": result.folds,
-        "Repeats": result.repeats,
-        "Seed": result.seed,
-        "Seconds": round(result.seconds, 1),
+def _row(data: str, part: Part) -> dict[str, Any]:
+    run = given_to(part)
+    found = {name: float("nan") if each is None else each for name, each in part.details["figures"].items()}
+    extras = {"both orders": run["both_orders"], "sizes": run["sizes"]}
+    used = {name for each in run["summaries"] for name in FAMILIES[each].settings}
+    return {
+        "Data": data,
+        "Target": ", ".join(run["targets"]),
+        "Split": run["split"],
+        "Metric": run["metric"],
+        "Score": found["score"],
+        "Standard error": found["error"],
+        "Size only": found["size_only"],
+        "Trivial guess": found["trivial"],
+        "First": run["pairs"][0][0],
+        "Second": run["pairs"][0][1],
+        "Features": " + ".join([*run["summaries"], *filter(extras.get, extras)]),
+        "Model": run["model"],
+        "Degrees": text.degrees(run["degrees"]),
+        "Resolution": run["resolution"],
+        "Thresholds": run["thresholds"],
+        "Triangles": run["cliques"],
+        "Centers": run["centers"] if "centers" in used else None,
+        "Ranks": run["ranks"] if "ranks" in used else None,
+        "Trees": run["trees"] if run["model"] == "forest" else None,
+        "Folds": found["folds"],
+        "Repeats": run["repeats"],
+        "Seed": run["seed"],
+        "Seconds": round(found["seconds"], 1),
     }
-    for old in list(kept)[:-KEPT_RUNS]:
-        del kept[old]
 
 
 def _readable(row: dict[str, Any]) -> dict[str, Any]:
@@ -79,7 +76,8 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
 def show() -> None:
     import pandas as pd
 
-    newest_first = list(rows().values())[::-1]
+    projects = visitor.current().work.projects()
+    newest_first = [_row(projects[name].title, part) for name, part in runs.saved("classify")[::-1]]
     table = pd.DataFrame(map(_readable, newest_first))
     shown = [name for name in table if name in _ALWAYS_SHOWN or table[name].nunique() > 1]
     tables.show(table[shown], "runs", column_config={"Target": st.column_config.TextColumn(width=110)})

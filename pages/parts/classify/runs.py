@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -35,7 +34,7 @@ class Run:
     trees: int
     design: Design
 
-    def perform(self, source: Source, record: Callable[[Run, Evaluation], None]) -> Evaluation:
+    def perform(self, source: Source) -> Evaluation:
         """On a job's thread. The page gets the score before the slower baselines are tried."""
         from emp_core.learn.evaluation import run
 
@@ -44,7 +43,6 @@ class Run:
         with progress.stage(0.02, _QUICK_SHARE):
             features = self.recipe.transformers()
             result = run(source.data, experiment, features, self.model, self.trees, baselines=False)
-        record(self, result)
         publish(result)
         with progress.stage(_QUICK_SHARE, 1.0):
             return result.with_baselines()

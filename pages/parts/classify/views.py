@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from emp_core.learn.recipes import describe
+from pages.parts.classify import history
 from pages.parts.classify.runs import Run
 from pages.session import navigation, settings
 from pages.session.source import Source
@@ -59,7 +60,9 @@ def predict(source: Source, run: Run, result: Evaluation | None) -> None:
             horizontal=True,
         )
         if used == "run":
-            fittable = new_graphs.Fittable(run, _title(source, run), len(result.task.labeled), result.fit)
+            fittable = new_graphs.Fittable(
+                source, history.given(run), _title(source, run), result, result.fit
+            )
     new_graphs.show(fittable)
 
 

@@ -22,6 +22,7 @@ FORMATS = """
 - **Collections:** several files at once, a zip with a folder per class or a table of subjects, one long
   table with a graph column, time series with a file for each subject, TU and OGB zips, SMILES, SDF.
 - **Others:** point clouds, images, proteins (PDB, mmCIF), meshes (OFF, PLY), RIVET and scc2020 files.
+- **From EMP Explorer:** a project or a model (.emp).
 
 Any of them may be gzipped. Only this browser can see what you upload.
 """

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -42,11 +41,12 @@ def why_it_works(source: Source, design: Design, ranking: PairRanking, row: int)
     why.show(source, design, features, entry.predicted if is_first else None, "this pair's quick model")
 
 
-def predict(source: Source, design: Design, ranking: PairRanking, key: Hashable) -> None:
-    assert ranking.experiment is not None
+def predict(source: Source, design: Design, ranking: PairRanking) -> None:
+    assert ranking.nested is not None
     st.subheader("Predict new graphs", anchor=False)
-    title, n_graphs = f"{_title(source, design)} all pairs", len(ranking.experiment.task.labeled)
-    new_graphs.show(new_graphs.Fittable(key, title, n_graphs, ranking.fit))
+    given = ranking.settings | {"functions": list(ranking.matrix.index)}
+    title = f"{_title(source, design)} all pairs"
+    new_graphs.show(new_graphs.Fittable(source, given, title, ranking.nested, ranking.fit))
 
 
 def export(source: Source, design: Design, ranking: PairRanking, row: int) -> None:

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import secrets
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from emp_core import progress, text
-from emp_core.errors import InputError
-from pages.session import jobs
+from emp_core.export.loadings import Files
+from emp_core.export.parts import name_for, time_text
+from pages.session import importing, jobs, places, runs, settings
 from pages.session.background import Job
-from pages.session.loading_plan import Files
-from pages.session.messages import escape
+from pages.session.messages import calm, escape
+from pages.session.source import Source
 from pages.widgets import downloads
 from pages.widgets.dropping import drop_zone
 from pages.widgets.prediction import tables
@@ -25,17 +24,19 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from emp_core.learn.model import Model
+    from emp_core.learn.validation import Validation
 
 MOST_ROWS = 2_000  # on the page; the download has all
 
 
 @dataclass(frozen=True)
 class Fittable:
-    """A finished run. `key` holds all its settings, and `title` starts its model's file name."""
+    """A finished run. `given` holds all its settings, and `title` names its model."""
 
-    key: Hashable
+    source: Source
+    given: dict[str, Any]
     title: str
-    n_graphs: int
+    result: Validation
     fit: Callable[[], Model]
 
 
@@ -43,7 +44,8 @@ class Fittable:
 class _Ready:
     model: Model
     title: str
-    token: str = field(default_factory=lambda: secrets.token_hex(8))  # the key of its predictions
+    token: str  # the key of its predictions
+    project: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +55,6 @@ class _Predictions:
     notes: list[str]  # on how they were read
 
 
-def _fit(run: Fittable) -> _Ready:
-    return _Ready(run.fit(), run.title)
-
-
-def _open(files: Files) -> _Ready:
-    from emp_core.export.models import load_model
-
-    if len(files) > 1:
-        raise InputError("Drop one model file here. The graphs to predict come next.")
-    return _Ready(load_model(files[0]), PurePath(files[0][0]).stem)
-
-
 def _predict(model: Model, files: Files) -> _Predictions:
     with progress.stage(0.0, 0.3):
         data = model.read(*files)
@@ -72,40 +62,46 @@ def _predict(model: Model, files: Files) -> _Predictions:
         return _Predictions(model.predict(data), data.name or files[0][0], data.notes)
 
 
-def _begin(name: str, key: Hashable, work: Callable[[], object], label: str) -> None:
-    """Quick work ends before the page is drawn, so no progress bar flashes."""
-    jobs.start(name, key, work, label).ended.wait(jobs.PATIENCE)
-
-
-def _fitted_model(run: Fittable) -> _Ready | None:
-    job: Job[_Ready] | None = jobs.find("fit", run.key)
-    if job is None or job.state in ("stopped", "failed"):
-        graphs = text.count(run.n_graphs, "graph")
-        st.button(
-            f"Fit on all {graphs}",
-            type="primary",
-            help="The model that was scored, now with no graph held out.",
-            on_click=_begin,
-            args=("fit", run.key, partial(_fit, run), f"Fitting on all {graphs}"),
-        )
-    if ready := jobs.follow(job):
-        st.markdown(escape(ready.model.description))
-        help = "Plain data, to open on the Classify page, with `emp predict` or with `emp.load_model`."
-        downloads.button(
-            "Model (.emp)", ready.model.to_bytes, downloads.file_name(ready.title, "model.emp"), help
-        )
+def _describe(ready: _Ready) -> _Ready:
+    st.markdown(escape(ready.model.description))
+    help = "Plain data, to open on the Classify page, with `emp predict` or with `emp.load_model`."
+    downloads.button(
+        "Model (.emp)", ready.model.to_bytes, downloads.file_name(ready.title, "model.emp"), help
+    )
     return ready
 
 
-def _saved_model() -> _Ready | None:
-    def receive(files: Files) -> None:
-        _begin("open-model", None, partial(_open, files), f"Opening {files[0][0]}")
+def _fitted_model(run: Fittable) -> _Ready | None:
+    graphs = text.count(len(run.result.task.labeled), "graph")
 
+    def fit() -> None:
+        job = runs.start("model", run.source, run.given, run.fit, f"Fitting on all {graphs}", run.title)
+        job.ended.wait(jobs.PATIENCE)  # quick work ends before the page is drawn, so no progress bar flashes
+
+    job: Job[Model] | None = runs.find("model", run.source, run.given)
+    if job is None or job.state in ("stopped", "failed"):
+        help = "The model that was scored, now with no graph held out."
+        st.button(f"Fit on all {graphs}", type="primary", help=help, on_click=fit)
+    if (model := jobs.follow(job)) is None:
+        return None
+    token = name_for([run.source.key, run.given])
+    return _describe(_Ready(model, run.title, token, places.project_of(run.source.key)))
+
+
+def _saved_model() -> _Ready | None:
+    models = {f"{project}-{part.name}": (project, part) for project, part in runs.saved("model")[::-1]}
+    titles = {key: f"{part.details['title']} ({time_text(part)})" for key, (_, part) in models.items()}
+    ready = None
+    if models:
+        key = settings.choose(st.selectbox, "Saved model", "model", models, format_func=titles.get)
+        project, part = models[key]
+        with calm():
+            ready = _describe(_Ready(runs.opened(project, part), part.details["title"], key, project))
     help = "A .emp file from this page, from Find pairs, or from the command. Nothing in it is run."
-    drop_zone("Open a saved model", "model-file", receive, help=help)
-    ready: _Ready | None = jobs.follow(jobs.find("open-model", None))
-    if ready:
-        st.markdown(f"**{escape(ready.title)}**. {escape(ready.model.description)}")
+    drop_zone(
+        "Open a model file" if models else "Open a saved model", "model-file", importing.receive, help=help
+    )
+    importing.follow()
     return ready
 
 
@@ -164,7 +160,10 @@ def show(run: Fittable | None) -> None:
 
     def receive(files: Files) -> None:
         if ready:
-            _begin("predict", ready.token, partial(_predict, ready.model, files), f"Predicting {files[0][0]}")
+            work = partial(_predict, ready.model, files)
+            job = jobs.start("predict", ready.token, work, f"Predicting {files[0][0]}")
+            job.project = ready.project
+            job.ended.wait(jobs.PATIENCE)
 
     with right:
         label = "Drop the graphs to predict" if ready else "Then drop the graphs to predict"
