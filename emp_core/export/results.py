@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from emp_core.data import windows
 from emp_core.data.dataset import Dataset
 from emp_core.errors import check_whole
 from emp_core.functions.registry import check_combination, parse
@@ -69,6 +70,7 @@ def _experiment_to_plain(experiment: Experiment) -> Plain:
     settings = {"targets": task.names, "metric": task.metric.name, "copies": experiment.copies}
     settings |= {"notes": experiment.notes, "split": splits.setting, "description": splits.description}
     settings |= {"repeats": splits.repeats, "seed": splits.seed, "folds": splits.asked}
+    settings["purged"] = splits.spans is not None
     arrays = {"truth": task.truth, "groups": splits.groups, "order": splits.order}
     present = {name: values for name, values in arrays.items() if values is not None}
     return settings, present | under("folds", _folds_to_plain(splits.folds))
@@ -83,11 +85,12 @@ def _experiment(settings: Settings, arrays: Arrays, data: Dataset) -> Experiment
         array(arrays, name, "i", (len(data),)) if name in arrays else None for name in ("groups", "order")
     )
     require(groups is None or 0 <= groups.min() <= groups.max() <= 2 * len(data), "Its groups are unusable.")
+    spans = windows.spans(data) if settings.get("purged") else None
     repeats, seed, asked = settings["repeats"], settings["seed"], settings["folds"]
     check_whole("repeats", repeats, 1, min(MOST_REPEATS, len(folds)))
     check_whole("seed", seed, 0, MOST_SEED)
     splits = Splits(folds, str(settings["split"]), str(settings["description"]), groups, order, repeats, seed)
-    splits = replace(splits, asked=None if asked is None else int(asked))
+    splits = replace(splits, asked=None if asked is None else int(asked), spans=spans)
     return Experiment(task, splits, int(settings["copies"]), tuple(map(str, settings["notes"])))
 
 

@@ -30,6 +30,7 @@ def _additions() -> bytes:
         f"<script>{(STATIC / 'browser.js').read_text(encoding='utf-8')}</script>",
         f'<link rel="preload" as="script" href="{folder}/plotly/plotly.min.js">',
         *(f'<link rel="modulepreload" href="{folder}/{script.name}">' for script in STATIC.glob("*.js")),
+        f'<script type="module" src="{folder}/figure.js"></script>',  # starts Plotly while the server works
     ]
     return "\n".join(tags).encode()
 

@@ -13,7 +13,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 from emp_core import cache
 from emp_core.errors import InputError
-from emp_core.progress import Stopped, watch
+from emp_core.progress import Stopped, pausing, watch
+from pages.server import priority
 from pages.session import heap
 
 Result = TypeVar("Result")
@@ -74,7 +75,8 @@ class Job(Generic[Result]):
             self._listen(0.0, "waiting for other jobs to end")
         try:
             self._listen(0.0, "")
-            yield
+            with pausing(priority.give_way):
+                yield
         finally:
             _turns.release()
 

@@ -14,7 +14,7 @@ from emp_core.export.keeping import Work
 from emp_core.export.loadings import Files
 from emp_core.export.parts import Part
 from emp_core.export.projects import load_project
-from pages.session import catalog, jobs, places, settings, visitor
+from pages.session import jobs, places, settings, visitor
 
 
 class _Opened(NamedTuple):
@@ -59,7 +59,9 @@ def finish() -> bool:
     name, st.session_state["notice"] = job.result
     if project := visitor.current().work.projects().get(name):
         if project.reading:
-            catalog.choose_data(places.key_of(name, project.reading.name))
+            settings.put(**dict.fromkeys(settings.changed()))
+            settings.put(**project.settings | {"data": places.key_of(name, project.reading.name)})
+            settings.keep_all()
         else:
             settings.put(model=None)  # the newest
     return True

@@ -11,6 +11,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from emp_core import cache
+from pages.server import priority
 from pages.session import heap, visitor
 
 GRACE_SECONDS = 15  # in which a tab that was only reloaded finds its results and its jobs again
@@ -68,6 +69,7 @@ def holder() -> cache.Holder:
 @contextmanager
 def showing_page() -> Iterator[None]:
     """Around one run of a page. What it uses stays in the cache until a later run ends without it."""
+    priority.claim(priority.CLICK_SECONDS)
     with cache.used_by(holder()):
         yield
     cache.results.renew(holder())

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 import emp_core as emp
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
-from pages.session import jobs, loading_plan, visitor
+from pages.session import jobs, loading_plan
 from pages.session.background import Job
 
 VIEWS = [
@@ -93,7 +93,7 @@ def test_a_slow_upload_cannot_be_replaced_and_arrives_on_any_page(monkeypatch, c
     def drop_and_visit(script, content):
         import streamlit as st
 
-        from pages.session import uploads
+        from pages.session import uploads, visitor
 
         if "job" not in st.session_state:
             uploads.receive((("slow.csv", content),))

@@ -14,6 +14,7 @@ from pages.parts.data.controls import Change, select, when_changed
 from pages.session import jobs, uploads
 from pages.session.loading_plan import LoadingPlan
 from pages.session.source import Source
+from pages.widgets import windowing
 
 ROWS = {"points": "Points", "series": "Time points", "row_series": "Time series"}
 MERGING = {
@@ -65,6 +66,7 @@ def show(source: Source) -> None:
             _series(plan, str(tables[0].kind), prefix)
         if kind != "graph":
             return
+        windowing.controls(source)
         needs = jobs.compute("needs", source.key, partial(_needs, data), "Counting")
         if needs.has_repeats:
             help = "How the values of repeated and reciprocal edges become one."

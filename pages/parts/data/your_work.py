@@ -16,8 +16,8 @@ from pages.session.messages import escape
 from pages.widgets.downloads import file_name
 
 LISTED = 8  # projects, and results of one, until all are asked for
-_PAGES = {"classify": "classify", "pairs": "pairs", "model": "classify", "groups": "collection"}
-_KINDS = {"classify": "Classify", "pairs": "Find pairs", "model": "Model", "groups": "Group test"}
+_PAGES = {"classify": "classify", "pairs": "pairs", "model": "classify"}
+_KINDS = {"classify": "Classify", "pairs": "Find pairs", "model": "Model"}
 
 
 def show() -> None:
@@ -85,7 +85,7 @@ def _project(name: str, project: Project, is_chosen: bool) -> None:
                 st.button("Predict", key=f"open-{name}", on_click=_open_result, args=(name, results[0]))
             elif not is_chosen:
                 st.button("Open", key=f"open-{name}", on_click=_open, args=(name, project.reading.name))
-            download_button(name, project, "Download", f"download-{name}")
+            _downloader(name, project)
             if not places.is_sample(name):
                 _renamer(name, project.about)
             what = "what you did with this sample" if places.is_sample(name) else "its files and results"
@@ -118,14 +118,21 @@ def _result(name: str, part: Part) -> None:
             _deleter(key, "this result", remove)
 
 
-def download_button(name: str, project: Project, label: str, key: str) -> None:
-    work = visitor.current().work
+def _downloader(name: str, project: Project) -> None:
+    work, is_chosen = visitor.current().work, name == places.project_of(catalog.source_key())
+    link = {setting: value for setting, value in settings.changed().items() if setting != "data"}
+
+    def content() -> bytes:
+        """The data on view goes with all the settings of all the pages."""
+        on_view = [Part("note", "settings", {"value": link})] if is_chosen else []
+        return Project([*work.whole(name).parts.values(), *on_view]).to_bytes()
+
     st.download_button(
-        label,
-        lambda: work.whole(name).to_bytes(),
+        "Download",
+        content,
         file_name(project.title, "project.emp"),
         "application/zip",
-        key=key,
+        key=f"download-{name}",
         help="One file with the data, its settings and its results. A colleague drops it on their Data page.",
         on_click="ignore",
     )

@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 _SPLITS = {
     "random": ("Random", "Shuffled folds. Near copies of a test graph may be in training."),
     "scaffold": ("By scaffold", "Molecules with one ring framework stay on one side."),
+    "blocks": (
+        "Blocks of time",
+        "Runs of consecutive windows. Those that overlap a tested one do not train.",
+    ),
     "group": ("By group", "Graphs with one value of a column, such as a subject's, stay on one side."),
     "time": ("Forward in time", "Each period is tested after training on those before it."),
     "given": ("Given in a column", "It says train and test, or names each graph's fold."),
@@ -125,13 +129,15 @@ def _targets(offers: Offers, first: str) -> tuple[str, ...]:
 
 def _split(data: Dataset, offers: Offers, targets: tuple[str, ...]) -> str:
     """Each kind is offered only if the data has what it takes."""
-    subjects = subject_column(data, targets)
+    from emp_core.learn.splits import usual_split
+
+    subjects, usual = subject_column(data, targets), usual_split(data, targets)
     splits = {"random": ["random"], "scaffold": ["scaffold"] if offers.are_molecules else []}
+    splits["blocks"] = ["blocks"] if usual == "blocks" else []
     for kind, columns in offers.splitters.items():
         splits[kind] = [f"{kind}:{name}" for name in columns if name not in targets]
-    usual = "random" if subjects is None else f"group:{subjects}"
     if subjects is not None:
-        splits["group"] = list(dict.fromkeys([usual, *splits["group"]]))
+        splits["group"] = list(dict.fromkeys([f"group:{subjects}", *splits["group"]]))
     # A link may name a column that is not among the likely ones.
     kind, _, column = (named := settings.get("split", usual)).partition(":")
     if kind in offers.splitters and column in data.columns and column not in targets:
