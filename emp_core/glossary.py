@@ -36,6 +36,11 @@ TERMS = {
         "A cycle is a closed loop of edges. H₁ counts independent cycles, or holes: one that triangles fill "
         "counts as none, and two that triangles join count as one.",
     ),
+    "cavity": Term(
+        "Cavity (H₂)",
+        "A cavity is a closed surface of triangles that tetrahedra do not fill, like the inside of a "
+        "balloon. H₂ counts the independent ones.",
+    ),
     "betti": Term(
         "Betti numbers",
         "The Betti numbers of a complex are β₀, its number of components, and β₁, its number of independent "
@@ -102,6 +107,17 @@ TERMS = {
         "An interval module is the two-parameter bar: one class that lives on a connected region, which "
         "holds every point between any two of its points. Not every module is a sum of these.",
     ),
+    "summand": Term(
+        "Summand",
+        "A summand is a part of a module that never mixes with the rest, and cannot be split further. With "
+        "one parameter every summand is a bar. With two it is a region, and one that is no interval holds "
+        "several classes at once that cannot be told apart.",
+    ),
+    "signed": Term(
+        "Signed barcode",
+        "A signed barcode has a rectangle for each bar, drawn as its diagonal. The rank from p to q is the "
+        "number of positive rectangles that hold both points, minus the number of negative ones.",
+    ),
     "worm": Term(
         "Worm",
         "A worm is a region around a center that stretches along the antidiagonal, from upper left to lower "
@@ -127,6 +143,12 @@ TERMS = {
         "A summary is stable if a small change in the grades changes it little. When no grade moves by more "
         "than ε, no GRIL value of the band worm does.",
     ),
+    "matching_distance": Term(
+        "Matching distance",
+        "Every rising line gives each of two modules a barcode. The matching distance is how far bars must "
+        "move to turn one barcode into the other, on the line where that is farthest. Flat and steep lines "
+        "count for less.",
+    ),
     "rips": Term(
         "Rips filtration",
         "The Rips filtration joins two points once the scale reaches their distance, and fills every "
@@ -136,6 +158,11 @@ TERMS = {
         "Codensity",
         "The codensity of a point is its mean distance to the 5 nearest other points. It is low in a crowd "
         "and high for an outlier, so sweeping it lets dense points in first.",
+    ),
+    "degree_rips": Term(
+        "Degree-Rips",
+        "Degree-Rips keeps, at each scale, the points that have at least k neighbors within that scale. It "
+        "sweeps k from high to low, so no estimate of density has to be chosen.",
     ),
     "cross_validation": Term(
         "Cross-validation",
