@@ -2,16 +2,21 @@
 
 import os
 import re
+import secrets
+import socket
 import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from ipaddress import ip_address
 
+from emp_core.commands.terminal import say
 from emp_core.errors import InputError, check_whole
-from emp_core.export.policy import CLASS_DAYS, CLASS_MEGABYTES, OWN_MEGABYTES, Policy
+from emp_core.export.policy import CLASS_DAYS, CLASS_MEGABYTES, OWN_MEGABYTES, OWNER_CODE, OWNER_LINK, Policy
 from emp_core.locations import app_folder
 
 LOCAL_NAMES = ("localhost", "127.0.0.1")
+_USUAL_PORT = 8501
 
 
 def _is_every_interface(address: str) -> bool:
@@ -68,10 +73,13 @@ def add_keeping_flags(parser: ArgumentParser) -> None:
     group.add_argument("--store", metavar="FOLDER", help="where to keep it (default: your data folder)")
 
 
+def _is_shared(options: Namespace) -> bool:
+    return bool(options.allow_host) or options.address not in LOCAL_NAMES
+
+
 def keeping_environment(options: Namespace) -> dict[str, str]:
     """The variables that `Policy` reads. A flag outranks one that is set, and that outranks a default."""
-    is_shared = options.allow_host or options.address not in (*LOCAL_NAMES, "::1")
-    usual = {"EMP_KEEP_DAYS": CLASS_DAYS, "EMP_QUOTA_MB": CLASS_MEGABYTES} if is_shared else {}
+    usual = {"EMP_KEEP_DAYS": CLASS_DAYS, "EMP_QUOTA_MB": CLASS_MEGABYTES} if _is_shared(options) else {}
     for flag, value in (("--keep-days", options.keep_days), ("--quota", options.quota)):
         if value is not None:
             check_whole(flag, value, 1, 10**9)
@@ -82,12 +90,44 @@ def keeping_environment(options: Namespace) -> dict[str, str]:
     return {name: str(value) for name, value in chosen.items()}
 
 
+def _free_port() -> int:
+    for port in range(_USUAL_PORT, _USUAL_PORT + 100):
+        with socket.socket() as probe, suppress(OSError):
+            if (
+                os.name == "posix"
+            ):  # as the server does, or a port would stay taken for a minute after a restart
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise InputError(f"No port near {_USUAL_PORT} is free. Choose one with --port.")
+
+
+def _has_screen() -> bool:
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def _link_owner(options: Namespace) -> str:
+    """See pages/server/owner.py. The server opens this link in place of Streamlit's."""
+    options.port = options.port or _free_port()
+    code = os.environ[OWNER_CODE] = secrets.token_hex(16)
+    base = _checked_path(options.base_path or "")
+    link = f"http://{options.address}:{options.port}/{base and base + '/'}?owner={code}"
+    if not options.no_browser and _has_screen():
+        os.environ[OWNER_LINK] = link
+    options.no_browser = True
+    return link
+
+
 def run(options: Namespace) -> None:
-    # -P keeps the working folder, which may hold anyone's files, off the import path.
-    command = [sys.executable, "-P", "-m", "streamlit", *streamlit_arguments(options)]
+    streamlit_arguments(options)  # refuses a wrong option before anything is promised
     os.environ.update(keeping_environment(options))
     policy = Policy.from_environment()
-    print(policy.promise + ("" if policy.days == 0 else f" It is in {policy.folder}."), flush=True)
+    say(policy.promise + ("" if policy.days == 0 else f" It is in {policy.folder}."))
+    if policy.days != 0 and not _is_shared(options):
+        say(f"The first browser to open this link gets your saved work: {_link_owner(options)}")
+    sys.stdout.flush()
+    # -P keeps the working folder, which may hold anyone's files, off the import path.
+    command = [sys.executable, "-P", "-m", "streamlit", *streamlit_arguments(options)]
     if os.name == "posix":
         os.execv(sys.executable, command)  # the server keeps this process's id, and gets its signals
     sys.exit(subprocess.call(command))

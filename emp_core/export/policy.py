@@ -13,6 +13,7 @@ from emp_core.locations import store_folder
 MEGABYTE = 10**6
 OWN_MEGABYTES = 20_000
 CLASS_MEGABYTES, CLASS_DAYS = 500, 30
+OWNER_CODE, OWNER_LINK = "EMP_OWNER_CODE", "EMP_OWNER_LINK"  # variables that `emp serve` sets for its server
 SHARES = 40  # the whole store holds this many visitors' quotas
 
 

@@ -8,6 +8,7 @@ import errno
 import hashlib
 import json
 import os
+import secrets
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,7 @@ from emp_core.export.parts import Part, as_json
 
 VERSION = 1
 DAY = 86_400
+_OWNER = "0" * 32  # the shelf of all browsers that came with the link of `emp serve`
 _SUFFIX = ".sqlite3"
 _PATIENCE = 30  # seconds of waiting for another writer
 _TABLE = """CREATE TABLE parts (
@@ -58,7 +60,23 @@ class Shelf:
     @classmethod
     def of(cls, store: Path, token: str) -> "Shelf":
         """The token itself is never written down, so a copy of the store opens no visitor's work."""
-        return cls(store / hashlib.sha256(token.encode()).hexdigest()[:32])
+        name = hashlib.sha256(token.encode()).hexdigest()[:32]
+        return cls(store / (_OWNER if os.path.exists(store / _OWNER / f"{name}.browser") else name))
+
+    def join_owner(self) -> None:
+        """From now on this shelf's token leads to the owner's, and its projects move there."""
+        owner = Shelf(self.folder.with_name(_OWNER))
+        if owner.folder == self.folder:
+            return
+        with _explained():
+            owner._make_folder()
+            for project in self.files():
+                # Work on a sample has the same id on both. The second becomes a copy of the sample.
+                name = secrets.token_hex(8) if project in owner.files() else project
+                with suppress(StoreError):
+                    self.parts(project)  # undoes an unfinished write, whose journal would stay behind
+                self.path(project).rename(owner.path(name))
+            (owner.folder / f"{self.folder.name}.browser").touch(0o600)
 
     def path(self, project: str) -> Path:
         return self.folder / f"{project}{_SUFFIX}"
@@ -104,12 +122,15 @@ class Shelf:
             raise StoreError("It has been deleted.")
         return row[0]
 
+    def _make_folder(self) -> None:
+        self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(0o700, exist_ok=True)
+        (self.folder / "visited").touch(0o600)
+
     def create(self, project: str) -> None:
         """An empty file that only this user can reach. SQLite gives its journal the same permissions."""
         with _explained():
-            self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self.folder.mkdir(0o700, exist_ok=True)
-            (self.folder / "visited").touch(0o600)
+            self._make_folder()
             with suppress(FileExistsError):
                 self.path(project).touch(0o600, exist_ok=False)
 

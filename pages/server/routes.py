@@ -18,7 +18,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.server import head, live, origins, retention, tokens
+from pages.server import head, live, origins, owner, retention, tokens
 from pages.server.web import STATIC, base_url, live_url, static_url
 
 _ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
@@ -89,6 +89,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
     threading.Thread(target=_warm_up, daemon=True).start()
     retention.start()
+    owner.open_browser()
     yield
 
 

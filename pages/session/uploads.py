@@ -140,6 +140,7 @@ def follow() -> None:
 
 def arrive() -> None:
     """Before the sidebar of any page: a slow reading may have ended, or the visitor may have gone back."""
+    visitor.welcome_owner()
     if _finish() and failed():
         st.session_state["notice"] = "The data could not be loaded. The Data page says why."
     importing.finish()

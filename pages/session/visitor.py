@@ -15,7 +15,9 @@ from emp_core import sizes
 from emp_core.export.keeping import Work
 from emp_core.export.policy import Policy
 from emp_core.export.store import Shelf
+from pages.server import owner
 from pages.server.tokens import visitor_token
+from pages.session import settings
 from pages.session.background import Job
 from pages.session.loading_plan import LoadingPlan
 from pages.session.source import Source
@@ -68,6 +70,15 @@ def _work_of(token: str | None) -> Work:
     if token is None or policy.days == 0:
         return Work(replace(policy, days=0))
     return Work(policy, Shelf.of(policy.folder, token))
+
+
+def welcome_owner() -> None:
+    """If the address has the code that `emp serve` made, this browser shares the owner's work."""
+    code, token = settings.get(owner.SETTING, ""), visitor_token()
+    settings.put(**{owner.SETTING: None})
+    if code and (shelf := current().work.shelf) and token and owner.redeem(code):
+        shelf.join_owner()
+        current().work.shelf = Shelf.of(shelf.folder.parent, token)
 
 
 def recount() -> None:

@@ -204,3 +204,22 @@ def test_a_damaged_project_is_refused_whole(server):
     app = server.upload((("cut.emp", whole[:-200]),))
     assert "cut.emp is damaged or cut off" in words(app)
     assert (key_of(app), server.titles) == (key, ["rings"])
+
+
+def test_the_owners_link_leads_one_more_browser_to_the_same_work(server, monkeypatch):
+    def on_new_port(token, code):
+        server.restart()
+        server.token = token
+        monkeypatch.setenv("EMP_OWNER_CODE", code)
+
+    on_new_port("at 8501", "monday")
+    key = key_of(server.upload())
+    server.open("data", owner="monday")
+    on_new_port("at 8502", "tuesday")
+    assert "not here" in words(server.open("data", data=key, owner="monday"))
+    app = server.open("data", owner="tuesday")
+    assert (key_of(app), "owner" in app.query_params) == (key, False)
+    server.token = "someone who saw the link"
+    assert "not here" in words(server.open("data", data=key, owner="tuesday"))
+    on_new_port("at 8501", "wednesday")
+    assert key_of(server.open("data")) == key
