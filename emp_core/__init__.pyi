@@ -9,6 +9,8 @@ from .export.projects import load_project as load_project
 from .features.emp import EMP as EMP
 from .features.grid import Grid as Grid
 from .features.gril import GRIL as GRIL
+from .features.signed import EulerSurface as EulerSurface
+from .features.signed import SignedMeasure as SignedMeasure
 from .functions.function import Function as Function
 from .functions.values import function_values as function_values
 from .learn.changes import find_changes as find_changes

@@ -1,4 +1,4 @@
-"""Every kind of feature by name: the EMP summaries and GRIL. Nothing here waits for scikit-learn."""
+"""Every kind of feature by name. Nothing here waits for scikit-learn."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from emp_core.errors import InputError, check_choice
+from emp_core.errors import InputError, check_choice, check_degrees
+from emp_core.features.euler import Characteristics
 from emp_core.features.filling import PlacedFeatures
 from emp_core.features.grid import Grid
 from emp_core.features.landscapes import Landscapes
+from emp_core.features.measures import BettiMeasure, RankMeasure
 from emp_core.features.summaries import SUMMARIES, Summary
 from emp_core.features.surfaces import Surfaces
 
@@ -39,6 +41,8 @@ class Family:
     slices: bool = True  # the last function is swept and the others are held, so there are two orders
     symmetric: bool = False  # swapping the functions only rearranges the features
     counts: bool = False  # its values are whole numbers
+    signed: bool = False  # its values can be negative
+    searched: bool = True  # the pair finder tries it
     n_functions: tuple[int, ...] = (1, 2, 3)
 
     def transformer(self, functions: Sequence[str], **settings: Any) -> GridTransformer:
@@ -61,6 +65,19 @@ def _gril(functions: Sequence[str], **settings: Any) -> GridTransformer:
     from emp_core.features.gril import GRIL
 
     return GRIL(functions, **settings)
+
+
+def _euler(functions: Sequence[str], degrees: Sequence[int] = (1,), **settings: Any) -> GridTransformer:
+    from emp_core.features.signed import EulerSurface
+
+    check_degrees(degrees)
+    return EulerSurface(functions, max(1, *degrees), **settings)
+
+
+def _measure(functions: Sequence[str], **settings: Any) -> GridTransformer:
+    from emp_core.features.signed import SignedMeasure
+
+    return SignedMeasure(functions, **settings)
 
 
 def _of_summary(name: str, summary: Summary) -> Family:
@@ -98,6 +115,34 @@ FAMILIES["gril"] = Family(
     has_levels=True,
     slices=False,
     symmetric=True,
+    n_functions=(2,),
+)
+_signed = partial(Family, method="Other", slices=False, symmetric=True, signed=True, searched=False)
+FAMILIES["euler"] = _signed(
+    "euler",
+    "Euler surface",
+    "Components less holes at each cell, whichever degree is chosen. With H₂, cavities are added.",
+    make=_euler,
+    settings=(),
+    pictured=lambda grid, degree, cliques, *_: Characteristics(grid, (max(degree, 1),), cliques),
+    counts=True,
+)
+FAMILIES["betti_measure"] = _signed(
+    "betti_measure",
+    "Betti measure",
+    "Where the Betti grid changes, smoothed: plus where a class is born, and minus where it dies.",
+    make=partial(_measure, invariant="betti"),
+    settings=("pixels", "sigma"),
+    pictured=lambda grid, degree, cliques, *_: BettiMeasure(grid, (degree,), cliques, pixels=40, sigma=1),
+    n_functions=(2,),
+)
+FAMILIES["rank_measure"] = _signed(
+    "rank_measure",
+    "Rank measure",
+    "The signed barcode, smoothed, so it also tells which birth goes with which death. It is drawn by birth.",
+    make=partial(_measure, invariant="rank"),
+    settings=("pixels", "sigma"),
+    pictured=lambda grid, degree, cliques, *_: RankMeasure(grid, (degree,), cliques),
     n_functions=(2,),
 )
 

@@ -1,4 +1,4 @@
-"""What the EMP and GRIL transformers share: a fitted grid, and features filled in chunk by chunk."""
+"""What the transformers share: a fitted grid, and features filled in chunk by chunk."""
 
 from __future__ import annotations
 

@@ -28,6 +28,12 @@ def spread_out(items: np.ndarray, most: int | None) -> np.ndarray:
     return items if most is None or len(items) <= most else items[np.arange(most) * len(items) // most]
 
 
+def signed_roots(features: np.ndarray, dtype: type = np.float64) -> np.ndarray:
+    """Square roots keep the largest graphs' counts from drowning out the rest."""
+    roots = np.sqrt(np.abs(features), dtype=dtype)
+    return np.negative(roots, out=roots, where=features < 0) if features.min(initial=0) < 0 else roots
+
+
 def dense(features: Any) -> np.ndarray:
     return np.asarray(features.toarray() if hasattr(features, "toarray") else features)
 

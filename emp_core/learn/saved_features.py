@@ -10,6 +10,7 @@ from emp_core.features import families
 from emp_core.features.emp import EMP
 from emp_core.features.grid import Grid
 from emp_core.features.gril import GRIL
+from emp_core.features.signed import EulerSurface, SignedMeasure
 from emp_core.functions.registry import FUNCTIONS, Named, parse
 from emp_core.learn.columns import GraphSizes
 from emp_core.learn.counts import Counts
@@ -31,8 +32,8 @@ def check_portable(functions: Iterable[Named]) -> None:
 def to_plain(fitted: Any) -> Settings:
     if type(fitted) is GraphSizes:
         return {"family": "sizes"}
-    if type(fitted) not in (EMP, GRIL, Counts):
-        raise InputError(f"Only EMP, GRIL and GraphSizes can be saved, and not {type(fitted).__name__}.")
+    if type(fitted) not in (EMP, GRIL, EulerSurface, SignedMeasure, Counts):
+        raise InputError(f"Only this library's own features can be saved, and not {type(fitted).__name__}.")
     check_portable(fitted.grid_.functions)
     if type(fitted) is Counts:
         return {"family": "counts", "cumulative": bool(fitted.cumulative), "grid": fitted.grid_.to_dict()}

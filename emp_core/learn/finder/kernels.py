@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from emp_core.learn.columns import spread_out
+from emp_core.learn.columns import signed_roots, spread_out
 
 WIDTH = 1.5  # two graphs at the mean squared distance have the similarity exp(-1 / WIDTH)
 COLUMNS = 1_000  # neighbors on a fine grid are so alike that these give nearly the same distances
@@ -15,8 +15,7 @@ def _varying(features: np.ndarray, most: int) -> np.ndarray:
 
 
 def _roots(features: np.ndarray, columns: np.ndarray, dtype: type = np.float32) -> np.ndarray:
-    """Square roots keep the largest graphs' counts from drowning out the rest."""
-    return np.sqrt(np.abs(features.take(columns, axis=1)), dtype=dtype)
+    return signed_roots(features.take(columns, axis=1), dtype)
 
 
 def _factors(features: np.ndarray, marks: np.ndarray, dtype: type) -> tuple[np.ndarray, np.ndarray]:

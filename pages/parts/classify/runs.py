@@ -48,20 +48,37 @@ class Run:
             return result.with_baselines()
 
 
+def _other_picker() -> str:
+    others = {name: each for name, each in FAMILIES.items() if each.method == "Other"}
+    help = "\n\n".join(f"**{each.title}**: {each.help}" for each in others.values())
+    return settings.choose(
+        st.selectbox,
+        "Kind",
+        "c_other",
+        others,
+        format_func=lambda name: others[name].title,
+        help=help,
+        width=160,
+    )
+
+
 def _main_controls(choice: state.Choice) -> dict[str, Any]:
-    kinds = {"emp": "EMP", "gril": "GRIL", "both": "Both"}
-    help = f"Of the sidebar's pair, on its grid.\n\n{define('emp')}\n\n{define('gril')}"
+    kinds = {"emp": "EMP", "gril": "GRIL", "both": "Both", "other": "Other"}
+    help = (
+        f"Of the sidebar's pair, on its grid.\n\n{define('emp')}\n\n{define('gril')}\n\n"
+        "**Other**: the Euler surface, or a smoothed signed measure."
+    )
     kind = settings.choose(
         st.segmented_control, "Features", "c_features", kinds, format_func=kinds.get, help=help
     )
-    summary = summary_picker(disabled=kind == "gril", width=160)
+    summary = _other_picker() if kind == "other" else summary_picker(disabled=kind == "gril", width=160)
     help = DEGREE_HELP
     degrees = settings.choose(
         st.segmented_control, "Degree", "c_degrees", DEGREES, (0, 1), format_func=DEGREES.get, help=help
     )
     return {
         "pairs": (choice.functions,),
-        "summaries": {"emp": (summary,), "gril": ("gril",), "both": (summary, "gril")}[kind],
+        "summaries": {"gril": ("gril",), "both": (summary, "gril")}.get(kind, (summary,)),
         "degrees": degrees,
         **{name: getattr(choice, name) for name in ("resolution", "thresholds", "cliques")},
     }
