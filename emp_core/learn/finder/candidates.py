@@ -13,8 +13,14 @@ from emp_core.functions.registry import parse
 from emp_core.learn.recipes import Recipe
 
 _ALPHA_CELLS = 16  # edges and triangles per point, in space
+_SPARSE = 10  # edges a node, up to which triangles cost little
 
 COARSE = 10
+
+
+def surplus_edges(data: Dataset) -> float:
+    nodes, edges = data.sizes.T
+    return float(np.maximum(edges - _SPARSE * nodes, 0).sum())
 
 
 @dataclass(frozen=True)
@@ -63,11 +69,15 @@ class Candidate:
         cells = float(np.sum(nodes + others))
         if self.is_quick:
             return 1e-4 + 1e-6 * len(data) + 3e-8 * cells
+        # A dense graph's triangles cost most under two edge functions, where few of them can be left out.
+        dense = surplus_edges(data) if self.cliques and self.stays_on_graph else 0.0
+        tangled = dense if [parse(name).domain for name in self.functions] == ["edge", "edge"] else 0.0
         if not FAMILIES[self.summary].slices:  # it works on the whole module
-            return 1.5e-4 * len(data) + 5e-7 * cells
+            return 1.5e-4 * len(data) + 5e-7 * cells + 4e-7 * dense + 6e-6 * tangled
         rows = self.resolution ** (len(self.functions) - 1)
         values = rows * self.resolution * len(self.degrees) * len(data)
-        return 1e-3 + 4e-6 * len(data) + (7e-8 + 1e-9 * rows) * cells + 2e-8 * values
+        triangles = 3e-7 * dense + 7e-8 * rows * tangled
+        return 1e-3 + 4e-6 * len(data) + (7e-8 + 1e-9 * rows) * cells + 2e-8 * values + triangles
 
 
 def directions(candidate: Candidate) -> list[Candidate]:
@@ -89,7 +99,9 @@ def summaries_and_orders(candidate: Candidate) -> list[Candidate]:
     variants = [
         replace(candidate, summary=family.name, functions=order)
         for family in FAMILIES.values()
-        if family.name != candidate.summary and len(candidate.functions) in family.n_functions
+        if family.searched
+        and family.name != candidate.summary
+        and len(candidate.functions) in family.n_functions
         for order in (both_orders[:1] if family.symmetric else both_orders)
     ]
     return [candidate, *variants]

@@ -2,23 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from emp_core import progress
+from emp_core import cache, progress
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.features.grid import Grid
+from emp_core.features.summaries import SUMMARIES
+from emp_core.features.surfaces import Surfaces
 from emp_core.features.transformer import GridTransformer
+from emp_core.functions.registry import parse
 from emp_core.learn.counts import Counts
 from emp_core.learn.finder.candidates import COARSE, Candidate
 from emp_core.learn.finder.levels import Levels
 from emp_core.learn.workers import chunks_of, run_tasks
+from emp_core.topology.slices import Barcodes, row_barcodes
 
 Result = TypeVar("Result")
 
 _KEPT_BYTES = 250 * 2**20
+_SHARED_SECONDS = 0.3  # estimated. Slower features are computed in chunks, which can be stopped.
 
 
 def counts_beside(fitted: GridTransformer) -> GridTransformer:
@@ -36,8 +42,37 @@ class Describer(NamedTuple):
     def _fitted(self, candidate: Candidate) -> tuple[GridTransformer, list[np.ndarray]]:
         if candidate in self.kept:
             return self.kept[candidate]
-        fitted = candidate.transformer()
-        return fitted, [fitted.fit_transform(self.data)]
+        fitted = candidate.transformer().use_grid(self._grid(candidate))
+        if isinstance(fitted.features_, Surfaces) and candidate.seconds(self.data) <= _SHARED_SECONDS:
+            return fitted, [self._summarized(fitted.features_)]
+        return fitted, [fitted.transform(self.data)]
+
+    def _grid(self, candidate: Candidate) -> Grid:
+        """One fit serves both orders of a pair, and all its summaries."""
+        names, settings = sorted(candidate.functions), (candidate.resolution, candidate.thresholds)
+        key = (
+            "finder's grid",
+            self.data.fingerprint,
+            *settings,
+            *names,
+            *(parse(name).digest for name in names),
+        )
+        grid = cache.results.remember(key, partial(Grid.fit, self.data, names, *settings))
+        return grid.reordered([names.index(name) for name in candidate.functions])
+
+    def _summarized(self, surfaces: Surfaces) -> np.ndarray:
+        """The variants of a leader differ mostly in summary and degrees, and so share their barcodes."""
+        grid, cliques = surfaces.grid, surfaces.cliques
+
+        def compute() -> Barcodes:
+            rows, columns = (1, *grid.shape)[-2:]
+            return row_barcodes(*grid.leveled(self.data, cliques), (rows, columns), (0, 1))
+
+        barcodes = cache.results.remember(
+            ("finder's barcodes", self.data.fingerprint, grid.digest, cliques), compute
+        )
+        vectors = SUMMARIES[surfaces.summary].compute(barcodes, surfaces.sampling)
+        return vectors[barcodes.of_row[:, list(surfaces.degrees)]].reshape(len(self.data), -1)
 
     def _keep(self, candidate: Candidate, fitted: GridTransformer, blocks: list[np.ndarray]) -> None:
         if sum(block.nbytes for _, own in self.kept.copy().values() for block in own) < _KEPT_BYTES:

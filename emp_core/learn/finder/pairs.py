@@ -11,6 +11,7 @@ from emp_core.errors import InputError, as_numbers, check_whole
 from emp_core.functions.registry import Named, names_of
 from emp_core.learn.defaults import BUDGET, MOST_SEED, MOST_TREES, NESTED_TREES
 from emp_core.learn.experiment import plan
+from emp_core.learn.finder.candidates import surplus_edges
 from emp_core.learn.finder.describing import Workshop
 from emp_core.learn.finder.ranking import PairRanking
 from emp_core.learn.finder.runs import LabeledFinder, UnlabeledFinder
@@ -19,7 +20,8 @@ from emp_core.learn.finder.shortlist import Shortlist
 from emp_core.learn.task import Targets, make_task
 
 LEAST_CLASS = 3  # one graph in an outer test and one in an inner test still leave one to learn from
-_SECONDS_PER_CELL = 1.2e-7  # a little more than a variant on the coarse grid takes
+# A little more than a variant on the coarse grid takes.
+_SECONDS_PER_CELL, _SECONDS_PER_SURPLUS_EDGE = 1.2e-7, 1e-6
 _VARIANTS_IN_BUDGET = 20  # a variant may take this part of the budget
 
 
@@ -46,8 +48,8 @@ def _listed(setting: str, functions: Sequence[Named], data: Dataset) -> list[str
 
 def _longest_variant(data: Dataset, budget: float) -> float:
     """In estimated seconds. Large graphs get more, or their leaders could not even try triangles."""
-    coarse = min(_SECONDS_PER_CELL * float(data.sizes.sum()), 1.0)
-    return max(max(budget, BUDGET) / _VARIANTS_IN_BUDGET, coarse)
+    coarse = _SECONDS_PER_CELL * float(data.sizes.sum()) + _SECONDS_PER_SURPLUS_EDGE * surplus_edges(data)
+    return max(max(budget, BUDGET) / _VARIANTS_IN_BUDGET, min(coarse, 1.0))
 
 
 def rank_pairs(
