@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from emp_core.learn.finder.ranking import PairRanking
 
 _LEAST_HEIGHT = 360
-_NAMES_WIDTH = 308  # what the numbers leave for both names, in a window of 1280 pixels
+# In pixels, in a window of 1280. Long names first push out the cost, and then narrow the heatmap.
+_PAGE_WIDTH, _USUAL_NAMES, _COST_WIDTH, _MOST_FROM_HEATMAP = 950, 308, 56, 90
+_LETTER, _PADDING = 6.3, 20
 _TABLE_HEIGHT = 316  # the heading and ten rows
 _ROW_OF_HEATMAP = 11  # pixels that a function's name needs
 _NOVELTY = (
@@ -70,6 +72,7 @@ def _describe(ranking: PairRanking, row: int) -> str:
     words = f"{FAMILIES[candidate.summary].title}, {degrees}, {candidate.resolution}{rule} thresholds"
     if not candidate.cliques:
         words += ", no triangles"
+    words += f", about {max(found['seconds'], 0.001):.2g} s"
     if ranking.metric is None or math.isnan(found["gain"]):
         return words
     gain = METRICS[ranking.metric].show_change(found["gain"], found["gain_error"])
@@ -109,22 +112,34 @@ def _left_out(ranking: PairRanking) -> None:
         st.markdown("\n".join(lines))
 
 
+def _name_widths(ranking: PairRanking) -> list[int]:
+    longest = [
+        max(len(parse(name).short_title) for name in set(ranking.table[side])) for side in ("first", "second")
+    ]
+    wanted = [_LETTER * letters + _PADDING for letters in longest]
+    total = min(max(sum(wanted), _USUAL_NAMES), _USUAL_NAMES + _COST_WIDTH + _MOST_FROM_HEATMAP)
+    return [int(total * each / sum(wanted)) for each in wanted]
+
+
 def _leaderboard(ranking: PairRanking, row: int | None, on_row: Callable[[int], None] | None) -> None:
     number, words, measure = st.column_config.NumberColumn, st.column_config.TextColumn, measure_of(ranking)
     gain = "The lead over the better of the two functions alone: whether the second parameter helps at all."
     digits, table = f".{measure.decimals}f", _display(ranking, measure.factor)
-    first, second = (table[side].str.len().max() for side in ("First", "Second"))
-    first_width = round(_NAMES_WIDTH * first / (first + second))
+    widths = _name_widths(ranking)
+    if sum(widths) > _USUAL_NAMES:
+        table = table.drop(columns="Cost")
     columns = {
         "#": words(
             width=40, help="Pairs that cannot be told apart at 95% confidence share a rank, marked =."
         ),
-        "First": words(width=first_width, help="↓ sweeps from high to low."),
-        "Second": words(width=_NAMES_WIDTH - first_width),
+        "First": words(width=widths[0], help="↓ sweeps from high to low."),
+        "Second": words(width=widths[1]),
         "Score": number(format=f"%{digits}", width=50, help=measure.help),
         "±": number(format=f"%{digits}", width=46, help="The standard error."),
         "Gain": number(format=f"%+{digits}", width=52, help=f"{gain} Positive is better."),
-        "Cost": number(format="%g s", width=56, help="Estimated seconds for the functions and the features."),
+        "Cost": number(
+            format="%g s", width=_COST_WIDTH, help="Estimated seconds for the functions and the features."
+        ),
     }
     heading = f"**{text.count(len(ranking.table), 'pair')}, by {measure.title}**"
     if ranking.n_first > 1:
@@ -179,7 +194,8 @@ def show(ranking: PairRanking, row: int | None = None, on_row: Callable[[int], N
     if ranking.metric is not None:
         help += " These scores are before refinement. The diagonal is each function alone."
     targets = ranking.experiment.task.names if ranking.experiment else []
-    left, right = st.columns([0.375, 0.625])
+    taken = max(sum(_name_widths(ranking)) - _USUAL_NAMES - _COST_WIDTH, 0) / _PAGE_WIDTH
+    left, right = st.columns([0.375 - taken, 0.625 + taken])
     with left:
         figures.show(
             pairs.pair_scores(ranking, marked),
