@@ -10,12 +10,15 @@ import numpy as np
 
 from emp_core.analysis import spelling
 from emp_core.analysis.memory import Remembering, remembered
+from emp_core.analysis.slices import Bar, Line, slice_of
+from emp_core.analysis.view import View
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_whole
 from emp_core.features import distances, groups
 from emp_core.features.families import family
 from emp_core.features.grid import Grid
 from emp_core.functions.registry import parse
+from emp_core.topology.matching.pairs import Matched, matched_bars
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,3 +103,31 @@ class Comparison(Remembering):
     def distances(self, degree: int = 1, order: int = 1) -> np.ndarray:
         """The Wasserstein distance at each slice. Their sum is the EMP paper's distance."""
         return self._distances(degree, order)
+
+    @property
+    def has_means(self) -> bool:
+        return max(map(len, self.members)) > 1
+
+    @remembered
+    def matched(self, degree: int) -> Matched:
+        """The matching distance on the unit square, at whose edge all bars end, with its line and bars."""
+        if self.has_means:
+            raise InputError("The matching distance is between two graphs, and not between means.")
+        a, b = (
+            grid.unit_bifiltration(members[0], self.cliques)
+            for members, grid in zip(self.members, self.grids, strict=True)
+        )
+        return matched_bars(a, b, degree, until=(1, 1))
+
+    def matching_line(self, degree: int) -> Line:
+        """The line of `matched`, as a slice with round numbers."""
+        _, (x, y), (across, up) = self.matched(degree).line
+        offset = (across * (y - 0.5) - up * (x - 0.5)) / np.hypot(across, up)
+        return Line(round(float(np.degrees(np.arctan2(up, across))), 2), round(float(offset), 4))
+
+    def bar_on_own_grid(self, degree: int, side: int, row: int) -> Bar | None:
+        """The bar in a row of `matched`, as that graph's own slice names it. A stretched axis may hide it."""
+        view = View(self.members[side][0], self.sides[side].grid, self.cliques)
+        creators = slice_of(view, self.matching_line(degree)).barcodes[degree].creators
+        same = np.flatnonzero((creators == self.matched(degree).creators[row, side]).all(axis=1))
+        return (degree, int(same[0])) if len(same) else None

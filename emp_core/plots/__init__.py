@@ -21,6 +21,7 @@ from emp_core.plots.distances import distance_heatmap
 from emp_core.plots.graphs import graph_values
 from emp_core.plots.groups import group_difference, group_values
 from emp_core.plots.maps import collection_map, typical_graphs, unusual_cells
+from emp_core.plots.matching import matched_bars, matching_line
 from emp_core.plots.mosaic import subcomplex_grid
 from emp_core.plots.noise import noise_curve, noise_map, noisy_slice
 from emp_core.plots.surfaces import persistence_image, surface
@@ -55,6 +56,8 @@ __all__ = [
     "gril_landscape",
     "group_difference",
     "group_values",
+    "matched_bars",
+    "matching_line",
     "noise_curve",
     "noise_map",
     "noisy_slice",

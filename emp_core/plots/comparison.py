@@ -6,14 +6,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emp_core import text
+from emp_core.analysis.groups import Groups
 from emp_core.analysis.sides import Comparison
 from emp_core.analysis.slices import is_lopsided
 from emp_core.errors import check_whole
-from emp_core.features.families import FAMILIES
+from emp_core.features.families import FAMILIES, Family
 from emp_core.features.summaries import Sampling
 from emp_core.functions.registry import parse
 from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
+from emp_core.plots.groups import outlines
 from emp_core.plots.heatmaps import Ruler, diverging, heatmap
 from emp_core.plots.tables import Columns
 
@@ -40,24 +42,43 @@ def _rulers(comparison: Comparison, side: int | None, summary: str, degree: int,
     return rulers
 
 
+def _name(summary: str, degree: int) -> str:
+    title = FAMILIES[summary].title
+    return title if summary == "euler" else f"H{degree} {title}"
+
+
+def _shading(family: Family, degree: int, surfaces: np.ndarray) -> Part:
+    if not family.signed:
+        return heatmaps.shading(degree, surfaces.max(), whole=family.counts and not (surfaces % 1).any())
+    # The colors of a difference are taken: they stand for A and B.
+    plus, minus = (theme.H0, theme.H1) if family.counts else (theme.BIRTH, theme.DEATH)
+    middle = (0.495, theme.fade(minus, 0.1)), theme.DIFFERENCE_SCALE[1], (0.505, theme.fade(plus, 0.1))
+    return diverging(surfaces) | {"colorscale": ((0, minus), *middle, (1, plus))}
+
+
 def compared(
     comparison: Comparison, side: int, summary: str = "betti", degree: int = 1, level: int = 1
 ) -> go.Figure:
     """The summary of side 0 (A) or 1 (B), on the color scale of both. Each column is one slice."""
     check_whole("side", side, 0, 1)
     surfaces = comparison.values(summary, degree, level).surfaces
-    style = heatmaps.shading(
-        degree, surfaces.max(), whole=FAMILIES[summary].counts and not (surfaces % 1).any()
-    )
+    style = _shading(FAMILIES[summary], degree, surfaces)
     across, up = _rulers(comparison, side, summary, degree, level)
-    return heatmap(surfaces[side], f"H{degree} {FAMILIES[summary].title}", across, up, style)
+    return heatmap(surfaces[side], _name(summary, degree), across, up, style)
 
 
-def difference(comparison: Comparison, summary: str = "betti", degree: int = 1, level: int = 1) -> go.Figure:
-    """B less A, in the color of whichever is larger."""
+def difference(
+    comparison: Comparison,
+    summary: str = "betti",
+    degree: int = 1,
+    level: int = 1,
+    groups: Groups | None = None,
+) -> go.Figure:
+    """B less A, in the color of whichever is larger. A test of the two `groups` outlines what holds up."""
     a, b = comparison.values(summary, degree, level).surfaces
     across, up = _rulers(comparison, None, summary, degree, level)
-    return heatmap(b - a, f"H{degree} {FAMILIES[summary].title}, B − A", across, up, diverging(b - a))
+    figure = heatmap(b - a, f"{_name(summary, degree)}, B − A", across, up, diverging(b - a))
+    return figure if groups is None else figure.update_layout(shapes=outlines(groups, degree))
 
 
 def slice_distances(
@@ -102,7 +123,7 @@ def slice_diagrams(comparison: Comparison, row: int, degree: int = 1) -> go.Figu
         ticks = theme.ticks(places.tolist(), (ends[:-1] * sign).tolist(), 4)
     start, end = places[[0, -1]]
     most = max(each.counts.max(initial=1e-9) for each in diagrams)
-    amount = "bars" if max(map(len, comparison.members)) == 1 else "bars per graph"
+    amount = "bars per graph" if comparison.has_means else "bars"
     traces = [
         {
             "type": "scatter",

@@ -28,9 +28,16 @@ def test_two_graphs_then_two_classes(visit):
     assert dashboard.traces("side-a")[0]["zmax"] == dashboard.traces("side-b")[0]["zmax"]
     assert bottom(dashboard, "distances") <= 720
 
-    dashboard.press("Classes").reload()
+    bars = dashboard.press("Matching").traces("matched")[0]
+    assert "Matching distance: 0." in dashboard.text
+    dashboard.click("matched", bars["base"][0] + bars["x"][0] / 2, bars["y"][0])
+    assert "The bar's cycle" in dashboard.text
+    assert dashboard.settings["graph"] == "4"
+
+    dashboard.go("Compare").press("Classes").reload()
     old, young = (betti[data.labels == label].mean(axis=0) for label in np.unique(data.labels))
     assert heights(dashboard, "difference") == pytest.approx(young - old)
+    assert dashboard.figure("difference").locator(".shapelayer path").count() == 1  # the cells that hold up
     dashboard.select("v_b", "old core")
     assert "Summed Wasserstein distance: 0\n" in dashboard.text
 
@@ -45,7 +52,7 @@ def test_two_pairs_and_their_slices(visit):
     dashboard.page.keyboard.press("ArrowRight")
     assert dashboard.wait().settings["v_slice"] == "4"
     assert f"This slice: {distances[7]:.4g}" in dashboard.type("v_slice", 7).text
-    assert sum(dashboard.press("2").traces("distances")[0]["y"]) < distances.sum()
+    assert sum(dashboard.press("Slices, p = 2").traces("distances")[0]["y"]) < distances.sum()
 
     dashboard.select("v_summary", "GRIL")
     assert heights(dashboard, "difference").any()

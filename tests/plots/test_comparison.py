@@ -12,7 +12,7 @@ from emp_core.analysis.sides import Comparison, Side
 from emp_core.data.samples import BUILT_IN, samples
 from emp_core.features.families import FAMILIES
 from emp_core.features.grid import Grid
-from emp_core.plots import View, comparison, figure_table, noise
+from emp_core.plots import View, comparison, figure_table, matching, noise
 from tests.references import AWKWARD_GRAPHS, random_graph
 
 PAIR = ("node:a", "edge:c:desc")
@@ -27,7 +27,7 @@ def heights(figure):
     return np.asarray(figure.data[0].z).T
 
 
-@pytest.mark.parametrize("summary", FAMILIES)
+@pytest.mark.parametrize("summary", [name for name in FAMILIES if not FAMILIES[name].signed])
 def test_classes_are_the_means_of_the_transformers_features_on_one_scale(data, summary):
     if summary == "gril":
         features = emp.GRIL(PAIR, (1,), centers=20, resolution=50, flatten=False).fit_transform(data)[..., 0]
@@ -43,6 +43,14 @@ def test_classes_are_the_means_of_the_transformers_features_on_one_scale(data, s
     figure = comparison.difference(both, summary)
     assert heights(figure) == pytest.approx(expected[1] - expected[0])
     assert figure.data[0].zmin == -figure.data[0].zmax
+
+
+def test_a_signed_surface_shows_its_negative_values(data):
+    euler = emp.EulerSurface(PAIR, cliques=False, flatten=False).fit(data)
+    both = Comparison(Side(data, euler.grid_, 0), Side(data, euler.grid_, 2), cliques=False)
+    figure, expected = comparison.compared(both, 0, "euler", degree=0), euler.transform(data[:1])[0, 0]
+    assert np.array_equal(heights(figure), expected)
+    assert figure.data[0].zmin <= expected.min() < 0
 
 
 def test_two_pairs_share_a_grid_on_which_each_keeps_its_own_betti_numbers():
@@ -70,6 +78,23 @@ def test_the_drawn_diagrams_are_as_far_apart_as_the_bars_say(data):
         assert distance == pytest.approx(gudhi.wasserstein.wasserstein_distance(*diagrams))
 
 
+def test_the_matching_is_drawn_with_its_line_and_its_longest_move(data):
+    grid = Grid.fit(data, PAIR)
+    both = Comparison(Side(data, grid, 0), Side(data, grid, 2))
+    a, b = (grid.unit_bifiltration(data[index]) for index in (0, 2))
+    distance, figure = emp.matching_distance(a, b, 0, until=(1, 1)), matching.matched_bars(both, 0)
+    assert figure_table(figure)["move"].max() == pytest.approx(distance)
+    start, _, stop, _ = (float(at.split(",")[0]) for at in figure.layout.shapes[0].path[1:].split("L"))
+    assert abs(stop - start) == pytest.approx(distance, abs=1e-4)
+
+    start, stop = both.matching_line(0).ends()
+    step = (stop - start) / (stop - start).max()
+    bars = (np.minimum(each.barcode(start, step, 0).intervals, (stop - start).max()) for each in (a, b))
+    assert step.min() * gudhi.bottleneck_distance(*bars) == pytest.approx(distance, abs=1e-3)
+    with pytest.raises(emp.InputError, match="not between means"):
+        Comparison(Side(data, grid, label="x"), Side(data, grid, 2)).matched(0)
+
+
 def every_figure(data, first, second):
     both = Comparison(Side(data, first, 0), Side(data, second, len(data) - 1))
     view = View(data[0], first)
@@ -79,6 +104,8 @@ def every_figure(data, first, second):
             yield comparison.difference(both, summary, degree, level=2)
         yield comparison.slice_distances(both, degree, 2, row=0)
         yield comparison.slice_diagrams(both, 0, degree)
+        yield matching.matched_bars(both, degree)
+        yield matching.matching_line(both, degree)
         yield noise.noisy_slice(view, "first", degree=degree)
         for probe in probing.PROBES:
             yield noise.noise_curve(view, probe, degree=degree)

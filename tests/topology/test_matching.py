@@ -8,6 +8,7 @@ import pytest
 import emp_core as emp
 from emp_core import progress
 from emp_core.topology.matching.distance import farthest_line, matching_distances
+from emp_core.topology.matching.pairs import matched_bars
 from tests.references import gudhi_bars, random_complex, random_graph, renumbered
 from tests.shapes import ring
 
@@ -81,6 +82,14 @@ def test_renumbering_gives_zero_and_a_shift_gives_its_size(degree):
     assert emp.matching_distance(b, shifted, degree) == pytest.approx(1e-6, rel=0.01)
 
 
+def test_a_turned_and_renumbered_cloud_is_at_zero_without_a_long_search():
+    points = ring(np.random.default_rng(0), 300, noise=0.15)
+    clouds, reports = emp.Dataset.from_points([points, points[::-1] @ [[0.6, 0.8], [-0.8, 0.6]]]), []
+    with progress.watch(lambda _, text: reports.append(text)):
+        assert emp.matching_distance(*(emp.bifiltration(each, "codensity", "alpha") for each in clouds)) == 0
+    assert "Searching the lines" not in reports
+
+
 def test_different_numbers_of_endless_bars_are_infinitely_far_unless_they_are_ended():
     two = built({(0,): (0, 0), (1,): (1, 1)})
     assert emp.matching_distance(POINT, two, 0) == np.inf
@@ -136,3 +145,14 @@ def test_a_long_search_can_be_stopped():
 
     with progress.watch(stop), pytest.raises(progress.Stopped):
         emp.matching_distance(*modules)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_matched_bars_are_both_barcodes_and_their_longest_move_is_the_distance(seed):
+    modules = [built(random_complex(seed + shift)) for shift in (0, 50)]
+    line, ends, costs, _ = matched_bars(*modules, seed % 2, until=(9, 9))
+    assert costs.max(initial=0) == pytest.approx(line.distance)
+    last = np.min((9 - line.origin) / line.direction)
+    for side, b in enumerate(modules):
+        bars = np.minimum(b.barcode(line.origin, line.direction, seed % 2).intervals, last)
+        assert np.nansum(np.diff(ends[:, side])) == pytest.approx(min(line.direction) * np.diff(bars).sum())

@@ -1,5 +1,6 @@
 """The matching distance between two bifiltrations, or between all of a collection."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from emp_core.errors import InputError, as_numbers
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.matching.bars import Both, new_bars
 from emp_core.topology.matching.bottleneck import new_matching
-from emp_core.topology.matching.search import Goal, search
+from emp_core.topology.matching.search import DISTANCE, Goal, search
 from emp_core.topology.modules import Module
+from emp_core.topology.signed import signed_barcode
 
 ROUNDING = 1e-12  # of the range of the grades
 _ITEMS_BETWEEN_REPORTS = 200_000
@@ -37,6 +39,7 @@ class _Side(NamedTuple):
     generator_blocks: np.ndarray
     relation_blocks: np.ndarray
     endless: int  # bars, on any line of positive slope
+    module: Module
 
 
 def _side(module: Module, until: np.ndarray | None) -> _Side:
@@ -48,7 +51,7 @@ def _side(module: Module, until: np.ndarray | None) -> _Side:
     members = module.members + np.repeat(module.generator_starts[of_relations], sizes)
     if until is None:
         endless = len(generators) - len(relations) + int(np.isfinite(module.syzygies[:, 0]).sum())
-        return _Side(generators, relations, sizes, members, of_generators, of_relations, endless)
+        return _Side(generators, relations, sizes, members, of_generators, of_relations, endless, module)
     # Two more relations end each generator: one at the right edge, and one at the top.
     edges = [np.maximum(generators, edge) for edge in ((until[0], -np.inf), (-np.inf, until[1]))]
     each = np.arange(len(generators))
@@ -60,6 +63,7 @@ def _side(module: Module, until: np.ndarray | None) -> _Side:
         of_generators,
         np.concatenate([of_relations, of_generators, of_generators]),
         0,
+        module,
     )
 
 
@@ -92,6 +96,21 @@ def _ceiling(a: _Side, b: _Side) -> float:
     return float(np.abs(np.concatenate([a.generators - b.generators, a.relations - b.relations])).max())
 
 
+def _have_equal_ranks(a: Module, b: Module, rounding: float) -> bool:
+    """Then the distance is 0, which the search could only show by visiting every order of the grades."""
+    try:
+        first, second = (signed_barcode(module, np.ones(2)) for module in (a, b))
+    except InputError:  # too many rectangles
+        return False
+    corners = np.vstack([np.hstack([each.births, each.deaths]) for each in (first, second)])
+    values = np.unique(corners)
+    starts = values[np.diff(values, prepend=-np.inf) > rounding]
+    levels = np.searchsorted(starts, corners, "right")
+    is_solid = (levels[:, :2] < levels[:, 2:]).all(axis=1)
+    kinds = np.unique(levels[is_solid], axis=0, return_inverse=True)[1].ravel()
+    return not np.bincount(kinds, np.append(first.weights, -second.weights)[is_solid]).any()
+
+
 def _all_lines(width: float, height: float) -> np.ndarray:
     """A queue of the lines that meet the box of the grades. One that misses it is like one at its corner."""
     flat = [(0, 0), (1, -width), (1, height), (0, height)]
@@ -112,9 +131,10 @@ def _farthest(a: _Side, b: _Side, error: float) -> Line:
     room = new_bars(both), (new_matching(both.n_generators), new_matching(both.n_generators))
     best, queue = np.array([-1.0, 0, 0, 0]), _all_lines(*size)
     head, tail, steps = 0, len(queue), 1 + _ITEMS_BETWEEN_REPORTS // len(grades)
-    while True:
+    for turn in itertools.count():
         queue, head, tail = search(both, *room, goal, best, queue, head, tail, steps)
-        if head == tail:
+        may_be_equal = turn == 0 and best[DISTANCE] <= goal.rounding
+        if head == tail or (may_be_equal and _have_equal_ranks(a.module, b.module, goal.rounding)):
             break
         limits.check_limit(
             "bytes of lines to search", queue.nbytes, limits.GRIL_BYTES, "Allow a larger error."
