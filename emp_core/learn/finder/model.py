@@ -52,9 +52,7 @@ class PairModel:
     grids: list[Grid]  # of one function each
     landmarks: Levels
     terms: list[Term]
-    shares: (
-        np.ndarray
-    )  # (terms, 2): of each of a term's blocks, in the kernels of all pairs and of the leaders
+    shares: np.ndarray  # (terms, 2): of a term's blocks, in the kernels of all pairs and of the leaders
     weights: np.ndarray  # (2, landmarks, outputs), for those two kernels
     offset: np.ndarray
     tree_columns: int  # the most that the trees take from one block

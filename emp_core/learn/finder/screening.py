@@ -15,9 +15,7 @@ from emp_core.learn.task import Task
 
 LANDMARKS = 96
 PENALTY = 0.2
-_MOST_SCORED = (
-    10_000  # labels. With more, the metric would take longer than the fit, so a fold uses the loss.
-)
+_MOST_SCORED = 10_000  # labels. With more, the metric is slower than the fit, so a fold uses the loss.
 _DIGITS = 7  # differences below this are rounding, and must not decide an order
 
 
