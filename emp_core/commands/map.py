@@ -27,7 +27,9 @@ def _table(atlas: GraphMap, options: Namespace) -> pd.DataFrame:
         graphs, distances = atlas.neighbors(options.near, len(table))
         table = table.loc[graphs]
         table.insert(1, "distance", distances)
-    return table.join(atlas.data.table, rsuffix=" (table)").reset_index()
+    table = table.reset_index()
+    own = atlas.data.table.rename(columns=lambda name: f"{name} (table)" if name in table else name)
+    return table.join(own, on="graph")
 
 
 def run(options: Namespace) -> None:
