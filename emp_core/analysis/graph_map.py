@@ -43,7 +43,7 @@ class Departure(NamedTuple):
 
 def _kept_values(data: Dataset, features: Features, columns: np.ndarray, n_jobs: int | None) -> np.ndarray:
     """A few graphs at a time, since all features of a large collection would take gigabytes."""
-    values = np.empty((len(data), len(columns)), np.float32)
+    values = np.empty((len(data), len(columns)))
     size = max(1, _VALUES_AT_ONCE // math.prod(features.shape))
     for start in range(0, len(data), size):
         part = Dataset(data.graphs[start : start + size])
@@ -76,17 +76,21 @@ class GraphMap(Remembering):
         with progress.stage(0.0, 0.3):
             self.features = fitted_on(self.data, features, n_jobs)
         self.places = Places(self.features.features_)
-        self._columns = embedding.kept_columns(len(self.data), len(self.places.of_feature), seed)
+        columns = embedding.kept_columns(len(self.data), len(self.places.of_feature), seed)
         with progress.stage(0.3, 0.8):
-            self._values = _kept_values(self.data, self.features.features_, self._columns, n_jobs)
-        points = embedding.centered_roots(self._values)
-        self._components = embedding.principal_components(points, seed)
+            values = _kept_values(self.data, self.features.features_, columns, n_jobs)
+        self._points, unit = embedding.centered_roots(values)
+        self._unit = unit * math.sqrt(len(self.places.of_feature) / len(columns))
+        self._components = self._unit * embedding.principal_components(self._points, seed)
         self.positions = self._components[:, :2]
-        variance = float(np.einsum("ij,ij->", points, points, dtype=float))
+        variance = self._unit**2 * float(np.einsum("ij,ij->", self._points, self._points, dtype=float))
         self.shares = (self.positions**2).sum(axis=0) / (variance or 1)
+
         with progress.stage(0.85, 1.0):
-            self.peers, self.unusualness, self._odd_columns = find_outliers(points, seed)
+            self.peers, self.unusualness, odd = find_outliers(self._points, seed)
         self.order = np.argsort(-self.unusualness, kind="stable")  # the most unusual first
+        self._odd_features, self._odd_values = columns[odd], values[np.arange(len(values)), odd]
+        self._usual_values = values[self.peers, odd[:, None]].mean(axis=1)
 
     def __repr__(self) -> str:
         return f"GraphMap({self.data!r}, {' x '.join(self.places.grid.functions)})"
@@ -112,14 +116,11 @@ class GraphMap(Remembering):
 
     def odd_place(self, graph: Any) -> tuple[Any, ...]:
         """Where a graph, or each of an array, differs most from its peers: indices into a surface."""
-        feature = self._columns[self._odd_columns[graph]]
-        return np.unravel_index(self.places.of_feature[feature], self.places.shape)
+        return np.unravel_index(self.places.of_feature[self._odd_features[graph]], self.places.shape)
 
     def reasons(self, graphs: np.ndarray) -> list[str]:
         """For each of these graphs, such as `H1 is 4, not 1.2, at Degree ≤ 3, Weight ≥ 0.5`."""
-        columns = self._odd_columns[graphs]
-        own = self._values[graphs, columns]
-        peers = self._values[self.peers[graphs], columns[:, None]].mean(axis=1)
+        own, peers = self._odd_values[graphs], self._usual_values[graphs]
         across, up = (
             [f"{function.condition} {each}" for each in spelling.briefly(function, axis)]
             for function, axis in zip(map(parse, self.places.grid.functions), self.places.axes, strict=True)
@@ -170,12 +171,8 @@ class GraphMap(Remembering):
 
     @remembered
     def _distances_from(self, graph: int) -> np.ndarray:
-        from emp_core.learn.embedding import roots
-
-        gaps = roots(self._values)
-        gaps -= gaps[graph].copy()
-        share = len(self._columns) / len(self.places.of_feature)
-        return np.sqrt(np.einsum("ij,ij->i", gaps, gaps).astype(float) / share)
+        gaps = self._points - self._points[graph]
+        return self._unit * np.sqrt(np.einsum("ij,ij->i", gaps, gaps).astype(float))
 
     def clusters(self, count: int | None = None) -> Clusters:
         """By k-means on the ten first components. Without a `count`, the best of 2 to 8."""

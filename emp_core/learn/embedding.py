@@ -5,6 +5,7 @@ from sklearn.utils.extmath import randomized_svd
 
 COMPONENTS = 10  # two are drawn, and all serve to find clusters and typical graphs
 _KEPT_VALUES, _LEAST_COLUMNS = 5_000_000, 500
+_BLOCK = 1_000  # graphs
 _FLAT = 1e-5  # of the first component; less is rounding, which must not be drawn as an axis
 
 
@@ -20,10 +21,14 @@ def roots(features: np.ndarray) -> np.ndarray:
     return np.copysign(np.sqrt(sizes, out=sizes), features, out=sizes)
 
 
-def centered_roots(features: np.ndarray) -> np.ndarray:
-    points = roots(features.astype(np.float32, copy=False))
+def centered_roots(features: np.ndarray) -> tuple[np.ndarray, float]:
+    """In single precision, which is twice as quick, and the unit that keeps them within its range."""
+    unit = float(np.sqrt(max(features.max(), -features.min()))) or 1.0
+    points = np.empty(features.shape, np.float32)
+    for start in range(0, len(points), _BLOCK):
+        points[start : start + _BLOCK] = roots(features[start : start + _BLOCK]) / unit
     points -= points.mean(axis=0, dtype=float).astype(np.float32)
-    return points
+    return points, unit
 
 
 def principal_components(points: np.ndarray, seed: int) -> np.ndarray:

@@ -129,7 +129,7 @@ def explain(
         with progress.stage(0.9, 1.0):
             correlation = _rank_correlations(by_cell, numbers[known]).reshape(places.shape)
     kept = values[:, embedding.kept_columns(len(values), values.shape[1], seed)]
-    points = embedding.principal_components(embedding.centered_roots(kept), seed)
+    points = embedding.principal_components(embedding.centered_roots(kept)[0], seed)
     return Explanation(
         places,
         classes,

@@ -64,7 +64,7 @@ def distance_heatmap(distances: Distances, by: str | None = None) -> go.Figure:
         "type": "heatmap",
         "x": names,
         "y": names,
-        "z": shown.astype(np.float32),
+        "z": shown,
         "zmin": 0,
         "zmax": float(np.quantile(shown, 0.99, method="higher") or shown.max() or 1),
         "colorscale": theme.VALUE_SCALE,

@@ -44,8 +44,8 @@ def _trace(positions: np.ndarray, graphs: np.ndarray, about: str, **marker: obje
     return {
         "type": "scatter" if len(positions) <= _SVG_POINTS else "scattergl",
         "mode": "markers",
-        "x": positions[graphs, 0].astype(np.float32),
-        "y": positions[graphs, 1].astype(np.float32),
+        "x": positions[graphs, 0],
+        "y": positions[graphs, 1],
         "customdata": graphs.astype(np.int32),
         "hovertemplate": f"Graph %{{customdata}}<br>{about}<extra></extra>",
         "marker": {"size": 8 if len(positions) < 500 else 5 if len(positions) < 5_000 else 3, **marker},
