@@ -75,10 +75,15 @@ class _Walk:
         return ()
 
     def _visit_array(self, array: np.ndarray) -> Iterable[object]:
-        if array.base is None:
+        if array.base is None and array.dtype != object:
             self._add_buffer(id(array), array, sys.getsizeof(array))
-            return array.ravel().tolist() if array.dtype == object else ()
+            return ()
+        if array.base is None and array.nbytes >= _WORTH_SHARING and array is not self.root:
+            self._add_whole(array)  # thousands of graphs may each hold a slice of it
+            return ()
         self.own += sys.getsizeof(array)
+        if array.base is None:
+            return array.ravel().tolist()
         if isinstance(array.base, np.ndarray):
             return (array.base,)
         identity, nbytes = _foreign_buffer(array)
@@ -92,8 +97,8 @@ class _Walk:
             self.parts.append(_parts.setdefault(identity, Size(nbytes, (), value)))
 
     def _add_whole(self, value: object) -> None:
-        """A graph or a collection, which is walked through only once however many results refer to it."""
-        part, n_attributes = _parts.get(id(value)), len(vars(value))
+        """A graph, a collection or an array of objects: walked through once, however many refer to it."""
+        part, n_attributes = _parts.get(id(value)), len(getattr(value, "__dict__", ()))
         if part is None or part.n_attributes != n_attributes:
             walk = _Walk(value)
             part = _parts[id(value)] = Size(walk.own, tuple(walk.parts), value, n_attributes)

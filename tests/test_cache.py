@@ -155,3 +155,10 @@ def test_stopped_work_leaves_the_key_free():
     with pytest.raises(progress.Stopped):
         results.remember("key", stopped)
     assert results.remember("key", lambda: 5) == 5
+
+
+def test_names_that_many_graphs_slice_from_one_array_count_once():
+    names = np.array([f"name {number}" for number in range(2_000)], object)
+    no_edges = np.empty((0, 2), np.int32)
+    graphs = [emp.Graph(range(10), no_edges, {"label": part}) for part in np.split(names, 200)]
+    assert bytes_of(names) < bytes_of(graphs) < 5 * bytes_of(names)

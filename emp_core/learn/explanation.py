@@ -129,7 +129,8 @@ def explain(
         with progress.stage(0.9, 1.0):
             correlation = _rank_correlations(by_cell, numbers[known]).reshape(places.shape)
     kept = values[:, embedding.kept_columns(len(values), values.shape[1], seed)]
-    points = embedding.principal_components(embedding.centered_roots(kept)[0], seed)
+    centered, unit = embedding.centered_roots(kept)
+    points = unit * embedding.principal_components(centered, seed)
     return Explanation(
         places,
         classes,
