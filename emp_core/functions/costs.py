@@ -7,7 +7,7 @@ import numpy as np
 
 from emp_core.data.dataset import Dataset
 from emp_core.functions.distances import is_distance_matrix
-from emp_core.functions.ollivier import transport_steps
+from emp_core.functions.ollivier import SECONDS_A_STEP, transport_steps
 
 Cost = Callable[[Dataset], np.ndarray]
 
@@ -72,7 +72,7 @@ def _all_edges(data: Dataset) -> np.ndarray:
 
 def transport(data: Dataset) -> np.ndarray:
     steps = transport_steps(int(data.node_offsets[-1]), _all_edges(data))
-    return 2e-4 + _by_graph(data, 3e-7 + 1.5e-9 * steps)
+    return 2e-4 + _by_graph(data, 3e-7 + SECONDS_A_STEP * steps)
 
 
 def weighted_transport(data: Dataset) -> np.ndarray:

@@ -6,12 +6,13 @@ and such a matching is two maximum flows (Kao, Lam, Sung and Ting 2001): one ove
 and one over the pairs that still save 1 after each end in the first one's minimum cut has paid 1.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import int64, uint32
 
-from emp_core import limits
+from emp_core import limits, parallel
 from emp_core.data.graph import Graph
 from emp_core.functions.adjacency import Adjacency, adjacency, triangles_per_edge
 from emp_core.functions.bits import flip, has, highest, words_for
@@ -19,6 +20,8 @@ from emp_core.functions.local import degree
 from emp_core.jit import inlined, inner_loop, kernel
 from emp_core.progress import blocks
 
+SECONDS_A_STEP = 1.5e-9
+_STEPS_A_CELL = 1000  # of the sizes that `parallel` goes by
 _START = -1
 _STEPS_AN_EDGE = 50_000  # always allowed, so that a graph is refused for its density and not its size
 
@@ -58,10 +61,13 @@ def _spread(graph: Adjacency, node: int, each: int, excess: np.ndarray) -> None:
 
 @inner_loop
 def _collect(graph: Adjacency, center: int, sign: int, excess: np.ndarray, side: _Side) -> int:
-    """Move the nodes around `center` whose excess has this sign into `side`, and count them."""
+    """Move the nodes around `center` whose excess has this sign into `side`, and count them.
+
+    The center comes last, so that the greedy start serves the small masses before it takes their room.
+    """
     count = 0
-    for slot in range(graph.starts[center] - 1, graph.starts[center + 1]):
-        node = center if slot < graph.starts[center] else graph.neighbors[slot]
+    for slot in range(graph.starts[center], graph.starts[center + 1] + 1):
+        node = center if slot == graph.starts[center + 1] else graph.neighbors[slot]
         if excess[node] * sign > 0:
             side.nodes[count], side.mass[count], excess[node] = node, excess[node] * sign, 0
             count += 1
@@ -91,6 +97,19 @@ def _connect(
         _toggle_marks(graph, group, marks)
 
 
+@inner_loop
+def _look_up(closeness: np.ndarray, senders: np.ndarray, receivers: np.ndarray, network: _Network) -> None:
+    """`_connect`, from the table of a dense graph."""
+    for i in range(len(senders)):
+        row = closeness[senders[i]]
+        for word in range(words_for(len(receivers))):
+            adjacent = near = 0
+            for j in range(min(len(receivers), 64 * word + 64) - 1, 64 * word - 1, -1):
+                both = int64(row[uint32(receivers[j])])
+                adjacent, near = 2 * adjacent + (both & 1), 2 * near + (both >> 1)
+            network.adjacent[i, word], network.near[i, word] = adjacent, near
+
+
 @inlined
 def _flow_on(network: _Network, i: int, j: int) -> int:
     return network.flow[i, j] if has(network.carried[j], i) else 0
@@ -105,26 +124,40 @@ def _add_flow(network: _Network, i: int, j: int, amount: int) -> None:
 
 
 @inlined
-def _push(senders: _Side, receivers: _Side, network: _Network, last: int) -> int:
-    """Add what fits along the path that the search found to receiver `last`."""
-    amount, j = receivers.left[last], last
-    while j != _START:
-        i = receivers.reached_from[j]
+def _push(senders: _Side, receivers: _Side, network: _Network, sender: int, receiver: int) -> int:
+    """Add what fits along the path that the search found to a sender, and on to a receiver."""
+    amount, i = receivers.left[receiver], sender
+    while senders.reached_from[i] != _START and amount > 0:
         j = senders.reached_from[i]
-        amount = min(amount, senders.left[i] if j == _START else _flow_on(network, i, j))
-    receivers.left[last] -= amount
-    if receivers.left[last] == 0:
-        flip(receivers.spare, last)
-    j = last
-    while j != _START and amount > 0:
+        amount, i = min(amount, _flow_on(network, i, j)), receivers.reached_from[j]
+    amount = min(amount, senders.left[i])
+    if amount == 0:
+        return 0
+    senders.left[i] -= amount
+    receivers.left[receiver] -= amount
+    if receivers.left[receiver] == 0:
+        flip(receivers.spare, receiver)
+    _add_flow(network, sender, receiver, amount)
+    i = sender
+    while senders.reached_from[i] != _START:
+        j = senders.reached_from[i]
+        _add_flow(network, i, j, -amount)
         i = receivers.reached_from[j]
         _add_flow(network, i, j, amount)
-        j = senders.reached_from[i]
-        if j == _START:
-            senders.left[i] -= amount
-        else:
-            _add_flow(network, i, j, -amount)
     return amount
+
+
+@inlined
+def _drain(senders: _Side, receivers: _Side, network: _Network, allowed: np.ndarray, i: int) -> int:
+    """Push through one sender to all its receivers with room, until its path is full."""
+    added = 0
+    for word in range(allowed.shape[1]):
+        while allowed[i, word] & receivers.spare[word]:
+            j = 64 * word + highest(allowed[i, word] & receivers.spare[word])
+            added += _push(senders, receivers, network, i, j)
+            if receivers.left[j] > 0:
+                return added
+    return added
 
 
 @inlined
@@ -141,15 +174,14 @@ def _search(
             flip(senders.reached, i)
             queued += 1
     while head < queued:
-        i = queue[head]
+        i = int64(queue[head])
         head += 1
+        added += _drain(senders, receivers, network, allowed, i)
         for word in range(n_words):
             while allowed[i, word] & ~receivers.reached[word]:
                 j = 64 * word + highest(allowed[i, word] & ~receivers.reached[word])
                 receivers.reached_from[j] = i
                 flip(receivers.reached, j)
-                if receivers.left[j] > 0:
-                    added += _push(senders, receivers, network, j)
                 for back in range(network.carried.shape[1]):
                     while network.carried[j, back] & ~senders.reached[back]:
                         other = 64 * back + highest(network.carried[j, back] & ~senders.reached[back])
@@ -172,11 +204,7 @@ def _maximum_flow(
     total = 0
     for i in range(n_senders):  # a greedy start leaves little to search for
         senders.left[i], senders.reached_from[i] = senders.mass[i], _START
-        for word in range(n_words):
-            while senders.left[i] > 0 and allowed[i, word] & receivers.spare[word]:
-                j = 64 * word + highest(allowed[i, word] & receivers.spare[word])
-                receivers.reached_from[j] = i
-                total += _push(senders, receivers, network, j)
+        total += _drain(senders, receivers, network, allowed, i)
     before = -1
     while total > before:
         before = total
@@ -200,7 +228,9 @@ def _cheapest_transport(senders: _Side, receivers: _Side, network: _Network, que
 
 
 @kernel
-def _curvatures(graph: Adjacency, edges: np.ndarray, out: np.ndarray) -> None:
+def _curvatures(
+    graph: Adjacency, closeness: np.ndarray, edges: np.ndarray, out: np.ndarray, stop: np.ndarray
+) -> None:
     starts, n = graph.starts, len(graph.starts) - 1
     senders, receivers = _new_side(n), _new_side(n)
     excess, marks, queue = np.zeros(n, np.int64), np.zeros(n, np.int64), np.empty(n, np.int32)
@@ -225,8 +255,28 @@ def _curvatures(graph: Adjacency, edges: np.ndarray, out: np.ndarray) -> None:
             space[2, : columns * words_for(rows)].reshape(columns, words_for(rows)),
             flows[: rows * columns].reshape(rows, columns),
         )
-        _connect(graph, senders.nodes[:rows], receivers.nodes[:columns], marks, network)
+        if len(closeness):
+            _look_up(closeness, senders.nodes[:rows], receivers.nodes[:columns], network)
+        else:
+            _connect(graph, senders.nodes[:rows], receivers.nodes[:columns], marks, network)
         out[edge] = 1 - _cheapest_transport(senders, receivers, network, queue) / (2 * degree_u * degree_v)
+        if stop[0]:
+            break
+
+
+def _is_dense(n_nodes: int, n_edges: int) -> bool:
+    return n_edges > max(n_nodes**2 / 64, 8 * n_nodes)
+
+
+def _closeness(graph: Graph) -> np.ndarray:
+    """For all pairs of a dense graph: 1 if they are joined, plus 2 if they have a neighbor in common."""
+    n = graph.n_nodes if _is_dense(graph.n_nodes, graph.n_edges) else 0
+    joined, table = np.zeros((n, n), np.float32), np.empty((n, n), np.uint8)
+    if n:
+        joined[*graph.edge_index.T] = joined[*graph.edge_index.T[::-1]] = 1
+    for first, last in blocks(n, n * n / 100):
+        table[first:last] = joined[first:last] + 2 * (joined[first:last] @ joined > 0)
+    return table
 
 
 def _is_plain(degrees: np.ndarray, shared: np.ndarray) -> np.ndarray:
@@ -257,9 +307,12 @@ def ollivier_ricci(graph: Graph) -> np.ndarray:
     limits.check_limit("bytes for ollivier_ricci between two hubs", largest, limits.FEATURE_BYTES, advice)
     # A leaf sends its mass two hops, to its neighbor's other neighbors. Twins pass theirs along their edge.
     values = np.where(degrees.min(axis=1) == 1, 1, (degrees[:, 0] + 1) / 2) / degrees.max(axis=1)
-    edges, lists = graph.edge_index[steps > 0], adjacency(graph.n_nodes, graph.edge_index)
-    found = np.empty(len(edges))
-    for first, last in blocks(len(edges), steps.sum() / max(len(edges), 1)):
-        _curvatures(lists, edges[first:last], found[first:last])
+    if not steps.any():
+        return values
+    edges, found = graph.edge_index[steps > 0], np.empty(np.count_nonzero(steps))
+    fill = partial(_curvatures, adjacency(graph.n_nodes, graph.edge_index), _closeness(graph))
+    chunks = parallel.split(SECONDS_A_STEP * steps[steps > 0])
+    calls = [partial(fill, edges[chunk], found[chunk]) for chunk in chunks]
+    parallel.kernels(calls, size=steps.sum() / _STEPS_A_CELL)
     values[steps > 0] = found
     return values

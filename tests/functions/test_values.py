@@ -5,13 +5,14 @@ import pytest
 from scipy.linalg import expm
 
 import emp_core as emp
-from emp_core import limits, progress
+from emp_core import limits, parallel, progress
 from emp_core.data.building import as_graph
 from emp_core.functions import values as cache
 from emp_core.functions.ollivier import transport_steps
 from emp_core.functions.registry import FUNCTIONS
 from emp_core.functions.suitable import available, label_functions, usual_pair
 from emp_core.functions.ties import merge_ties
+from emp_core.functions.values import collection_values
 from tests.references import AWKWARD_GRAPHS, random_graph, renumbered
 
 
@@ -83,6 +84,15 @@ def test_functions_equal_their_references(name):
         expected = REFERENCES[name](graph)
         keys = graph.nodes if FUNCTIONS[name].domain == "node" else graph.edges
         assert emp.function_values(graph, name) == pytest.approx([expected[key] for key in keys], abs=1e-8)
+
+
+def test_ollivier_ricci_on_dense_communities_shared_among_threads(monkeypatch):
+    monkeypatch.setattr(parallel, "_LARGE_CELLS", 0)
+    monkeypatch.setattr(parallel, "CHUNK_SECONDS", 1e-3)
+    graph = nx.planted_partition_graph(2, 45, 0.5, 0.1, seed=0)
+    graph.add_edges_from((0, v) for v in range(1, 80))
+    values = collection_values(emp.Dataset.from_networkx([graph]), "ollivier_ricci", n_jobs=2)
+    assert values == pytest.approx(list(ollivier(graph).values()), abs=1e-8)
 
 
 def test_ollivier_ricci_between_hubs_with_many_neighbors():
