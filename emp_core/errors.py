@@ -22,11 +22,15 @@ def check_whole(name: str, value: object, lowest: int, highest: int) -> None:
         raise InputError(f"{name} must be a whole number from {lowest:,} to {highest:,}, not {value!r}.")
 
 
+def check_degree(degree: object) -> None:
+    check_whole("degree", degree, 0, 2)
+
+
 def check_degrees(degrees: object) -> None:
     if not isinstance(degrees, Collection) or isinstance(degrees, str | Set) or len(degrees) == 0:
-        raise InputError(f"degrees must be (0,), (1,) or (0, 1), not {degrees!r}.")
+        raise InputError(f"degrees must list some of 0, 1 and 2, as (0, 1) does, not {degrees!r}.")
     for degree in degrees:
-        check_whole("Each of the degrees", degree, 0, 1)
+        check_whole("Each of the degrees", degree, 0, 2)
 
 
 def as_numbers(name: str, value: object, shape: tuple[int | None, ...], finite: bool = True) -> "np.ndarray":

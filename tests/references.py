@@ -36,7 +36,7 @@ def renumbered(graph, seed):
     return copy
 
 
-def clique_grades(graph, names, start=-np.inf):
+def clique_grades(graph, names, start=-np.inf, top=2):
     """{simplex: grades} of the clique complex under attribute functions such as node:a or edge:c:desc."""
 
     def grade(simplex, name):
@@ -48,12 +48,10 @@ def clique_grades(graph, names, start=-np.inf):
         )
         return max((-record[key] if descending else record[key] for record in records), default=start)
 
-    simplices = [
-        s
-        for k in (1, 2, 3)
-        for s in combinations(graph, k)
-        if all(e in graph.edges for e in combinations(s, 2))
-    ]
+    place, simplices = {node: i for i, node in enumerate(graph)}, [(node,) for node in graph]
+    for simplex in simplices:
+        later = list(graph)[place[simplex[-1]] + 1 :] if len(simplex) <= top else []
+        simplices += [(*simplex, node) for node in later if all(graph.has_edge(v, node) for v in simplex)]
     return {simplex: tuple(grade(simplex, name) for name in names) for simplex in simplices}
 
 
@@ -82,9 +80,25 @@ def gudhi_betti(simplices, degree):
 
 
 def below(grades, point):
+    """The simplices that are in. Each has a grade, or a list of grades."""
     return [
-        simplex for simplex, grade in grades.items() if all(g <= p for g, p in zip(grade, point, strict=True))
+        simplex
+        for simplex, own in grades.items()
+        if any(
+            all(g <= p for g, p in zip(grade, point, strict=True))
+            for grade in (own if isinstance(own, list) and np.ndim(own) == 2 else [own])
+        )
     ]
+
+
+def resolved_betti(bifiltration, xs, ys, degree):
+    """Betti numbers as the alternating count of the minimal resolution's grades below each point."""
+    points = np.stack(np.meshgrid(xs, ys, indexing="ij"), axis=-1)[:, :, None] * bifiltration.signs
+    generators, relations, syzygies = (
+        (grades * bifiltration.signs <= points).all(axis=-1).sum(axis=-1)
+        for grades in bifiltration.bigraded_betti(degree)
+    )
+    return generators - relations + syzygies
 
 
 def rank(vectors):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ import numpy as np
 from emp_core.analysis import spelling
 from emp_core.analysis.memory import Remembering, remembered
 from emp_core.data.building import as_graph
+from emp_core.data.dataset import Dataset
 from emp_core.errors import check_whole
 from emp_core.features.grid import Grid
 from emp_core.functions.registry import Function, Named, parse
+from emp_core.functions.suitable import degrees_of
 from emp_core.topology.complexes import single_offsets, to_levels
 from emp_core.topology.slices import Barcodes, betti_curves, row_barcodes
 
@@ -47,14 +50,19 @@ class View(Remembering):
 
     @property
     def is_large(self) -> bool:
-        return sum(map(len, self.module.cells.grades)) > LARGE_CELLS
+        return self.module.cells.size > LARGE_CELLS
+
+    @cached_property
+    def degrees(self) -> tuple[int, ...]:
+        """Those in which this graph can have homology."""
+        return degrees_of(Dataset([self.graph]), self.grid.functions, self.cliques)
 
     @property
     def sweep(self) -> int:
         """The axis along which lasting means most: a scale, an image's shade, or an edge function."""
 
         def claim(function: Function) -> int:
-            if self.graph.kind == "image" and function.base not in ("node:x", "node:y"):
+            if self.graph.kind == "image" and function.base not in ("node:x", "node:y", "node:z"):
                 return 3 if function.domain == "pair" else 2
             return {"pair": 3, "edge": 1}.get(function.domain, 0)
 
@@ -63,11 +71,9 @@ class View(Remembering):
     @remembered
     def barcodes(self, sweep: int, degree: int) -> Barcodes:
         """The bars along the axis `sweep`, at each threshold of the other."""
-        check_whole("degree", degree, 0, 1)
-        leveled, (rows, columns) = to_levels(self.module.cells, self.grid.unit_axes), self.shape
+        leveled, (rows, columns) = to_levels(self.module.cells_for(degree), self.grid.unit_axes), self.shape
         if sweep == 0:
-            leveled = leveled.regraded(*(levels[:, ::-1].copy() for levels in leveled.grades))
-            rows, columns = columns, rows
+            leveled, rows, columns = leveled.transposed(), columns, rows
         return row_barcodes(leveled, single_offsets(leveled), (rows, columns), (degree,))
 
     @remembered
@@ -106,4 +112,4 @@ class View(Remembering):
     def simplex(self, vertices: np.ndarray) -> str:
         """A simplex in words, from its vertex positions, which may be padded with -1."""
         names = self.names(vertices[vertices >= 0])
-        return f"{('node', 'edge', 'triangle')[len(names) - 1]} {' – '.join(names)}"
+        return f"{('node', 'edge', 'triangle', 'tetrahedron')[len(names) - 1]} {' – '.join(names)}"

@@ -54,10 +54,14 @@ def read_only(values: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Cells(_Unchanging):
-    """The triangles and grades that an imported complex brings with it."""
+    """The higher cells and the grades that an imported complex brings with it."""
 
     triangles: np.ndarray  # (triangles, 3) node positions
-    grades: np.ndarray  # (nodes + edges + triangles, 2), in that order
+    tetrahedra: np.ndarray  # (tetrahedra, 4) rows of `triangles`
+    grades: np.ndarray  # (grades, 2): of the nodes, edges, triangles and tetrahedra, in that order
+    owners: (
+        np.ndarray
+    )  # (grades, 2): the dimension and the position of each one's cell, which may have several
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +161,7 @@ class Graph(_Unchanging):
         arrays |= {("node", name): values for name, values in self.node_attributes.items()}
         arrays |= {("edge", name): values for name, values in self.edge_attributes.items()}
         if self.cells is not None:
-            arrays |= {("triangles", ""): self.cells.triangles, ("grades", ""): self.cells.grades}
+            arrays |= {(name, ""): array for name, array in vars(self.cells).items()}
         if self.records is not None:
             arrays[("records", "directed" if self.records.is_directed else "")] = self.records.ends
             arrays |= {("record", name): values for name, values in self.records.attributes.items()}

@@ -17,30 +17,35 @@ def rivet_text(bifiltration: Any, labels: Sequence[str] = ("x", "y")) -> str:
 
     A descending axis is marked as reversed.
     """
-    check_simplices(len(bifiltration.grades))
+    cells = listed_cells(bifiltration)
     parts = ["--datatype bifiltration\n"]
     for axis, label, sign in zip("xy", labels, bifiltration.signs, strict=True):
         parts.append(f"--{axis}label {' '.join(label.split()) or axis}\n")
         if sign < 0:
             parts.append(f"--{axis}reverse\n")
     parts.append("\n")
-    vertices = np.arange(len(bifiltration.vertex_grades))[:, None]
-    texts = np.split(grade_texts(bifiltration.grades), np.cumsum([len(vertices), len(bifiltration.edges)]))
-    for cells, grades in zip((vertices, bifiltration.edges, bifiltration.triangles), texts, strict=True):
-        parts += formatted_lines("%d " * cells.shape[1] + "; %s %s\n", np.sort(cells, axis=1), grades)
+    for dimension, grades in enumerate(grade_texts(cells, bifiltration.signs)):
+        parts += formatted_lines("%d " * (dimension + 1) + "; %s\n", cells.vertices(dimension), grades)
     return "".join(parts)
 
 
-def check_simplices(count: int) -> None:
+def listed_cells(bifiltration: Any) -> Any:
+    cells = bifiltration.with_all_triangles()
     advice = "Leave the triangles out, or use alpha in place of rips."
-    check_limit("simplices for a file", count, MOST_SIMPLICES, advice)
+    check_limit("simplices for a file", cells.size, MOST_SIMPLICES, advice)
+    return cells
 
 
-def grade_texts(grades: np.ndarray) -> np.ndarray:
-    """The shortest digits that give each float back, without an exponent."""
-    values, codes = np.unique(grades, return_inverse=True)
-    texts = np.array([np.format_float_positional(value + 0.0, trim="-") for value in values], object)
-    return texts[codes.reshape(-1, 2)]
+def grade_texts(cells: Any, signs: np.ndarray | int = 1) -> Iterator[np.ndarray]:
+    """For each dimension, a column of each cell's grades, in the shortest digits that give them back."""
+    for dimension, grades in enumerate(cells.grades):
+        values, codes = np.unique(grades * signs, return_inverse=True)
+        digits = np.array([np.format_float_positional(value + 0.0, trim="-") for value in values], object)
+        texts = digits[codes.ravel()[::2]] + " " + digits[codes.ravel()[1::2]]
+        if cells.owners is not None and len(texts):
+            starts = np.flatnonzero(np.diff(cells.owners[dimension])) + 1
+            texts = np.array([" ".join(own) for own in np.split(texts, starts)], object)
+        yield texts[:, None]
 
 
 def formatted_lines(line: str, *tables: np.ndarray) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from emp_core.data.rivet_writer import check_simplices, formatted_lines, grade_texts
+from emp_core.data.rivet_writer import formatted_lines, grade_texts, listed_cells
 
 
 def scc_text(bifiltration: Any, labels: Sequence[str] = ("x", "y")) -> str:
@@ -13,26 +13,14 @@ def scc_text(bifiltration: Any, labels: Sequence[str] = ("x", "y")) -> str:
 
     A descending axis is negated, since not every program obeys the format's flag for one.
     """
-    check_simplices(len(bifiltration.grades))
-    texts = grade_texts(bifiltration.grades * bifiltration.signs)
-    n_vertices, edges = len(bifiltration.vertex_grades), np.sort(bifiltration.edges, axis=1)
-    faces = [np.empty((n_vertices, 0), int), edges, _sides(bifiltration.triangles, edges, n_vertices)]
+    cells = listed_cells(bifiltration)
     axes = (
         f"{'minus ' if sign < 0 else ''}{' '.join(label.split())}"
         for label, sign in zip(labels, bifiltration.signs, strict=True)
     )
-    parts = [f"scc2020\n# {', '.join(axes)}\n2\n{len(faces[2])} {len(edges)} {n_vertices} 0\n"]
-    grades = np.split(texts, np.cumsum([n_vertices, len(edges)]))
-    for dimension in (2, 1, 0):
-        line = "%s %s ;" + " %d" * faces[dimension].shape[1] + "\n"
-        parts += formatted_lines(line, grades[dimension], faces[dimension])
-    return "".join(parts)
-
-
-def _sides(triangles: np.ndarray, edges: np.ndarray, n_vertices: int) -> np.ndarray:
-    """Each triangle's three rows of `edges`, ascending."""
-    corners = np.sort(triangles, axis=1).astype(np.int64)
-    keys = edges[:, 0].astype(np.int64) * n_vertices + edges[:, 1]
-    order = np.argsort(keys)
-    wanted = corners[:, [0, 0, 1]] * n_vertices + corners[:, [1, 2, 2]]
-    return np.sort(order[np.searchsorted(keys, wanted, sorter=order)], axis=1)
+    sizes = " ".join(str(cells.n_cells(dimension)) for dimension in (2, 1, 0))
+    parts, grades = [f"scc2020\n# {', '.join(axes)}\n2\n{sizes} 0\n"], list(grade_texts(cells))
+    for dimension in (2, 1):
+        line = "%s ;" + " %d" * (dimension + 1) + "\n"
+        parts += formatted_lines(line, grades[dimension], np.sort(cells.faces[dimension], axis=1))
+    return "".join([*parts, *formatted_lines("%s ;\n", grades[0])])

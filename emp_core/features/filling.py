@@ -104,7 +104,11 @@ def fill(data: Dataset, features: Features, n_jobs: int | None = None) -> np.nda
 
     def tasks() -> Iterator[tuple[Any, ...]]:
         parts = [data] if len(chunks) == 1 else (data[chunk] for chunk in chunks)
-        batches = (each for part in parts for each in features.grid.layers(part, features.cliques, layers))
+        batches = (
+            each
+            for part in parts
+            for each in features.grid.layers(part, features.cliques, layers, max(features.degrees))
+        )
         for (batch, offsets), target in zip(batches, targets, strict=True):
             yield features, batch, offsets, target if in_place else None
 

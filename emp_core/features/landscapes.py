@@ -12,13 +12,14 @@ from emp_core import limits, parallel
 from emp_core.errors import InputError, check_whole
 from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.jit import kernel
-from emp_core.topology.cliques import fill_cliques, with_triangles
-from emp_core.topology.complexes import Complex, entering, part
+from emp_core.topology.cliques import fill_cliques
+from emp_core.topology.complexes import Complex, entering, one_of, part
 from emp_core.topology.gril.diagonals import shared_diagonals
 from emp_core.topology.gril.landscapes import landscapes, short_worm_landscapes
 from emp_core.topology.gril.worms import check_worm, is_stepped
 from emp_core.topology.modules import module_of, split
 from emp_core.topology.presentation import present
+from emp_core.topology.tetrahedra import listed_for
 
 
 def lattice_steps(centers: int) -> np.ndarray:
@@ -109,15 +110,16 @@ class Landscapes(PlacedFeatures):
         # A call for each small graph keeps threads waiting for the GIL, but large ones must report progress.
         is_small = len(out) > 1 and self.seconds(np.diff(offsets, axis=0).sum(axis=1)).sum() < 1
         diagonals = shared_diagonals(centers, self.ell)
-        if self.ell <= 2 and is_small and diagonals is None:
+        is_plain = batch.owners is None and max(self.degrees) < 2
+        if self.ell <= 2 and is_small and is_plain and diagonals is None:
             worm = int(self.ell), is_stepped(self.ell, self.worm)
             degrees, most = np.array(self.degrees, np.int64), (limits.TRIANGLES, limits.GRIL_BYTES)
             given = batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out
             done = parallel.stoppable(_write_small, *given, size=batch.size)
         for graph in range(done, len(out)):
-            cells = part(batch, offsets, graph)
-            if cells.cliques and max(self.degrees):  # few of a dense complex's edges are left, for any degree
-                cells = entering(with_triangles(cells))
+            cells = one_of(batch, offsets, graph)
+            if cells.cliques and cells.owners is None and max(self.degrees):
+                cells = entering(listed_for(cells, max(self.degrees)))  # it serves the lower degrees too
             for index, degree in enumerate(self.degrees):
                 module = module_of(cells, axes, degree)
                 out[graph, index] = landscapes(module, centers, self.ranks, self.ell, self.worm, diagonals)

@@ -10,12 +10,13 @@ import numpy as np
 
 from emp_core import progress
 from emp_core.data.dataset import Dataset
-from emp_core.functions.adjacency import label_components
-from emp_core.functions.registry import Function
+from emp_core.functions.adjacency import group_by
+from emp_core.functions.registry import FUNCTIONS, Function
 from emp_core.functions.values import computed
+from emp_core.jit import kernel
 from emp_core.topology.complexes import Complex, single_offsets, to_levels
 from emp_core.topology.grading import graded
-from emp_core.topology.persistence import BIRTH, DEATH
+from emp_core.topology.persistence import BIRTH, DEATH, find_root
 from emp_core.topology.slices import row_barcodes
 
 _SHARES = (0.25, 0.5, 0.75, 1.0)  # of the points, which the other function has let in
@@ -51,19 +52,24 @@ def _sampled(cells: Complex, most: int) -> Complex:
     return cells._replace(grades=grades, faces=(cells.faces[0], edges, *cells.faces[2:]))
 
 
+@kernel
 def _joining_level(leveled: Complex, row: int) -> int:
-    """The first level of the scale at which one component has nearly all of a row's vertices."""
-    vertices, edges = (levels[:, 0] <= row for levels in leveled.grades[:2])
-    ends, levels = leveled.edges[edges], leveled.grades[1][edges, 1]
-    low, high = 0, int(levels.max(initial=0))
-    while low < high:
-        middle = (low + high) // 2
-        sizes = np.bincount(label_components(len(vertices), ends[levels <= middle]))
-        if sizes.max() >= _NEARLY_ALL * np.count_nonzero(vertices):
-            high = middle
-        else:
-            low = middle + 1
-    return low
+    """The first level of the scale at which one component has nearly all of a row's vertices, or the last."""
+    vertices, levels, edges = leveled.grades[0], leveled.grades[1], leveled.faces[1]
+    parent, sizes = np.arange(len(vertices)).astype(np.int32), np.ones(len(vertices), np.int64)
+    needed, level = _NEARLY_ALL * np.count_nonzero(vertices[:, 0] <= row), 0
+    for edge in group_by(levels[:, 1].copy(), len(_SCALES))[1]:
+        if levels[edge, 0] <= row and needed > 1:
+            u, v, level = (
+                find_root(parent, edges[edge, 0]),
+                find_root(parent, edges[edge, 1]),
+                levels[edge, 1],
+            )
+            if u != v:
+                parent[u], sizes[v] = v, sizes[u] + sizes[v]
+            if sizes[v] >= needed:
+                break
+    return level
 
 
 def _slices(cells: Complex, scales: np.ndarray) -> Iterator[_Events]:
@@ -98,6 +104,8 @@ def last_scale(
     """The end of `function`'s axis, whose `largest` value is given. The last of `others` lets points in."""
     if largest == 0:
         return 0.0
+    if any(each.counts_neighbors for each in others):  # it too lets the crowded points in first
+        others = [FUNCTIONS["codensity"]] if function.needs == "points" else []
     scales, events = largest * _SCALES, list[_Events]()
     for graph in _typical_graphs(data, function):
         progress.report(1.0, "Finding the scales")

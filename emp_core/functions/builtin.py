@@ -2,6 +2,9 @@
 
 from functools import partial
 
+import numpy as np
+
+from emp_core.data.graph import Graph
 from emp_core.functions import costs, distances, local, ollivier, paths, spectral, weighted
 from emp_core.functions.alpha.complexes import alpha, delaunay
 from emp_core.functions.costs import per_cell, per_source
@@ -13,6 +16,14 @@ _on_edges = partial(Function, group="On edges")
 _distance = partial(Function, group="Distances")
 _weighted = partial(Function, group="Weighted", needs="weights", is_variant=True)
 _SHORTEST_PATHS = per_source(2e-8, call=2e-4)
+
+
+def _most_neighbors(graph: Graph) -> np.ndarray:
+    """Once all edges are in, which in a point cloud join every two points."""
+    if graph.kind == "points":
+        return np.full(graph.n_nodes, graph.n_nodes - 1.0)
+    return np.bincount(graph.edge_index.ravel(), minlength=graph.n_nodes).astype(float)
+
 
 # fmt: off
 BUILT_IN = (
@@ -46,6 +57,9 @@ BUILT_IN = (
     _distance("codensity", "node", distances.codensity, "Codensity",
               "The mean distance to the 5 nearest points: low in crowded places, high for outliers.",
               costs.nearest(distances.CODENSITY_NEIGHBORS), needs="distances"),
+    _distance("neighbors", "node", _most_neighbors, "Neighbors",
+              "Keeps the nodes with enough neighbors so far, which ignores outliers. With Rips: degree-Rips.",
+              needs="nothing", is_variant=True, exact=True, counts_neighbors=True, descending=True),
     _on_edges("edge_betweenness", "edge", paths.edge_betweenness, "Edge betweenness",
               "The share of shortest paths that use an edge.", per_source(1e-8)),
     _on_edges("forman_ricci", "edge", local.forman_ricci, "Forman-Ricci curvature",

@@ -70,6 +70,7 @@ class Function:
     triangulates: bool = False  # a pair function that joins few pairs, and brings its own triangles
     follows_order: bool = False  # its complex depends on the order in which the nodes enter
     order: Function | None = None  # the node function that gives that order; see `in_order`
+    counts_neighbors: bool = False  # in the other function's graph, anew at each of its thresholds
     descending: bool = False
     digest: bytes = field(init=False)
     is_custom: bool = field(init=False)  # it runs outside code, so its name means nothing elsewhere
@@ -112,7 +113,7 @@ class Function:
 
     def facing(self, descending: bool) -> Function:
         """The same function, swept from high to low or from low to high."""
-        if descending == self.descending:
+        if descending == self.descending or self.counts_neighbors:
             return self
         if descending and not self.can_descend:
             raise InputError(
@@ -125,7 +126,7 @@ class Function:
     @property
     def name(self) -> str:
         """With its direction, which `base` leaves out. `parse` gives the function back from either."""
-        return self._named(f"{self.base}:desc") if self.descending else self.base
+        return self._named(f"{self.base}:desc") if self.descending and self.can_descend else self.base
 
     @property
     def sign(self) -> int:
@@ -142,7 +143,8 @@ class Function:
 
     @property
     def can_descend(self) -> bool:
-        return self.domain in ("node", "edge")
+        """Whether its direction can be chosen."""
+        return self.domain in ("node", "edge") and not self.counts_neighbors
 
     @property
     def arrow(self) -> str:

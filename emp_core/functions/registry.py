@@ -87,6 +87,12 @@ def check_combination(names: Sequence[Named], data: Dataset | None = None) -> tu
     functions = tuple(parse(name, data) for name in names)
     domains = [function.domain for function in functions]
     listed = " and ".join(function.base for function in functions)
+    if any(function.counts_neighbors for function in functions):
+        partners = [each for each in functions if each.domain in ("edge", "pair") and not each.follows_order]
+        if len(functions) != 2 or not partners:
+            raise InputError(
+                "neighbors needs one other function, to give it edges: rips, power, delaunay or one on edges."
+            )
     if "pair" in domains and domains.count("node") != len(domains) - 1:
         raise InputError(
             f"{listed} do not combine: power, rips, alpha and delaunay go only with node functions."

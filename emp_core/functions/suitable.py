@@ -4,16 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from emp_core import limits
 from emp_core.data.dataset import Dataset
 from emp_core.data.graph import ELEMENTS, Graph
 from emp_core.errors import InputError
 from emp_core.functions import distances, marks, weights
+from emp_core.functions.adjacency import triangles_per_edge
 from emp_core.functions.alpha.complexes import SUITED_DIMENSIONS, most_points
-from emp_core.functions.registry import FUNCTIONS, GRADES, parse
+from emp_core.functions.registry import FUNCTIONS, GRADES, Function, Named, parse
 from emp_core.functions.values import collection_values
 
 # Attributes that number things, or that drawing programs add.
 _NO_MEASUREMENTS = ("id", "label", "count", "x", "y", "z", "r", "g", "b", "size")
+_MOST_LOOKED_AT, _MOST_EDGES_LOOKED_AT = 200, 50_000
 _OTHER_SCALES = ("hks:1", "hks:100", "codensity:15", "codensity:50")
 
 
@@ -95,6 +98,36 @@ def available(data: Dataset) -> list[str]:
     return [name for name in names if _is_within_limits(data, name)]
 
 
+def _can_count_neighbors(data: Dataset, usable: Sequence[str]) -> bool:
+    nodes, edges = data.sizes.max(axis=0, initial=0).tolist()
+    if edges:
+        return edges <= limits.COUNTED_EDGES and data[0].kind != "image"
+    return "rips" in usable and nodes * (nodes - 1) / 2 <= limits.COUNTED_EDGES
+
+
+def degrees_of(data: Dataset, functions: Sequence[Named], cliques: bool = True) -> tuple[int, ...]:
+    """The degrees of homology to offer: H2 only where there can be a cavity."""
+    parsed = [parse(name) for name in functions]
+    has_room = cliques and any(_has_room_for_cavity(graph, parsed) for graph in data.graphs[:_MOST_LOOKED_AT])
+    return (0, 1, 2) if has_room else (0, 1)
+
+
+def _has_room_for_cavity(graph: Graph, functions: Sequence[Function]) -> bool:
+    """The smallest cavity is a hollow tetrahedron, or among cliques an octahedron."""
+    if graph.cells is not None:
+        return len(graph.cells.triangles) >= 4
+    if any(each.triangulates for each in functions):
+        return _dimensions(graph) >= 3 and graph.n_nodes >= 4
+    if any(each.joins_all_pairs for each in functions):
+        return graph.n_nodes >= 6 and not (graph.kind == "points" and _dimensions(graph) < 3)
+    if graph.kind == "image":
+        return _dimensions(graph) == 3
+    if not 12 <= graph.n_edges <= _MOST_EDGES_LOOKED_AT:
+        return graph.n_edges >= 12
+    on_a_surface = graph.edge_index[triangles_per_edge(graph.n_nodes, graph.edge_index) >= 2]
+    return np.count_nonzero(np.bincount(on_a_surface.ravel()) >= 4) >= 6
+
+
 def variants(data: Dataset, usable: Sequence[str]) -> list[str]:
     """Further functions to offer in a list, beside the `usable` ones of `available`."""
     if set(usable) == set(GRADES):
@@ -104,6 +137,8 @@ def variants(data: Dataset, usable: Sequence[str]) -> list[str]:
         "weights": "edge:weight" in usable and all(map(weights.are_usable, data)),
     }
     names = [name for name, function in FUNCTIONS.items() if function.is_variant and has.get(function.needs)]
+    if _can_count_neighbors(data, usable):
+        names.append("neighbors")
     names += [name for name in _OTHER_SCALES if name.partition(":")[0] in usable]
     return names + label_functions(data)
 
@@ -140,7 +175,7 @@ def _pair_for_kind(data: Dataset, usable: Sequence[str]) -> tuple[str, str]:
     if graph.kind == "points":
         pairs += [("codensity", sweep) for sweep in _point_sweeps(graph)]
     elif graph.kind == "image":
-        pairs += [("node:intensity", "node:y")]
+        pairs += [("node:intensity", "node:z"), ("node:intensity", "node:y")]
     elif "edge:weight" in usable:
         closest_first = "edge:weight:desc" if weights.holds_similarities(graph) else "edge:weight"
         pairs += [("weighted_degree" if weights.is_dense(graph) else "degree", closest_first)]

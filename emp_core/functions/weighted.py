@@ -81,7 +81,7 @@ def ollivier_ricci(graph: Graph, given: np.ndarray | None = None) -> np.ndarray:
 
     advice, sizes = "Use ollivier_ricci or weighted_forman_ricci.", degree(graph) + 1
     plans = sizes[graph.edge_index].prod(axis=1).sum()
-    limits.check_limit("nodes for weighted_ollivier_ricci", graph.n_nodes, limits.PAIRED_NODES, advice)
+    limits.check_limit("nodes for weighted_ollivier_ricci", graph.n_nodes, limits.TRANSPORT_NODES, advice)
     limits.check_limit(
         "pairs of neighbors for weighted_ollivier_ricci", plans, limits.TRANSPORT_PLANS, advice
     )

@@ -11,7 +11,7 @@ from emp_core.features.filling import Features
 from emp_core.features.grid import Grid, Thresholds
 from emp_core.features.transformer import GridTransformer
 from emp_core.functions.registry import Named
-from emp_core.topology.complexes import NEVER, Complex
+from emp_core.topology.complexes import NEVER, Complex, one_row
 
 _MOST_STEPS = 50  # along an axis. A finer grid is read at every second threshold, or every third.
 
@@ -40,6 +40,8 @@ class CellCounts(Features):
 
     def write(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
         sides, strides = self._plane
+        if batch.owners is not None:
+            return self._write_by_rows(batch, offsets, out)
         shape = (len(out), *sides.tolist())
         for dimension in (0, 1):
             levels = batch.grades[dimension]
@@ -48,6 +50,20 @@ class CellCounts(Features):
             places = np.ravel_multi_index((graphs[enters], *(levels[enters] // strides).T), shape)
             counts = np.bincount(places, minlength=math.prod(shape)).reshape(shape)
             out[:, dimension] = counts.cumsum(axis=1).cumsum(axis=2) if self.cumulative else counts
+
+    def _write_by_rows(self, batch: Complex, offsets: np.ndarray, out: np.ndarray) -> None:
+        """A cell with several grades is still one cell, so each row is counted by itself."""
+        (n_rows, n_columns), strides = self._plane
+        for row in range(n_rows):
+            cells = one_row(batch, offsets, (row + 1) * strides[0] - 1)
+            for dimension in (0, 1):
+                columns = np.minimum(cells.grades[dimension][:, 1] // strides[1], n_columns)
+                places = (
+                    np.arange(len(out)).repeat(np.diff(offsets[:, dimension])) * (n_columns + 1) + columns
+                )
+                counts = np.bincount(places, minlength=len(out) * (n_columns + 1))
+                out[:, dimension, row] = counts.reshape(len(out), -1)[:, :-1]
+        out[...] = out.cumsum(axis=3) if self.cumulative else np.diff(out, axis=2, prepend=0)
 
 
 class Counts(GridTransformer):

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from emp_core import parallel
-from emp_core.topology.classes import FULL, Classes, new_classes
-from emp_core.topology.cliques import with_triangles
+from emp_core.topology.classes import Classes, new_classes
 from emp_core.topology.complexes import Complex, to_ranks
 from emp_core.topology.persistence import (
     BIRTH,
@@ -18,6 +17,7 @@ from emp_core.topology.persistence import (
     slice_bars,
     sort_cells,
 )
+from emp_core.topology.tetrahedra import listed_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,27 +41,28 @@ class Barcode:
 
 
 def reduce_sweep(sweep: Sweep, degree: int) -> tuple[np.ndarray, Classes]:
-    """The bars of a sweep with one row, and the classes of its edges at the end."""
-    n_vertices, n_edges = len(sweep.vertices), len(sweep.edges)
-    found = np.empty((2, max(n_vertices, n_edges) + 1, 4), np.int32)
-    parent, pool_size, counts = np.empty(n_vertices, np.int32), n_edges, (0, FULL)
-    while counts[1] == FULL:
+    """The bars of a sweep with one row, and the classes of its cells of that degree at the end."""
+    n_cells = max(map(len, sweep[: max(degree, 1) + 1]))
+    found, counts = np.empty((degree + 1, n_cells + 1, 4), np.int32), np.empty(degree + 1, np.int64)
+    parent, pool_size, had_room = np.empty(n_cells, np.int32), n_cells, False
+    while not had_room:
         pool_size *= 4
-        classes = new_classes(n_edges, pool_size)
-        counts = parallel.stoppable(slice_bars, sweep, 0, int(degree), parent, classes, found, size=n_edges)
+        classes = new_classes(n_cells, pool_size)
+        had_room = parallel.stoppable(
+            slice_bars, sweep, 0, int(degree), parent, classes, found, counts, size=n_cells
+        )
     return found[degree, : counts[degree]], classes
 
 
 def sweep_by_time(cells: Complex, times: list[np.ndarray], degree: int) -> tuple[Sweep, Complex, np.ndarray]:
     """A sweep with one row, the leveled complex behind it, and the time of each column."""
-    timed = cells.regraded(*(np.column_stack([np.zeros(len(each)), each]) for each in times))
-    leveled, (_, axis) = to_ranks(timed)
-    leveled = with_triangles(leveled) if degree else leveled
+    leveled, (_, axis) = to_ranks(cells.timed(times))
+    leveled = listed_for(leveled, degree)
     return sort_cells(leveled, len(axis)), leveled, axis
 
 
 def barcode_of(cells: Complex, times: list[np.ndarray], degree: int, shortest: float = 0.0) -> Barcode:
-    """The barcode of a complex whose vertices, edges and triangles enter at these times, or never."""
+    """The barcode of a complex whose cells enter at these times, or never."""
     sweep, leveled, axis = sweep_by_time(cells, times, degree)
     bars, _ = reduce_sweep(sweep, degree)
 
@@ -70,7 +71,6 @@ def barcode_of(cells: Complex, times: list[np.ndarray], degree: int, shortest: f
     bars = bars[np.lexsort((bars[:, BIRTH], -lengths))[: np.count_nonzero(lengths > shortest)]]
     ended = bars[:, KILLER] >= 0
     killers = np.full((len(bars), degree + 2), -1)
-    tables = sweep.vertices, sweep.edges, sweep.triangles
-    creators = leveled.vertices(degree, tables[degree][bars[:, CREATOR], CELL])
-    killers[ended] = leveled.vertices(degree + 1, tables[degree + 1][bars[ended, KILLER], CELL])
+    creators = leveled.vertices(degree, sweep[degree][bars[:, CREATOR], CELL])
+    killers[ended] = leveled.vertices(degree + 1, sweep[degree + 1][bars[ended, KILLER], CELL])
     return Barcode(degree, axis[bars[:, BIRTH]], axis[bars[:, DEATH]], creators, killers, sweep, bars)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from emp_core import limits
-from emp_core.errors import InputError, as_numbers, check_whole
+from emp_core.errors import InputError, as_numbers, check_degree, check_whole
 from emp_core.topology import exchange
 from emp_core.topology.barcode import Barcode, barcode_of
 from emp_core.topology.cliques import list_triangles, with_triangles
@@ -19,14 +19,15 @@ from emp_core.topology.complexes import (
     single_offsets,
     to_levels,
     to_ranks,
-    triangle_vertices,
 )
 from emp_core.topology.gril import landscapes
 from emp_core.topology.gril.gradient import GrilGradient, gril_gradient
 from emp_core.topology.gril.worms import check_worm
-from emp_core.topology.modules import Module, module_of
+from emp_core.topology.modules import Module, module_of, traced_module
+from emp_core.topology.signed import SignedBarcode, signed_barcode
 from emp_core.topology.simplices import complex_of
 from emp_core.topology.slices import betti_curves, row_barcodes
+from emp_core.topology.staircases import spelled_out
 
 
 class Subcomplex(NamedTuple):
@@ -45,11 +46,24 @@ class BigradedBetti(NamedTuple):
     syzygies: np.ndarray
 
 
+def _filled(cells: Complex, present: np.ndarray) -> Complex:
+    """A clique complex with all the triangles among the edges that are `present`."""
+    sides = list_triangles(cells.n_cells(0), cells.edges, present)
+    faces = (*cells.faces[:2], sides)
+    if cells.owners is None:
+        grades = np.maximum.reduce([cells.grades[1][side] for side in sides.T])
+        return Complex((*cells.grades[:2], grades), faces, False)
+    first = np.min(cells.grades[0], axis=0, initial=np.inf)  # so that each waits only for its sides
+    owners = (*cells.owners[:2], np.arange(len(sides), dtype=np.int32))
+    return Complex((*cells.grades[:2], np.tile(first, (len(sides), 1))), faces, False, owners)
+
+
 class Bifiltration:
-    """A complex of vertices, edges and triangles that grows with two parameters. Coefficients are Z/2.
+    """A simplicial complex that grows with two parameters. Coefficients are Z/2.
 
     Grades and points are in the functions' own units. An axis whose sign is -1 runs downward: a cell is
-    in once the parameter is at or below its grade. `cells` holds the grades times the signs.
+    in once the parameter is at or below its grade. `cells` holds the grades times the signs, up to the
+    triangles. `solid` gives the same with its tetrahedra, when H2 is first asked for.
     """
 
     def __init__(
@@ -58,17 +72,23 @@ class Bifiltration:
         signs: Sequence[int] = (1, 1),
         tolerances: Sequence[float] = (0.0, 0.0),
         names: Sequence[Hashable] | None = None,
+        solid: Callable[[], Complex] | None = None,
     ) -> None:
-        self.cells = cells
+        self.cells = cells.up_to_triangles()
+        self._solid: Complex | Callable[[], Complex] = solid or cells
         self.signs = np.array(signs)
         self.tolerances = np.array(tolerances)
-        self.names = range(len(cells.grades[0])) if names is None else names
+        self.names = range(cells.n_cells(0)) if names is None else names
         self._modules: dict[int, Module] = {}
-        self._listed = self._reduced = None if cells.cliques else cells
+        self._listed: Complex | None = None
+        self._reduced = None if cells.cliques else self.cells
 
     @classmethod
     def from_simplices(cls, simplices: Iterable[Iterable[Hashable]], grades: ArrayLike) -> Bifiltration:
-        """From simplices such as [[0], [1], [0, 1]], in any order, and one (x, y) grade for each."""
+        """From simplices such as [[0], [1], [0, 1]], in any order, and an (x, y) grade for each.
+
+        A simplex with several grades is listed once for each.
+        """
         cells, names = complex_of(simplices, grades)
         return cls(cells, names=names)
 
@@ -79,7 +99,7 @@ class Bifiltration:
 
     @classmethod
     def from_multipers(cls, tree: Any) -> Bifiltration:
-        """From a `multipers.SimplexTreeMulti` with two parameters and one grade a simplex."""
+        """From a `multipers.SimplexTreeMulti` with two parameters."""
         return cls.from_simplices(*exchange.from_multipers(tree))
 
     def to_gudhi(self) -> tuple[Any, Any]:
@@ -93,6 +113,20 @@ class Bifiltration:
     def __repr__(self) -> str:
         return f"Bifiltration({len(self.names)} vertices, {len(self.edges)} edges)"
 
+    def cells_for(self, degree: int) -> Complex:
+        """`cells`, with the tetrahedra where the degree needs them."""
+        check_degree(degree)
+        if degree < 2 or self.cells.cliques:
+            return self.cells
+        if not isinstance(self._solid, Complex):
+            self._solid = self._solid()
+        return self._solid
+
+    @property
+    def has_several_grades(self) -> bool:
+        """Whether a cell can enter at several grades, none of which lies above another."""
+        return self.cells.owners is not None
+
     @property
     def edges(self) -> np.ndarray:
         return self.cells.edges
@@ -104,21 +138,27 @@ class Bifiltration:
 
     @property
     def vertex_grades(self) -> np.ndarray:
-        return self.cells.grades[0] * self.signs
+        return self._own_grades(0)
 
     @property
     def edge_grades(self) -> np.ndarray:
-        return self.cells.grades[1] * self.signs
+        return self._own_grades(1)
 
     @property
     def triangle_grades(self) -> np.ndarray:
-        return self.with_all_triangles().grades[2] * self.signs
+        return self._own_grades(2)
+
+    def _own_grades(self, dimension: int) -> np.ndarray:
+        if self.has_several_grades:
+            raise InputError("Here a cell has several grades. `simplices` and `grades` list them all.")
+        return (self.with_all_triangles() if dimension == 2 else self.cells).grades[dimension] * self.signs
 
     @property
     def simplices(self) -> list[tuple[Hashable, ...]]:
-        """Vertices, then edges, then triangles. This is how cells are numbered."""
-        higher = self.edges.tolist() + self.triangles.tolist()
-        return [(name,) for name in self.names] + [tuple(self.names[v] for v in cell) for cell in higher]
+        """Vertices, then edges, then triangles, each once for every grade. This is how cells are numbered."""
+        cells = self.with_all_triangles()
+        tables = (cells.vertices(k, cells.owners[k] if cells.owners else slice(None)) for k in range(3))
+        return [tuple(self.names[v] for v in cell) for table in tables for cell in table.tolist()]
 
     @property
     def grades(self) -> np.ndarray:
@@ -128,38 +168,34 @@ class Bifiltration:
     def with_all_triangles(self) -> Complex:
         if self._listed is None:
             cells = self.cells
-            sides = self._clique_sides(np.isfinite(cells.grades[1]).all(axis=1))
-            grades = np.maximum.reduce([cells.grades[1][side] for side in sides.T])
-            self._listed = Complex((*cells.grades[:2], grades), (*cells.faces[:2], sides), False)
+            if cells.cliques:
+                cells = _filled(
+                    cells, cells.holds([np.isfinite(each).all(axis=1) for each in cells.grades])[1]
+                )
+            self._listed = spelled_out(cells) if self.has_several_grades else cells
         return self._listed
-
-    def _clique_sides(self, present: np.ndarray) -> np.ndarray:
-        return list_triangles(len(self.names), self.edges, present)
 
     def orient(self, points: ArrayLike, name: str = "The point", shape: Any = (2,)) -> np.ndarray:
         """Points from the functions' own units to those of `cells`."""
         return as_numbers(name, points, shape) * self.signs
 
-    def contains(self, x: float, y: float) -> list[np.ndarray]:
-        """For the vertices, edges and listed triangles of `cells`: whether each is in at (x, y)."""
-        corner = self.orient((x, y)) + self.tolerances
-        return [(grades[:, 0] <= corner[0]) & (grades[:, 1] <= corner[1]) for grades in self.cells.grades]
+    def contains(self, x: float, y: float, degree: int = 1) -> list[np.ndarray]:
+        """For each dimension of `cells_for(degree)`: whether each listed cell is in at (x, y)."""
+        cells, corner = self.cells_for(degree), self.orient((x, y)) + self.tolerances
+        return cells.holds([(each[:, 0] <= corner[0]) & (each[:, 1] <= corner[1]) for each in cells.grades])
 
     def subcomplex(self, x: float, y: float, triangles: bool = True) -> Subcomplex:
         """The cells that are in at (x, y). `triangles=False` skips listing those."""
         vertices, edges, listed = self.contains(x, y)
-        sides = (
-            self._clique_sides(edges)
-            if triangles and self.cells.cliques
-            else self.cells.sides[listed & triangles]
-        )
-        return Subcomplex(
-            np.flatnonzero(vertices), np.flatnonzero(edges), triangle_vertices(self.edges, sides)
-        )
+        if triangles and self.cells.cliques:
+            corners = _filled(self.cells, edges).vertices(2)
+        else:
+            corners = self.cells.vertices(2, np.flatnonzero(listed & triangles))
+        return Subcomplex(np.flatnonzero(vertices), np.flatnonzero(edges), corners)
 
     def betti(self, xs: ArrayLike, ys: ArrayLike, degree: int = 1) -> np.ndarray:
-        """(len(xs), len(ys)): the number of components (degree 0) or holes (degree 1) at each point."""
-        check_whole("degree", degree, 0, 1)
+        """(len(xs), len(ys)): the number of components, holes or cavities (degree 0, 1, 2) at each point."""
+        cells = self.cells_for(degree)
         (rows, row_of), (columns, column_of) = (
             np.unique(as_numbers(name, values, (None,), finite=False) * sign + tolerance, return_inverse=True)
             for name, values, sign, tolerance in zip(
@@ -172,26 +208,26 @@ class Bifiltration:
             limits.FEATURE_BYTES,
             "Use fewer points.",
         )
-        leveled = to_levels(self.cells, [rows, columns])
+        leveled = to_levels(cells, [rows, columns])
         barcodes = row_barcodes(leveled, single_offsets(leveled), (len(rows), len(columns)), (degree,))
         curves = betti_curves(barcodes, len(columns)).astype(np.int64)
         return curves[np.ix_(barcodes.of_row[0, 0, row_of], column_of)]
 
     def rank(self, start: ArrayLike, end: ArrayLike, degree: int = 1) -> int:
         """How many independent classes at `start` are still there at `end`."""
-        check_whole("degree", degree, 0, 1)
+        check_degree(degree)
         if (self.orient(start) > self.orient(end)).any():
             raise InputError("There is a map only to a point that comes no earlier on both axes.")
-        early, late = (self.contains(*np.asarray(point, float)) for point in (start, end))
+        early, late = (self.contains(x, y, degree) for x, y in np.array([start, end], float))
         times = [
             np.where(first, 0.0, np.where(second, 1.0, np.inf))
             for first, second in zip(early, late, strict=True)
         ]
-        bars = barcode_of(self.cells, times, degree)
+        bars = barcode_of(self.cells_for(degree), times, degree)
         return int(np.count_nonzero((bars.births == 0) & (bars.deaths == np.inf)))
 
-    def entry_times(self, origin: ArrayLike, direction: ArrayLike) -> list[np.ndarray]:
-        """When the vertices, edges and listed triangles of `cells` enter along a line; see `barcode`."""
+    def entry_times(self, origin: ArrayLike, direction: ArrayLike, degree: int = 1) -> list[np.ndarray]:
+        """When the listed cells of `cells_for(degree)` enter along a line; see `barcode`."""
         start, step = self.orient(origin, "origin"), as_numbers("direction", direction, (2,))
         if (step < 0).any() or not step.any():
             raise InputError("A slice's direction needs two steps of 0 or more, not both 0.")
@@ -201,15 +237,17 @@ class Bifiltration:
                 return (grades[:, axis] - start[axis]) / step[axis]
             return np.where(grades[:, axis] <= start[axis] + self.tolerances[axis], -np.inf, np.inf)
 
-        return [np.maximum(along(grades, 0), along(grades, 1)) for grades in self.cells.grades]
+        cells = self.cells_for(degree)
+        return cells.entries([np.maximum(along(grades, 0), along(grades, 1)) for grades in cells.grades])
 
     def barcode(self, origin: ArrayLike, direction: ArrayLike, degree: int = 1) -> Barcode:
         """The bars along the line origin + t * direction * signs, as values of t."""
-        check_whole("degree", degree, 0, 1)
-        times = self.entry_times(origin, direction)
+        times = self.entry_times(origin, direction, degree)
         # A slanted line through a grade's corner reaches its two sides at times that differ by rounding.
         largest = max(np.abs(each[np.isfinite(each)]).max(initial=0.0) for each in times)
-        return barcode_of(self.cells, times, degree, 1e-14 * largest if np.all(direction) else 0.0)
+        return barcode_of(
+            self.cells_for(degree), times, degree, 1e-14 * largest if np.all(direction) else 0.0
+        )
 
     def reduced(self) -> Complex:
         """A complex with the same module and listed triangles, where only the edges that matter enter."""
@@ -221,16 +259,27 @@ class Bifiltration:
 
     def module(self, degree: int) -> Module:
         """The minimal presentation of the homology, with oriented grades."""
-        check_whole("degree", degree, 0, 1)
+        check_degree(degree)
         if degree not in self._modules:
-            self._modules[degree] = module_of(*to_ranks(self.cells), degree)
+            self._modules[degree] = module_of(*to_ranks(self.cells_for(degree)), degree)
         return self._modules[degree]
+
+    def traced_module(self, degree: int) -> tuple[Module, list[np.ndarray]]:
+        """`module` in another basis, and each generator's cycle as (cells, degree + 1) vertex positions."""
+        return traced_module(*to_ranks(self.cells_for(degree)), degree)
 
     def bigraded_betti(self, degree: int = 1) -> BigradedBetti:
         """Where classes are born, where they die or merge, and where those deaths overlap."""
         module = self.module(degree)
         syzygies = module.syzygies[np.isfinite(module.syzygies[:, 0])]
         return BigradedBetti(*(each * self.signs for each in (module.generators, module.relations, syzygies)))
+
+    def signed_barcode(self, degree: int = 1) -> SignedBarcode:
+        """The births, deaths and weights of rectangles. On a descending axis, comparisons are reversed.
+
+        The rank from p to q is the sum of the weights of those with birth <= p and q < death.
+        """
+        return signed_barcode(self.module(degree), self.signs)
 
     def gril(
         self, centers: ArrayLike, degree: int = 1, ranks: int = 5, ell: int = 2, worm: str = "band"
@@ -251,9 +300,11 @@ class Bifiltration:
         self, centers: ArrayLike, degree: int = 1, ranks: int = 5, ell: int = 2, worm: str = "band"
     ) -> GrilGradient:
         """`gril`, with the simplex that bounds each value and the derivatives by the grades."""
+        if self.has_several_grades:
+            raise InputError("GRIL's gradient needs one grade for each cell, and here a cell has several.")
         values = self.gril(centers, degree, ranks, ell, worm)
         gradient = gril_gradient(
-            self.cells, values, self.orient(centers, "centers", (None, 2)), degree, ell, worm
+            self.cells_for(degree), values, self.orient(centers, "centers", (None, 2)), degree, ell, worm
         )
         gradient.slopes[...] *= self.signs
         return gradient

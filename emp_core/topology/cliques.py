@@ -6,10 +6,11 @@ from numba import bool_, int64
 from emp_core import limits, parallel
 from emp_core.functions.adjacency import Adjacency, adjacency, group_by, upward_adjacency, visit_triangles
 from emp_core.functions.bits import has, words_for
-from emp_core.jit import inner_loop, kernel
+from emp_core.jit import inner_loop, kernel, uncounted
 from emp_core.topology.complexes import NEVER, Complex, single_offsets
 from emp_core.topology.lunes import join_by_edges, join_by_nodes, new_edge_rows, new_node_rows
 
+NO_LUNES = -2
 _DENSE = 3  # edges a node, from which lunes can pay for their tables
 _TABLE_BYTES_AN_EDGE = 256
 
@@ -43,6 +44,17 @@ def _node_axis(cells: Complex) -> int:
         else:
             return axis
     return -1
+
+
+@uncounted
+def lune_axis(cells: Complex) -> int:
+    """The `_node_axis` of a complex that is dense enough for lunes, or else NO_LUNES."""
+    n, n_edges = len(cells.grades[0]), len(cells.faces[1])
+    if n_edges <= _DENSE * n:
+        return NO_LUNES
+    axis = _node_axis(cells)
+    table_bytes = n * n * 4 if axis < 0 else n * n // 8
+    return axis if table_bytes < _TABLE_BYTES_AN_EDGE * n_edges else NO_LUNES
 
 
 @kernel
@@ -90,17 +102,22 @@ def _lune_triangles(
 
 
 @kernel
-def _collapse(cells: Complex, axis: int, limit: int, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _collapse(
+    cells: Complex, axis: int, wanted: np.ndarray, limit: int, stop: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The edges' levels and the triangles' sides of a small subcomplex with the same module.
 
     An edge and the triangle that it cancels against are both left out, unless a triangle that stays has
-    that edge. Going from the last edge to the first settles this in one pass.
+    that edge, or its two ends are a row of `wanted`. Going from the last edge to the first settles this in
+    one pass.
     """
     n, edges = len(cells.grades[0]), cells.faces[1]
     order = sort_by_level(cells.grades[1], 1 - max(axis, 0))
     partners, others = _lune_triangles(cells, axis, order, limit, stop)
     levels, needed = np.full((len(edges), 2), NEVER, np.int32), np.zeros((n, words_for(n)), np.int64)
     kept, triangles = [0] * 0, [0] * 0  # a triangle is its edge's place in `kept`, and its apex
+    for row in range(len(wanted)):
+        needed[wanted[row, 0], wanted[row, 1] >> 6] |= 1 << (wanted[row, 1] & 63)
     for position in range(len(order) - 1, -1, -1):
         edge, before = order[position], len(triangles)
         u, v = edges[edge, 0], edges[edge, 1]
@@ -145,7 +162,7 @@ def _sides_of(n_vertices: int, edges: np.ndarray, kept: list[int], triangles: li
 
 
 @kernel
-def _list_triangles(n_vertices: int, edges: np.ndarray, levels: np.ndarray, limit: int) -> np.ndarray:
+def all_triangles(n_vertices: int, edges: np.ndarray, levels: np.ndarray, limit: int) -> np.ndarray:
     """The three edges of every triangle whose edges all enter. Past `limit`, the rows are empty."""
     kept, ends, count = np.empty(len(edges), np.int32), np.empty((len(edges), 2), np.int32), 0
     for edge in range(len(edges)):
@@ -181,13 +198,22 @@ def _filled(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The edges' levels, and the triangles' sides."""
     n, edges = len(cells.grades[0]), cells.faces[1]
-    if lunes is not None:  # noqa: SIM102 (numba leaves out only a branch that tests None alone)
-        if len(edges) > _DENSE * n:
-            axis = _node_axis(cells)
-            table_bytes = n * n * 4 if axis < 0 else n * n // 8
-            if table_bytes < _TABLE_BYTES_AN_EDGE * len(edges):
-                return _collapse(cells, axis, limit, stop)
-    return cells.grades[1], _list_triangles(n, edges, cells.grades[1], limit)
+    if lunes is not None:  # numba leaves out only a branch that tests None alone
+        axis = lune_axis(cells)
+        if axis != NO_LUNES:
+            return _collapse(cells, axis, edges[:0], limit, stop)
+    return cells.grades[1], all_triangles(n, edges, cells.grades[1], limit)
+
+
+@kernel
+def latest_of(levels: np.ndarray, faces: np.ndarray) -> np.ndarray:
+    """The levels of cells that enter with their last faces."""
+    latest = np.zeros((len(faces), 2), np.int32)
+    for cell in range(len(faces)):
+        for corner in range(faces.shape[1]):
+            for axis in range(2):
+                latest[cell, axis] = max(latest[cell, axis], levels[faces[cell, corner], axis])
+    return latest
 
 
 @kernel
@@ -196,15 +222,9 @@ def fill_cliques(cells: Complex, lunes: bool | None, limit: int, stop: np.ndarra
     if not cells.cliques:
         return cells
     levels, sides = _filled(cells, lunes, limit, stop)
-    listed = len(sides) if len(sides) <= limit else 0
-    triangle_levels = np.empty((listed, 2), np.int32)
-    for triangle in range(listed):
-        a, b, c = sides[triangle, 0], sides[triangle, 1], sides[triangle, 2]
-        for axis in range(2):
-            triangle_levels[triangle, axis] = max(levels[a, axis], levels[b, axis], levels[c, axis])
-    return Complex(
-        (cells.grades[0], levels, triangle_levels), (cells.faces[0], cells.faces[1], sides), bool_(False)
-    )
+    grades = cells.grades[0], levels, latest_of(levels, sides if len(sides) <= limit else sides[:0])
+    faces = cells.faces[0], cells.faces[1], sides
+    return Complex(grades + cells.grades[3:], faces + cells.faces[3:], bool_(False), None)
 
 
 def check_triangles(count: int) -> None:
@@ -217,7 +237,7 @@ def check_triangles(count: int) -> None:
 def list_triangles(n_vertices: int, edges: np.ndarray, present: np.ndarray) -> np.ndarray:
     """The three edges of every triangle among the edges that are `present`."""
     levels = np.where(present, 0, NEVER).astype(np.int32).repeat(2).reshape(-1, 2)
-    sides = _list_triangles(n_vertices, edges, levels, limits.TRIANGLES)
+    sides = all_triangles(n_vertices, edges, levels, limits.TRIANGLES)
     check_triangles(len(sides))
     return sides
 
@@ -230,3 +250,14 @@ def with_triangles(cells: Complex) -> Complex:
     filled = parallel.stoppable(fill_cliques, cells, lunes, limits.TRIANGLES, size=cells.size)
     check_triangles(len(filled.faces[2]))
     return filled
+
+
+def with_triangles_keeping(cells: Complex, wanted: np.ndarray, stop: np.ndarray) -> Complex:
+    """The same, in which the edges between the (edges, 2) `wanted` vertices are not left out."""
+    axis, levels = lune_axis(cells), cells.grades[1]
+    if axis == NO_LUNES:
+        sides = all_triangles(len(cells.grades[0]), cells.edges, levels, limits.TRIANGLES)
+    else:
+        levels, sides = _collapse(cells, axis, wanted, limits.TRIANGLES, stop)
+    check_triangles(len(sides))
+    return Complex((cells.grades[0], levels, latest_of(levels, sides)), (*cells.faces[:2], sides), False)

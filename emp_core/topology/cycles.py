@@ -15,6 +15,7 @@ from emp_core.functions.adjacency import label_components
 from emp_core.jit import kernel
 from emp_core.topology.barcode import Barcode, reduce_sweep, sweep_by_time
 from emp_core.topology.bifiltration import Bifiltration
+from emp_core.topology.cavities import walls
 from emp_core.topology.classes import Classes, write_terms
 from emp_core.topology.complexes import Complex
 from emp_core.topology.persistence import CELL, CREATOR, FACES, KILLER, Sweep
@@ -135,7 +136,7 @@ def cycle_basis(bifiltration: Bifiltration, x: float, y: float, most: int | None
 
 
 def representative(barcode: Barcode, index: int) -> np.ndarray:
-    """What a bar is: in H0 its component's vertices just before it dies, and in H1 a cycle.
+    """What a bar is: in H0 its component's vertices just before it dies, in H1 a cycle, in H2 a wall.
 
     The cycle is complete when the bar is born, and bounds triangles from when it dies.
     """
@@ -143,6 +144,8 @@ def representative(barcode: Barcode, index: int) -> np.ndarray:
     if barcode.degree == 0:
         labels = label_components(len(sweep.vertices), sweep.edges[: killer if killer >= 0 else None, FACES:])
         return np.sort(sweep.vertices[labels == labels[creator], CELL])
+    if barcode.degree == 2:
+        return walls(barcode, np.array([index]))[0]
     holes = Holes(sweep._replace(triangles=sweep.triangles[: killer + 1]))
     cycle = holes.born_at(creator)
     while killer >= 0 and (left := holes.class_of(cycle)):  # it may have merged into older holes

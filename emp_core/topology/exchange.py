@@ -21,6 +21,10 @@ def _library(name: str) -> Any:
 
 def _batches(cells: Complex) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each dimension, the (corners, cells) vertices and the grades of the cells that ever enter."""
+    if cells.owners is not None:
+        raise InputError(
+            "Here a cell has several grades. Write an scc2020 or a RIVET file, which can hold them."
+        )
     for dimension, grades in enumerate(cells.grades):
         entering = np.flatnonzero(np.isfinite(grades).all(axis=1))
         if len(entering):
@@ -60,9 +64,10 @@ def to_multipers(cells: Complex) -> Any:
 
 def from_multipers(tree: Any) -> Listed:
     listed = _simplices(tree, "multipers.SimplexTreeMulti")
-    if any(grade.size != 2 for _, grade in listed):
-        raise InputError("The simplex tree must have two parameters, and one grade for each simplex.")
-    return _by_size([simplex for simplex, _ in listed], [grade.ravel() for _, grade in listed])
+    if any(grade.shape[-1:] != (2,) for _, grade in listed):
+        raise InputError("The simplex tree must have two parameters.")
+    each = [(simplex, grade) for simplex, grades in listed for grade in grades.reshape(-1, 2)]
+    return _by_size([simplex for simplex, _ in each], [grade for _, grade in each])
 
 
 def _by_size(simplices: list[list[int]], grades: list[Any]) -> Listed:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,6 @@ import numpy as np
 from emp_core.data.building import as_graph
 from emp_core.data.dataset import Dataset, offsets
 from emp_core.data.graph import Graph
-from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.distances import Joins
 from emp_core.functions.registry import Function, Named, check_combination, in_order
 from emp_core.functions.ties import merge_ties
@@ -18,11 +19,11 @@ from emp_core.functions.values import collection_values, computed
 from emp_core.jit import kernel
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import NO_FACES, Complex
+from emp_core.topology.imported import imported
+from emp_core.topology.neighbors import with_neighbors
 
 if TYPE_CHECKING:
     import networkx as nx
-
-_NO_SIDES = np.empty((0, 3), np.int32)
 
 
 class Values(NamedTuple):
@@ -91,19 +92,16 @@ def _reordered(data: Dataset, function: Function, times: np.ndarray) -> Values:
 
 
 def _skeleton(
-    data: Dataset, functions: Sequence[Function], joins: Sequence[Joins]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
-    """The edges and triangles' sides of all complexes, their offsets, and whether they bring triangles."""
-    edges = [each.edges for each in joins]
-    sides = [each.sides for each in joins if each.sides is not None]
-    if functions[0].domain == "cell":
-        sides = [triangle_sides(g.n_nodes, g.edge_index, g.cells.triangles) for g in data if g.cells]
-    starts = np.zeros((len(data) + 1, 3), np.int64)
-    starts[:, 0] = data.node_offsets
-    starts[:, 1] = offsets([len(each) for each in edges]) if edges else data.edge_offsets
-    starts[:, 2] = offsets([len(each) for each in sides]) if sides else 0
-    all_sides = np.concatenate(sides) if sides else _NO_SIDES
-    return _end_to_end(edges) if edges else data.edge_index, all_sides, starts, bool(sides)
+    data: Dataset, joins: Sequence[Joins], n_dimensions: int
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """The faces of the cells of each dimension in all complexes, and their offsets."""
+    faces, starts = [NO_FACES, data.edge_index], np.zeros((len(data) + 1, n_dimensions), np.int64)
+    faces += [np.empty((0, corners), np.int32) for corners in range(3, n_dimensions + 1)]
+    starts[:, 0], starts[:, 1] = data.node_offsets, data.edge_offsets
+    for dimension, name in enumerate(("edges", "sides", "tetrahedra")[: n_dimensions - 1], 1):
+        if parts := [found for each in joins if (found := getattr(each, name)) is not None]:
+            faces[dimension], starts[:, dimension] = _end_to_end(parts), offsets(list(map(len, parts)))
+    return faces, starts
 
 
 @kernel
@@ -120,11 +118,11 @@ def _raise_to_faces(
 
 
 def _by_dimension(values: np.ndarray, counts: np.ndarray) -> list[np.ndarray]:
-    """Split values that come graph by graph, and within each in (graphs, 3) `counts` by dimension."""
-    if not counts[:, [0, 2]].any():
-        return [values[:0], values, values[:0]]
-    dimensions = np.repeat(np.tile(np.arange(3, dtype=np.int8), len(counts)), counts.ravel())
-    return [values[dimensions == dimension] for dimension in range(3)]
+    """Split values that come graph by graph, and within each in (graphs, dimensions) `counts`."""
+    if not counts[:, 1:].any():
+        return [values]
+    dimensions = np.repeat(np.tile(np.arange(counts.shape[1], dtype=np.int8), len(counts)), counts.ravel())
+    return [values[dimensions == dimension] for dimension in range(counts.shape[1])]
 
 
 def _share_among_twins(data: Dataset, joins: Sequence[Joins], vertex_grades: np.ndarray) -> None:
@@ -136,28 +134,47 @@ def _share_among_twins(data: Dataset, joins: Sequence[Joins], vertex_grades: np.
 
 
 def _assembled(
-    data: Dataset, functions: Sequence[Function], values: Sequence[Values], cliques: bool
+    data: Dataset, functions: Sequence[Function], values: Sequence[Values], cliques: bool, degree: int
 ) -> tuple[Complex, np.ndarray]:
     joins = [each for own in values for each in own.joins]
-    edges, sides, starts, own_triangles = _skeleton(data, functions, joins)
+    own_triangles = any(each.sides is not None for each in joins)
+    is_clique_complex = bool(cliques) and not own_triangles
+    n_dimensions = 4 if degree == 2 and not is_clique_complex else 3
+    if functions[0].domain == "cell":
+        return imported(data, [own.oriented for own in values], cliques, max(degree + 2, 3))
+    faces, starts = _skeleton(data, joins, n_dimensions)
     grades = [np.full((count, len(functions)), -np.inf) for count in starts[-1]]
     for axis, (function, own) in enumerate(zip(functions, values, strict=True)):
-        if function.domain in ("node", "edge"):
-            grades[0 if function.domain == "node" else 1][:, axis] = own.oriented
-            continue
-        counts = np.diff(starts, axis=0)
         if function.domain == "pair":
-            counts[:, 0], grades[0][:, axis] = 0, 0.0
-        for table, part in zip(grades, _by_dimension(own.oriented, counts), strict=True):
-            table[: len(part), axis] = part
+            grades[0][:, axis] = 0.0
+            for dimension, part in enumerate(_by_dimension(own.oriented, np.diff(starts[:, 1:], axis=0)), 1):
+                grades[dimension][:, axis] = part
+        else:
+            grades[0 if function.domain == "node" else 1][:, axis] = own.oriented
     if own_triangles:
         _share_among_twins(data, joins, grades[0])
-    faces = [NO_FACES, edges, sides]
     if not cliques:
-        starts[:, 2], grades[2], faces[2] = 0, grades[2][:0], _NO_SIDES
+        starts[:, 2:], grades[2:], faces[2:] = (
+            0,
+            [each[:0] for each in grades[2:]],
+            [each[:0] for each in faces[2:]],
+        )
     for dimension in range(1, len(grades)):
         _raise_to_faces(grades[dimension], faces[dimension], grades[dimension - 1], starts, dimension)
-    return Complex(tuple(grades), tuple(faces), bool(cliques) and not own_triangles), starts
+    return Complex(tuple(grades), tuple(faces), is_clique_complex), starts
+
+
+def _by_neighbors(
+    data: Dataset,
+    functions: Sequence[Function],
+    cliques: bool,
+    scale: str,
+    reaches: Sequence[np.ndarray] | None,
+) -> tuple[Complex, np.ndarray]:
+    axis = 0 if functions[0].counts_neighbors else 1
+    own = [reaches[1 - axis]] if reaches is not None and scale == "dataset" else None
+    cells, starts = graded(data, [functions[1 - axis]], False, scale, reaches=own)
+    return with_neighbors(cells._replace(cliques=bool(cliques)), starts, axis, scale == "graph"), starts
 
 
 def graded(
@@ -168,16 +185,24 @@ def graded(
     times: np.ndarray | None = None,
     axes: Sequence[np.ndarray] | None = None,
     reaches: Sequence[np.ndarray] | None = None,
+    degree: int = 1,
 ) -> tuple[Complex, np.ndarray]:
     """All graphs as one batch of complexes with oriented grades, and the batch's offsets.
 
     Under an edge function, vertices have the grade minus infinity: they are there from the start.
     `times` takes the place of the oriented values of the node function that `alpha` follows. With a
     grid's oriented `axes`, the nodes that a distance never reaches enter at the end of their axis. With
-    its `reaches`, the pairs that never enter are left out.
+    its `reaches`, the pairs that never enter are left out. Only `degree` 2 needs tetrahedra.
     """
+    if any(function.counts_neighbors for function in functions):
+        cells, starts = _by_neighbors(data, functions, cliques, scale, reaches)
+        if degree == 2 and not cliques:
+            return cells.with_no_tetrahedra(), np.pad(starts, [(0, 0), (0, 1)])
+        return cells, starts
     values = []
     for axis, function in enumerate(in_order(functions)):
+        if degree == 2 and function.triangulates:
+            function = replace(function, compute=partial(function.compute, solid=True))
         own = _values(data, function)
         if axes is not None and scale == "dataset":
             own = own._replace(oriented=function.unreached_at_end(data, own.oriented, axes[axis]))
@@ -189,20 +214,28 @@ def graded(
             values.append(own._replace(oriented=times))
         if reaches is not None and function.joins_all_pairs:
             values[-1] = _within(values[-1], reaches[axis][-1])
-    return _assembled(data, functions, values, cliques)
+    return _assembled(data, functions, values, cliques, degree)
+
+
+def _alone(data: Dataset, functions: Sequence[Function], cliques: bool, degree: int) -> Complex:
+    """One graph's complex. Under an edge function, its vertices are there from the first edge."""
+    cells, _ = graded(data, functions, cliques, degree=degree)
+    for axis, function in enumerate(functions):
+        if function.domain == "edge":
+            first = cells.grades[1][:, axis].min() if len(cells.edges) else 0.0
+            cells.grades[0][:, axis] = np.maximum(cells.grades[0][:, axis], first)
+    return cells
 
 
 def bifiltration(graph: Graph | nx.Graph, first: Named, second: Named, cliques: bool = True) -> Bifiltration:
     """The bifiltration of a graph by two functions, with grades in the functions' own units."""
     data = Dataset([as_graph(graph)])
     functions = check_combination((first, second), data)
-    cells, _ = graded(data, functions, cliques)
-    tolerances = []
+    made, tolerances = partial(_alone, data, functions, cliques), []
+    cells = made(1)
     for axis, function in enumerate(functions):
-        if function.domain == "edge":
-            cells.grades[0][:, axis] = cells.grades[1][:, axis].min() if len(cells.edges) else 0.0
         extremes = [
             end(grades[:, axis]) for grades in cells.grades if len(grades) for end in (np.min, np.max)
         ]
         tolerances.append(function.tolerance(np.array(extremes)))
-    return Bifiltration(cells, [function.sign for function in functions], tolerances)
+    return Bifiltration(cells, [function.sign for function in functions], tolerances, solid=partial(made, 2))

@@ -8,10 +8,14 @@ from numba import int32
 from emp_core import parallel
 from emp_core.functions.adjacency import group_by
 from emp_core.jit import kernel
-from emp_core.topology.cliques import with_triangles
-from emp_core.topology.complexes import NEVER, Complex
+from emp_core.topology.cliques import NO_LUNES, lune_axis, with_triangles
+from emp_core.topology.complexes import NEVER, Complex, entering
 from emp_core.topology.persistence import find_root
-from emp_core.topology.presentation import Presentation, present
+from emp_core.topology.presentation import Presentation, cancel, minimize, minimize_graph, present
+from emp_core.topology.tetrahedra import work_of
+from emp_core.topology.traced import Chains, traced
+
+_MANY_EDGES = 1_000_000
 
 
 class Module(NamedTuple):
@@ -25,6 +29,7 @@ class Module(NamedTuple):
     generator_starts: np.ndarray
     relation_starts: np.ndarray
     degree: int
+    origins: np.ndarray  # each generator's position before the blocks were sorted
 
 
 @kernel
@@ -70,11 +75,39 @@ def split(minimal: Presentation, syzygies: np.ndarray, xs: np.ndarray, ys: np.nd
         generator_starts,
         relation_starts,
         degree,
+        generators,
     )
+
+
+def _traced_module(
+    leveled: Complex, axes: list[np.ndarray], degree: int
+) -> tuple[Module, Chains, np.ndarray]:
+    """The module, cycles, and the number of each generator's cycle."""
+
+    def work(stop: np.ndarray) -> tuple[Module, Chains, np.ndarray]:
+        found, chains = traced(leveled, int(degree), stop)
+        found, kept = cancel(found, stop)
+        minimal, syzygies = (minimize if degree else minimize_graph)(found, stop)
+        module = split(minimal, syzygies, axes[0], axes[1], int(degree))
+        return module, chains, kept[module.origins]
+
+    rows = 1 if leveled.owners is None else min(map(len, axes))
+    return parallel.stoppable(work, size=rows * work_of(leveled, degree))
+
+
+def traced_module(leveled: Complex, axes: list[np.ndarray], degree: int) -> tuple[Module, list[np.ndarray]]:
+    """`module_of` in some basis, and the (cells, degree + 1) vertex positions of each generator's cycle."""
+    module, chains, numbers = _traced_module(leveled, axes, degree)
+    return module, chains.pick(numbers)
 
 
 def module_of(leveled: Complex, axes: list[np.ndarray], degree: int) -> Module:
     """The homology of a leveled complex whose levels stand for these grades."""
+    if degree == 2 or leveled.owners is not None:
+        return _traced_module(leveled, axes, degree)[0]
+    is_huge = leveled.cliques and len(leveled.edges) > _MANY_EDGES and lune_axis(leveled) != NO_LUNES
+    if is_huge:  # few of its edges are left, and a presentation takes much room for each
+        leveled = entering(with_triangles(leveled))
     cells = with_triangles(leveled) if degree else leveled
     minimal, syzygies = parallel.stoppable(present, cells, int(degree), size=cells.size)
     return split(minimal, syzygies, axes[0], axes[1], int(degree))

@@ -2,7 +2,7 @@
 
 H0 is union-find with the elder rule. For H1, an edge that closes a cycle gives birth to a class, and
 every edge keeps its cycle's class as a sum of living classes. A triangle whose three sums do not cancel
-kills the youngest class left over.
+kills the youngest class left over. H2 is the same again, with the triangles that killed nothing.
 """
 
 from typing import NamedTuple
@@ -25,6 +25,7 @@ class Sweep(NamedTuple):
     vertices: np.ndarray
     edges: np.ndarray
     triangles: np.ndarray
+    tetrahedra: np.ndarray
     n_columns: int
 
 
@@ -48,26 +49,37 @@ def _in_order(
 
 
 @kernel
+def _after_faces(
+    levels: np.ndarray, faces: np.ndarray, position: np.ndarray, n_columns: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Within a column, a cell follows its youngest face, so that most classes die as they are born."""
+    keys = np.full(len(faces), len(position), np.int32)
+    for cell in range(len(keys)):
+        if levels[cell, 1] < n_columns:
+            keys[cell] = 0
+            for corner in range(faces.shape[1]):
+                keys[cell] = max(keys[cell], position[faces[cell, corner]])
+    by_face = group_by(keys, len(position))[1]
+    for i in range(len(by_face)):
+        keys[i] = levels[by_face[i], 1]
+    order = group_by(keys[: len(by_face)], n_columns)[1]
+    for i in range(len(order)):
+        order[i] = by_face[order[i]]
+    return _in_order(levels, faces, position, order)
+
+
+@kernel
 def sort_cells(cells: Complex, n_columns: int) -> Sweep:
-    """Sort a leveled complex whose triangles are listed. Cells that never enter are left out."""
+    """Sort a leveled complex whose cells are listed. Those that never enter are left out."""
     order = group_by(cells.grades[0][:, 1].copy(), n_columns)[1]
     vertices, position = _in_order(cells.grades[0], np.empty((0, 0), np.int32), order, order)
     order = group_by(cells.grades[1][:, 1].copy(), n_columns)[1]
     edges, position = _in_order(cells.grades[1], cells.faces[1], position, order)
-
-    # Within a column, a triangle follows its youngest edge, so that most classes die as they are born.
-    keys = np.full(len(cells.faces[2]), len(edges), np.int32)
-    for triangle in range(len(keys)):
-        if cells.grades[2][triangle, 1] < n_columns:
-            sides = cells.faces[2][triangle]
-            keys[triangle] = max(position[sides[0]], position[sides[1]], position[sides[2]])
-    by_edge = group_by(keys, len(edges))[1]
-    for i in range(len(by_edge)):
-        keys[i] = cells.grades[2][by_edge[i], 1]
-    order = group_by(keys[: len(by_edge)], n_columns)[1]
-    for i in range(len(order)):
-        order[i] = by_edge[order[i]]
-    return Sweep(vertices, edges, _in_order(cells.grades[2], cells.faces[2], position, order)[0], n_columns)
+    triangles, position = _after_faces(cells.grades[2], cells.faces[2], position, n_columns)
+    tetrahedra = triangles[:0]
+    if len(cells.grades) > 3:
+        tetrahedra = _after_faces(cells.grades[-1], cells.faces[-1], position, n_columns)[0]
+    return Sweep(vertices, edges, triangles, tetrahedra, n_columns)
 
 
 @inlined
@@ -109,30 +121,41 @@ def component_bars(sweep: Sweep, row: int, parent: np.ndarray, classes: Classes,
 
 
 @inner_loop
-def cycle_bars(sweep: Sweep, row: int, classes: Classes, bars: np.ndarray, stop: np.ndarray) -> int:
-    """Write the H1 bars of a row after `component_bars`, in order of death. Returns their number, or FULL."""
-    edges, triangles = sweep.edges, sweep.triangles
-    count, born, next_edge = 0, 0, 0
-    for triangle in range(len(triangles)):
-        if triangles[triangle, ROW] > row:
+def cycle_bars(
+    cells: np.ndarray,
+    above: np.ndarray,
+    n_columns: int,
+    row: int,
+    classes: Classes,
+    bars: np.ndarray,
+    killed: np.ndarray,
+    stop: np.ndarray,
+) -> int:
+    """Write a row's bars in order of death, once the `cells` that close a cycle have their classes.
+
+    Returns their number, or FULL. If `killed` has room, it marks the cells `above` that end a class.
+    """
+    count, born, next_cell = 0, 0, 0
+    for killer in range(len(above)):
+        if above[killer, ROW] > row:
             continue
-        while next_edge <= triangles[triangle, FACES + 2]:
-            born += has(classes.living, next_edge)
-            next_edge += 1
+        while next_cell <= above[killer, above.shape[1] - 1]:
+            born += has(classes.living, next_cell)
+            next_cell += 1
         if born == classes.counts[DEATHS]:
             continue
-        youngest = relate(classes, triangles[triangle, FACES:])
+        youngest = relate(classes, above[killer, FACES:])
         if youngest == FULL:
             return FULL
         if stop[0]:
             break
         if youngest != NONE:
-            count = _add_bar(
-                bars, count, edges[youngest, COLUMN], triangles[triangle, COLUMN], youngest, triangle
-            )
-    for edge in range(len(edges)):
-        if has(classes.living, edge):
-            count = _add_bar(bars, count, edges[edge, COLUMN], sweep.n_columns, edge, -1)
+            count = _add_bar(bars, count, cells[youngest, COLUMN], above[killer, COLUMN], youngest, killer)
+            if len(killed):
+                killed[killer] = True
+    for cell in range(len(cells)):
+        if has(classes.living, cell):
+            count = _add_bar(bars, count, cells[cell, COLUMN], n_columns, cell, -1)
     return count
 
 
@@ -144,8 +167,27 @@ def slice_bars(
     parent: np.ndarray,
     classes: Classes,
     bars: np.ndarray,
+    counts: np.ndarray,
     stop: np.ndarray,
-) -> tuple[int, int]:
-    """Write a row's bars into bars[0] and bars[1], and count them. After FULL, retry with a larger pool."""
-    components = component_bars(sweep, row, parent, classes, bars[0])
-    return components, cycle_bars(sweep, row, classes, bars[1], stop) if top_degree > 0 else 0
+) -> bool:
+    """Write and count a row's bars in each degree. Returns False if the classes need a larger pool.
+
+    `parent` and `classes` have room for the cells of any dimension up to `top_degree`.
+    """
+    counts[0] = component_bars(sweep, row, parent, classes, bars[0])
+    cells, above, killed = sweep.edges, sweep.triangles, parent[:0]
+    if top_degree == 2:
+        killed = parent[: len(above)]
+        killed[:] = False
+    for degree in range(1, top_degree + 1):
+        if degree == 2:
+            cells, above = sweep.triangles, sweep.tetrahedra
+            restart(classes, len(parent), False)
+            for cell in range(len(cells)):
+                if cells[cell, ROW] <= row and not killed[cell]:
+                    flip(classes.living, cell)
+            killed = parent[:0]
+        counts[degree] = cycle_bars(cells, above, sweep.n_columns, row, classes, bars[degree], killed, stop)
+        if counts[degree] == FULL:
+            return False
+    return True

@@ -26,7 +26,7 @@ class Presentation(NamedTuple):
 
 
 @kernel
-def _renamed(members: np.ndarray, name: np.ndarray) -> np.ndarray:
+def renamed(members: np.ndarray, name: np.ndarray) -> np.ndarray:
     """A column under new names for its generators. Columns are short, or nearly sorted."""
     column = np.empty(len(members), np.int32)
     for i in range(len(members)):
@@ -60,7 +60,7 @@ def _substitute(column: np.ndarray, definitions: list[np.ndarray]) -> np.ndarray
 
 
 @kernel
-def _cancel(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
+def cancel(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
     """Cancel each relation that has a generator of its own grade against it, and drop those that vanish.
 
     Also returns which generators are kept. They come in order of height, and the relations in order of row.
@@ -74,7 +74,7 @@ def _cancel(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.nd
     kept = sort_by_level(module.relations, int64(0))
     for relation in kept:
         x, y = module.relations[relation, 0], module.relations[relation, 1]
-        column = _renamed(module.members[module.starts[relation] : module.starts[relation + 1]], name)
+        column = renamed(module.members[module.starts[relation] : module.starts[relation + 1]], name)
         column = _substitute(column, definitions)
         if len(column) and generators[column[-1], 0] == x and generators[column[-1], 1] == y:
             definitions[column[-1]] = column
@@ -128,7 +128,7 @@ def _independent(module: Presentation, dependent_from: np.ndarray) -> tuple[Pres
 @kernel
 def minimize(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
     """A minimal presentation, and the levels of its second syzygies."""
-    module = _cancel(module, stop)[0]
+    module = cancel(module, stop)[0]
     heights = dependence(
         len(module.generators), module.relations[:, 1].copy(), module.starts, module.members, stop
     )
@@ -139,13 +139,13 @@ def minimize(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.n
 
 
 @kernel
-def _minimize_graph(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
+def minimize_graph(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
     """The same where each relation joins two generators, so that a dependence is a cycle."""
-    module = _cancel(module, stop)[0]
+    module = cancel(module, stop)[0]
     order = sort_by_level(module.relations, int64(1))
     relations, edges = _take_rows(module.relations, order), _take_rows(module.members.reshape(-1, 2), order)
     cycles = closed_cycles(len(module.generators), edges, relations, bool_(False), stop)[0]
-    return _independent(_boundaries(module.generators, relations, edges), cycles)
+    return _independent(boundaries(module.generators, relations, edges), cycles)
 
 
 @kernel
@@ -165,7 +165,7 @@ def _in_cycle_basis(
 
 
 @kernel
-def _boundaries(faces: np.ndarray, cells: np.ndarray, members: np.ndarray) -> Presentation:
+def boundaries(faces: np.ndarray, cells: np.ndarray, members: np.ndarray) -> Presentation:
     starts = np.empty(len(members) + 1, np.int64)
     for cell in range(len(starts)):
         starts[cell] = cell * members.shape[1]
@@ -176,9 +176,9 @@ def _boundaries(faces: np.ndarray, cells: np.ndarray, members: np.ndarray) -> Pr
 def present(cells: Complex, degree: int, stop: np.ndarray) -> tuple[Presentation, np.ndarray]:
     """The minimal presentation of a leveled complex with listed triangles, and its second syzygies."""
     if degree == 0:
-        return _minimize_graph(_boundaries(cells.grades[0], cells.grades[1], cells.faces[1]), stop)
+        return minimize_graph(boundaries(cells.grades[0], cells.grades[1], cells.faces[1]), stop)
     # Most edges cancel against a triangle, which leaves a small graph to find cycles in.
-    chains, kept = _cancel(_boundaries(cells.grades[1], cells.grades[2], cells.faces[2]), stop)
+    chains, kept = cancel(boundaries(cells.grades[1], cells.grades[2], cells.faces[2]), stop)
     return minimize(
         _in_cycle_basis(len(cells.grades[0]), _take_rows(cells.faces[1], kept), chains, stop), stop
     )

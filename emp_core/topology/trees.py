@@ -9,6 +9,7 @@ from emp_core.jit import kernel
 
 VERTEX, PARENT, EDGE, DEPTH = 0, 1, 2, 3  # fields of a tree's row; PARENT is a row, and -1 at a root
 LENGTH, CLOSING, FIRST, SECOND, SIGNATURE = 0, 1, 2, 3, 4  # fields of a loop; its two ends are rows
+_MANY_LOOPS = 200  # from which sorting them first is quicker than looking at each
 
 
 @kernel
@@ -100,8 +101,9 @@ class Trees:
         tree = _grow(self.links, roots, len(self.ends), min(size, len(self._row_of)), self._row_of)
         loops = _list_loops(self.links, signatures, tree, self._row_of)
         self._row_of[tree[:, VERTEX]] = -1
-        loops = loops[np.argsort(loops[:, LENGTH], kind="stable")]
-        firsts = np.unique(loops[:, SIGNATURE], return_index=True)[1]
-        for length, edge, first, second, signature in loops[firsts].tolist():
+        if len(loops) > _MANY_LOOPS:
+            loops = loops[np.argsort(loops[:, LENGTH], kind="stable")]
+            loops = loops[np.unique(loops[:, SIGNATURE], return_index=True)[1]]
+        for length, edge, first, second, signature in loops.tolist():
             if signature not in shortest or length < shortest[signature].length:
                 shortest[signature] = Loop(length, edge, first, second, tree)

@@ -7,13 +7,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from emp_core import limits
 from emp_core.data.graph import Graph
+from emp_core.data.simplices import faces_among
 from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.alpha.incremental import incremental_complex, on_lattice
 from emp_core.functions.distances import Joins, coordinates
 
 SUITED_DIMENSIONS = 3  # past it, a triangulation has so many edges that Rips is the better start
 _FLAT = 1e-9  # of a cloud's length: a thinner direction is rounding error
-_NO_CELLS = Joins(np.empty((0, 2), np.int32), np.empty((0, 3), np.int32))
+_NO_CELLS = Joins(np.empty((0, 2), np.int32), np.empty((0, 3), np.int32), None, np.empty((0, 4), np.int32))
 
 
 def most_points(dimensions: int) -> int:
@@ -45,20 +46,46 @@ def _enclosing_radii(sides: np.ndarray) -> np.ndarray:
     return long / 2 / np.sqrt(1 - cosine.clip(0, 0.5) ** 2)
 
 
+def _inner_radii(corners: np.ndarray) -> np.ndarray:
+    """For (tetrahedra, 4, dimensions) corners: the circumradius where its center is inside, and else less.
+
+    The spread of the corners under any weights is at most the smallest enclosing radius, so rounding in a
+    flat tetrahedron can do no harm.
+    """
+    arms = corners[:, 1:] - corners[:, :1]
+    unit = np.abs(arms).max(axis=(1, 2), keepdims=True)
+    gram = (arms / unit) @ (arms / unit).transpose(0, 2, 1)
+    squares = np.diagonal(gram, axis1=1, axis2=2)
+    cofactors = np.cross(gram[:, [1, 2, 0]], gram[:, [2, 0, 1]])
+    weights = np.einsum("tij,tj->ti", cofactors, squares).clip(min=0)
+    total = np.maximum(2 * np.einsum("tj,tj->t", cofactors[:, 0], gram[:, 0]), weights.sum(axis=1))
+    weights /= np.where(total > 0, total, 1.0)[:, None]
+    spread = (weights * squares).sum(axis=1) - np.einsum("ti,tij,tj->t", weights, gram, weights)
+    return unit.ravel() * np.sqrt(spread.clip(min=0))
+
+
+def _walls(edges: np.ndarray, sides: np.ndarray, tetrahedra: np.ndarray) -> np.ndarray:
+    """Each tetrahedron's four rows of `sides`."""
+    if len(tetrahedra) == 0:
+        return np.empty((0, 4), np.int32)
+    return faces_among(np.sort(edges[sides].reshape(-1, 6), axis=1)[:, ::2], tetrahedra)
+
+
 def _subsets(count: int, size: int) -> np.ndarray:
     return np.array([*combinations(range(count), size)], np.int32).reshape(-1, size)
 
 
-def _every_cell(n_points: int) -> tuple[np.ndarray, np.ndarray]:
+def _every_cell(n_points: int, solid: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The Čech complex, which for a few points in many dimensions is no larger than a triangulation."""
     edges, triples = _subsets(n_points, 2), _subsets(n_points, 3)
-    return edges, triangle_sides(n_points, edges, triples)
+    return edges, triangle_sides(n_points, edges, triples), _subsets(n_points if solid else 0, 4)
 
 
-def alpha(graph: Graph, times: np.ndarray | None = None) -> tuple[np.ndarray, Joins]:
+def alpha(graph: Graph, times: np.ndarray | None = None, solid: bool = False) -> tuple[np.ndarray, Joins]:
     """The radii of the edges, then of the triangles, for points that enter at `times`, or never if infinite.
 
     The cells among the points that are in by any time have the homology of the balls round those points.
+    If `solid`, the tetrahedra follow, which H2 needs.
     """
     points = _points(graph)
     times = np.zeros(len(points)) if times is None else times
@@ -70,10 +97,15 @@ def alpha(graph: Graph, times: np.ndarray | None = None) -> tuple[np.ndarray, Jo
     # Among equal times a shuffled order keeps the complex small, and one of places ignores the numbering.
     order = np.lexsort((np.random.default_rng(0).permutation(len(places)), times[earliest]))
     is_high = points.shape[1] > max(limits.TRIANGULATED_POINTS)
-    edges, sides = _every_cell(len(places)) if is_high else incremental_complex(places[order])
+    edges, sides, corners = (
+        _every_cell(len(places), solid) if is_high else incremental_complex(places[order], solid)
+    )
+    walls = _walls(edges, sides, corners)
     edges = _with_copies(earliest[order][edges], nodes, earliest[place_of])
     lengths = _lengths(points, edges)
-    return np.concatenate([lengths / 2, _enclosing_radii(lengths[sides])]), Joins(edges, sides)
+    radii = _enclosing_radii(lengths[sides])
+    solid_radii = np.maximum(radii[walls].max(axis=1), _inner_radii(points[earliest[order][corners]]))
+    return np.concatenate([lengths / 2, radii, solid_radii]), Joins(edges, sides, tetrahedra=walls)
 
 
 def _triangulation(places: np.ndarray) -> np.ndarray:
@@ -91,8 +123,8 @@ def _triangulation(places: np.ndarray) -> np.ndarray:
     ).simplices  # joggled, so that ties still give a triangulation
 
 
-def delaunay(graph: Graph) -> tuple[np.ndarray, Joins]:
-    """The lengths of the edges, then of the triangles' longest sides (Xin et al. 2023)."""
+def delaunay(graph: Graph, solid: bool = False) -> tuple[np.ndarray, Joins]:
+    """The longest side of each edge, triangle and, if `solid`, tetrahedron (Xin et al. 2023)."""
     points = _points(graph)
     if len(points) == 0:
         return np.empty(0), _NO_CELLS
@@ -104,4 +136,8 @@ def delaunay(graph: Graph) -> tuple[np.ndarray, Joins]:
     )
     edges = _with_copies(pairs, np.arange(len(points)), first[place_of])
     sides, lengths = triangle_sides(len(points), edges, triples), _lengths(points, edges)
-    return np.concatenate([lengths, lengths[sides].max(axis=1)]), Joins(edges, sides, first[place_of])
+    corners = np.unique(tops[:, _subsets(tops.shape[1] if solid else 0, 4)].reshape(-1, 4), axis=0)
+    walls, longest = _walls(edges, sides, corners), lengths[sides].max(axis=1)
+    return np.concatenate([lengths, longest, longest[walls].max(axis=1)]), Joins(
+        edges, sides, first[place_of], walls
+    )

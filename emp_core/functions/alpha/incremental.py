@@ -1,4 +1,4 @@
-"""The edges and triangles of the incremental Delaunay complex (Alonso, Kerber, Lam and Lesnick 2024).
+"""The cells of the incremental Delaunay complex (Alonso, Kerber, Lam and Lesnick 2024).
 
 Points are inserted in order into a Delaunay triangulation. Each destroys the simplices whose circumspheres
 hold it, which form its cavity, and the complex gains every face of those simplices joined with the point.
@@ -7,6 +7,7 @@ The triangulation starts as one large simplex. Its corners are so far away that 
 the others before those have closed every hole, so the cells that touch them are simply left out.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from emp_core.jit import inlined, inner_loop, kernel, uncounted
 _HALF_WIDTH = 2.0**46  # of the cube of whole numbers that the points are moved into
 _POINTS_AT_ONCE = 5_000
 _OUTSIDE = 0  # the simplex beyond the first one's facets, which is in no cavity
-FREE, EDGES, TRIANGLES, SEARCHES = 0, 1, 2, 3  # what `_Growth.counts` counts
+FREE, EDGES, TRIANGLES, SEARCHES, CONES = 0, 1, 2, 3, 4  # what `_Growth.counts` counts
 
 
 class _Growth(NamedTuple):
@@ -36,6 +37,7 @@ class _Growth(NamedTuple):
     edges: np.ndarray
     coned: np.ndarray  # for each edge, the last point that it formed a triangle with
     sides: np.ndarray
+    cones: np.ndarray  # a point, then the corners of a simplex that it destroyed; no columns if unwanted
     counts: np.ndarray
 
 
@@ -118,6 +120,9 @@ def _join_cavity(growth: _Growth, point: int, size: int) -> None:
     growth.first_edge[point] = counts[EDGES]
     for simplex in growth.cavity[:size]:
         corners = growth.corners[simplex]
+        for column in range(growth.cones.shape[1]):
+            growth.cones[counts[CONES], column] = corners[column - 1] if column else point
+        counts[CONES] += 1
         for u in corners:
             if u < point and edge_to[u] < growth.first_edge[point]:
                 edge_to[u] = counts[EDGES]
@@ -185,7 +190,7 @@ def _insert(
     for point in range(start, stop):
         size = _find_cavity(growth, minors, points, point, int64(growth.simplex_at[neighbors[point]]))
         room = min(counts[FREE], len(growth.edges) - counts[EDGES], len(growth.sides) - counts[TRIANGLES])
-        if room < size * width * width:
+        if min(room, len(growth.cones) - counts[CONES]) < size * width * width:
             return point, size * width * width
         _join_cavity(growth, point, size)
         _refill_cavity(growth, point, size)
@@ -212,10 +217,12 @@ def _with_room(growth: _Growth, needed: int) -> _Growth:
         growth = growth._replace(**longer("edges", "coned"))
     if len(growth.sides) - counts[TRIANGLES] < needed:
         growth = growth._replace(**longer("sides"))
+    if len(growth.cones) - counts[CONES] < needed:
+        growth = growth._replace(**longer("cones"))
     return growth
 
 
-def _one_simplex(n_points: int, dimensions: int) -> _Growth:
+def _one_simplex(n_points: int, dimensions: int, solid: bool) -> _Growth:
     def table(*shape: int, fill: int = 0) -> np.ndarray:
         return np.full(shape, fill, np.int32)
 
@@ -234,18 +241,35 @@ def _one_simplex(n_points: int, dimensions: int) -> _Growth:
         edges=table(0, 2),
         coned=table(0),
         sides=table(0, 3),
-        counts=np.zeros(4, np.int64),
+        cones=table(0, width + 1 if solid else 0),
+        counts=np.zeros(5, np.int64),
     )
 
 
-def incremental_complex(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The edges, and each triangle's three rows of them, for distinct points `on_lattice` in their order."""
+def _tetrahedra(cones: np.ndarray) -> np.ndarray:
+    """Each cone's point with every three of its corners that are not far ones, once."""
+    triples = list(combinations(range(cones.shape[1] - 1), 3))
+    advice = "Leave H2 out, or use fewer points."
+    limits.check_limit("tetrahedra for H2", len(cones) * len(triples) / 2, limits.TETRAHEDRA, advice)
+    bases = np.sort(cones[:, 1:], axis=1)[:, triples].reshape(-1, 3)
+    found = np.column_stack([bases, cones[:, 0].repeat(len(triples))])
+    found = found[found[:, 2] < found[:, 3]]
+    halves = found.view(np.int64)  # two keys sort much faster than four
+    order = np.lexsort(halves.T)
+    return found[order[np.diff(halves[order], axis=0, prepend=-1).any(axis=1)]]
+
+
+def incremental_complex(points: np.ndarray, solid: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The edges, each triangle's three rows of them, and if `solid` the corners of the tetrahedra.
+
+    The points are distinct, `on_lattice` and in their order.
+    """
     from scipy.spatial import KDTree
 
     n, dimensions = points.shape
     far = _HALF_WIDTH * (8 * dimensions * np.eye(dimensions + 1, dimensions) - 4)
     neighbors = _earlier_neighbors(points, KDTree(points, leafsize=2).indices)
-    growth, minors = _with_room(_one_simplex(n, dimensions), 8 * n), new_minors(dimensions)
+    growth, minors = _with_room(_one_simplex(n, dimensions, solid), 8 * n), new_minors(dimensions)
     points, done = np.concatenate([points, far]), 0
     while done < n:
         progress.report(done / n, "Triangulating")
@@ -255,4 +279,6 @@ def incremental_complex(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             "triangles in an alpha complex", growth.counts[TRIANGLES], limits.TRIANGLES, advice
         )
         growth = _with_room(growth, needed)
-    return growth.edges[: growth.counts[EDGES]], growth.sides[: growth.counts[TRIANGLES]].copy()
+    is_solid = solid and dimensions > 1
+    tetrahedra = _tetrahedra(growth.cones[: growth.counts[CONES]]) if is_solid else np.empty((0, 4), np.int32)
+    return growth.edges[: growth.counts[EDGES]], growth.sides[: growth.counts[TRIANGLES]].copy(), tetrahedra

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from emp_core.topology.cliques import with_triangles
 from emp_core.topology.complexes import Complex, from_levels, to_ranks
 from emp_core.topology.gril.landscapes import landscapes
 from emp_core.topology.gril.worms import sides_of
 from emp_core.topology.modules import module_of
+from emp_core.topology.tetrahedra import listed_for
 
 _NUDGE = 1e-8  # of the largest coordinate
 
@@ -69,7 +69,8 @@ def gril_gradient(
 ) -> GrilGradient:
     """The gradient of `values`, which are the landscapes of `cells` at `centers`."""
     owners, slopes = np.zeros((*values.shape, 2), np.int64), np.zeros((*values.shape, 2))
-    stoppers = np.full((*values.shape, 3), -1)
+    most_corners = max(degree + 2, 3)
+    stoppers = np.full((*values.shape, most_corners), -1)
     positive = values > 0
     if not positive.any():
         return GrilGradient(values, owners, slopes, stoppers)
@@ -77,12 +78,12 @@ def gril_gradient(
     grades = np.concatenate(cells.grades)
     untied = _untie(cells, _NUDGE * max(np.abs(grades[np.isfinite(grades)]).max(), np.abs(centers).max()))
     leveled, axes = to_ranks(untied)
-    leveled = with_triangles(leveled) if degree else leveled
+    leveled = listed_for(leveled, degree)
     widths = landscapes(module_of(leveled, axes, degree), centers, values.shape[1], ell, worm)[positive]
     points = centers[np.nonzero(positive)[0]]
 
     # Removed edges bound nothing, but a triangle's coordinate may still be theirs.
-    grades = np.concatenate([*untied.grades[:2], from_levels(leveled.grades[2], axes)])
+    grades = np.concatenate([*untied.grades[:2], *(from_levels(each, axes) for each in leveled.grades[2:])])
     best, crossing, slope = (
         np.full(len(widths), np.inf),
         np.zeros(len(widths), np.int64),
@@ -105,7 +106,9 @@ def gril_gradient(
     )
     simplices = np.concatenate(
         [
-            np.pad(leveled.vertices(dimension), [(0, 0), (0, 2 - dimension)], constant_values=-1)
+            np.pad(
+                leveled.vertices(dimension), [(0, 0), (0, most_corners - 1 - dimension)], constant_values=-1
+            )
             for dimension in range(len(leveled.grades))
         ]
     )

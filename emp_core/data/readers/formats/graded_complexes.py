@@ -14,8 +14,9 @@ from emp_core.errors import InputError
 
 Line = tuple[int, str]  # its number and its text
 Simplex = tuple[int, ...]  # its vertices, ascending
+Listing = tuple[Simplex, int, list[list[float]]]  # a simplex, its line's number and its grades
 
-HIGHER = "Simplices above triangles, dropped since they change neither H0 nor H1: {:,}."
+HIGHER = "Simplices above tetrahedra, dropped since they change none of H0, H1 and H2: {:,}."
 
 
 def finite_numbers(line: Line) -> list[float]:
@@ -28,36 +29,33 @@ def finite_numbers(line: Line) -> list[float]:
     return values
 
 
-def one_grade(line: Line, simplex: Simplex) -> list[float]:
+def grades_of(line: Line, simplex: Simplex) -> list[list[float]]:
     values = finite_numbers(line)
-    if len(values) > 2 and len(values) % 2 == 0:
+    if not values or len(values) % 2:
         raise InputError(
-            f"line {line[0]}: the simplex {list(simplex)} has several grades. "
-            "Multi-critical bifiltrations are not supported: each simplex needs exactly one grade."
+            f"line {line[0]}: the simplex {list(simplex)} needs a grade of two numbers, or several."
         )
-    if len(values) != 2:
-        raise InputError(f"line {line[0]}: the simplex {list(simplex)} needs a grade of two numbers.")
-    return values
+    return [values[start : start + 2] for start in range(0, len(values), 2)]
 
 
-def complex_graph(
-    simplices: Sequence[Simplex],
-    grades: Sequence[Sequence[float]],
-    lines: Sequence[int],
-    is_reversed: Sequence[bool],
-    reading: Reading,
-) -> Graph:
+def complex_graph(listed: Sequence[Listing], is_reversed: Sequence[bool], reading: Reading) -> Graph:
     """A reversed axis is negated, so that every imported complex grows with both grades."""
-    if not simplices:
+    if not listed:
         raise InputError("the bifiltration has no simplices.")
     for axis in compress("xy", is_reversed):
         reading.notes.append(f"The file's {axis} axis runs downward, so grade:{axis} is its negative.")
-    order = sorted(range(len(simplices)), key=simplices.__getitem__)
-    listed = [simplices[row] for row in order]
-    table = np.array(grades)[order] * np.where(is_reversed, -1, 1) + 0.0  # adding 0 turns -0 into 0
-    rows, faces = checked_skeleton(listed, table, [lines[row] for row in order])
-    reading.changes[HIGHER] += sum(map(len, rows[3:]))
-    edges, sides = faces[1:3]
-    triangles = np.sort(edges[sides].reshape(-1, 6), axis=1)[:, ::2]
-    graph = simple_graph([str(listed[row][0]) for row in rows[0]], edges, {}, {}, reading.changes)
-    return replace(graph, kind="complex", cells=Cells(triangles, table[np.concatenate(rows[:3])]))
+    each_grade = ((simplex, line, grade) for simplex, line, grades in sorted(listed) for grade in grades)
+    simplices, lines, grades = zip(*each_grade, strict=True)
+    table = np.array(grades) * np.where(is_reversed, -1, 1) + 0.0  # adding 0 turns -0 into 0
+    skeleton = checked_skeleton(simplices, table, lines)
+    reading.changes[HIGHER] += sum(map(len, skeleton.faces[4:]))
+    names = [str(simplices[row][0]) for row in skeleton.first_rows(0)]
+    edges, sides, tetrahedra = skeleton.faces[1:4]
+    owners = skeleton.owners[:4]
+    cells = Cells(
+        np.sort(edges[sides].reshape(-1, 6), axis=1)[:, ::2],
+        tetrahedra,
+        table[np.concatenate(skeleton.rows[:4])],
+        np.column_stack([np.arange(4).repeat(list(map(len, owners))), np.concatenate(owners)]),
+    )
+    return replace(simple_graph(names, edges, {}, {}, reading.changes), kind="complex", cells=cells)

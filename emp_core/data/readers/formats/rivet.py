@@ -11,10 +11,10 @@ from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
 from emp_core.data.readers.formats.graded_complexes import (
     Line,
-    Simplex,
+    Listing,
     complex_graph,
     finite_numbers,
-    one_grade,
+    grades_of,
 )
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.points import point_cloud
@@ -52,7 +52,9 @@ def _read_flagged(lines: list[Line], flags: dict[str, str], reading: Reading) ->
     datatype = (flags.get("--datatype") or flags.get("--type") or unnamed).lower()
     _accept(datatype, reading)
     if datatype == "bifiltration":
-        return _complex(lines, [f"--{axis}reverse" in flags for axis in "xy"], reading)
+        return complex_graph(
+            list(map(_simplex, lines)), [f"--{axis}reverse" in flags for axis in "xy"], reading
+        )
     has_function = datatype.endswith("_fn") or flags.get("--function") in ("", "user")
     rows = lines[1:] if has_function else lines
     graph = point_cloud(_rectangle(rows)) if datatype.startswith("points") else _metric(rows, reading)
@@ -70,7 +72,9 @@ def _read_old(lines: list[Line], reading: Reading) -> Graph:
     datatype, *settings = (line.lower() for _, line in lines[:5])
     _accept(datatype, reading)
     if datatype == "bifiltration":
-        return _complex(lines[3:], [label.startswith("[-]") for label in settings[:2]], reading)
+        return complex_graph(
+            list(map(_simplex, lines[3:])), [label.startswith("[-]") for label in settings[:2]], reading
+        )
     if datatype == "metric":
         graph = _metric(lines[5:], reading)
         label, _, _, largest = settings
@@ -98,24 +102,14 @@ def _accept(datatype: str, reading: Reading) -> None:
         )
 
 
-def _simplex(line: Line) -> tuple[Simplex, list[float]]:
+def _simplex(line: Line) -> Listing:
     number, text = line
     words = text.split()
     vertices, grades = text.split(";", 1) if ";" in text else (" ".join(words[:-2]), " ".join(words[-2:]))
     if not re.fullmatch(r"\s*(\d{1,18}\b[\s,]*)+", vertices, re.ASCII):
         raise InputError(f"line {number}: {quote(text)} is not a simplex, such as '0 1 ; 0.5 2'.")
     simplex = tuple(sorted(map(int, vertices.replace(",", " ").split())))
-    return simplex, one_grade((number, grades.strip()), simplex)
-
-
-def _complex(lines: list[Line], is_reversed: list[bool], reading: Reading) -> Graph:
-    """A line that merely repeats another is passed over."""
-    line_of: dict[tuple[Simplex, tuple[float, ...]], int] = {}
-    for line in lines:
-        simplex, grade = _simplex(line)
-        line_of.setdefault((simplex, tuple(grade)), line[0])
-    simplices, grades = [simplex for simplex, _ in line_of], [grade for _, grade in line_of]
-    return complex_graph(simplices, grades, list(line_of.values()), is_reversed, reading)
+    return simplex, number, grades_of((number, grades.strip()), simplex)
 
 
 def _rectangle(lines: list[Line]) -> np.ndarray:

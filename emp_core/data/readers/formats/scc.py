@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from emp_core.data.dataset import check_size
-from emp_core.data.readers.formats.graded_complexes import Line, Simplex, complex_graph, one_grade
+from emp_core.data.readers.formats.graded_complexes import Line, Listing, Simplex, complex_graph, grades_of
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.reading import Batch, Reading, quote
 from emp_core.errors import InputError
@@ -20,18 +20,18 @@ def read_scc(source: InputFile, reading: Reading) -> Batch:
     lines = [(number, line) for number, line in stripped if line]
     flags = [line for line in lines if line[1].startswith("--")]
     blocks = _blocks([line for line in lines if not line[1].startswith("--")])
-    simplices: list[Simplex] = []
-    grades, numbers = [], []
+    listed: list[Listing] = []
     below: list[Simplex] = []
     for dimension, block in enumerate(blocks):
-        start = len(simplices)
+        start = len(listed)
         for position, (number, line) in enumerate(block):
-            grade, _, boundary = line.partition(";")
-            simplices.append(_simplex((number, boundary.strip()), dimension, position, below))
-            grades.append(one_grade((number, grade.strip()), simplices[-1]))
-            numbers.append(number)
-        below = simplices[start:]
-    return Batch([complex_graph(simplices, grades, numbers, _reversed_axes(flags), reading)])
+            grades, _, boundary = line.partition(";")
+            simplex = _simplex((number, boundary.strip()), dimension, position, below)
+            listed.append((simplex, number, grades_of((number, grades.strip()), simplex)))
+        below = [simplex for simplex, _, _ in listed[start:]]
+        if len(set(below)) < len(below):
+            raise InputError(f"two cells of dimension {dimension} have the same faces. {NOT_SIMPLICIAL}")
+    return Batch([complex_graph(listed, _reversed_axes(flags), reading)])
 
 
 def _whole_numbers(line: Line) -> list[int]:

@@ -1,0 +1,41 @@
+"""`neighbors`: at (k, t), the nodes with at least k neighbors in another function's graph at t."""
+
+import numpy as np
+
+from emp_core import limits
+from emp_core.functions.adjacency import adjacency
+from emp_core.topology.complexes import Complex
+
+
+def with_neighbors(cells: Complex, offsets: np.ndarray, axis: int, as_share: bool) -> Complex:
+    """A batch of graphs with one grade a cell, and with minus the number of neighbors put in on `axis`.
+
+    A node gets a grade at each step of its count. `as_share` divides by the largest count in its graph.
+    """
+    sizes, n = np.diff(offsets, axis=0), len(cells.grades[0])
+    advice = "Use fewer points, or thresholds that stop earlier."
+    limits.check_limit("edges in one graph under neighbors", sizes[:, 1].max(), limits.COUNTED_EDGES, advice)
+    times, ends = (
+        cells.grades[1][:, 0],
+        cells.edges + offsets[:-1, :1].repeat(sizes[:, 1], axis=0).astype(np.int32),
+    )
+    order = np.argsort(times)
+    links = adjacency(n, ends[order])
+    degrees = np.diff(links.starts)
+
+    owners = np.arange(n, dtype=np.int32).repeat(degrees + 1)
+    counts = np.arange(len(owners)) - (links.starts[:-1] + np.arange(n))[owners]
+    reached = np.insert(times[order][links.edges], links.starts[:-1], cells.grades[0][:, 0])
+    is_step = np.append((reached[1:] > reached[:-1]) | (counts[1:] == 0), True)[: len(owners)]
+    owners, counts, reached = owners[is_step], counts[is_step], reached[is_step]
+
+    units = np.ones(n)
+    if as_share:
+        graphs, largest = np.arange(len(sizes)).repeat(sizes[:, 0]), np.ones(len(sizes))
+        np.maximum.at(largest, graphs, degrees)
+        units = largest[graphs]
+    most = np.minimum(degrees[ends[:, 0]], degrees[ends[:, 1]]) / units[ends[:, 0]]
+    columns = (-counts / units[owners], reached), (-most, times), (times[:0], times[:0])
+    grades = tuple(np.column_stack(pair[::-1] if axis else pair) for pair in columns)
+    edges = np.arange(len(times), dtype=np.int32)
+    return Complex(grades, cells.faces, cells.cliques, (owners, edges, edges[:0]))
