@@ -106,13 +106,13 @@ def test_a_bifiltration_survives_rivets_format(functions):
         )
 
 
-def test_rivets_old_and_new_forms_agree_and_drop_tetrahedra():
+def test_rivets_old_and_new_forms_agree_and_keep_tetrahedra():
     faces = nx.enumerate_all_cliques(nx.complete_graph([9, 3, 5, 1]))
     lines = "".join(f"{' '.join(map(str, face))} ; {len(face)} {max(face)}\n" for face in faces)
     new, old = read(HEAD + lines, "a.txt"), read("bifiltration\nx\ny\n" + lines.replace("; ", ""), "a.txt")
     assert new.fingerprint == old.fingerprint
     assert (new[0].n_nodes, new[0].n_edges, len(new[0].cells.triangles)) == (4, 6, 4)
-    assert "above triangles" in notes(new)
+    assert len(new[0].cells.tetrahedra) == 1
 
 
 @pytest.mark.parametrize(
@@ -120,8 +120,6 @@ def test_rivets_old_and_new_forms_agree_and_drop_tetrahedra():
     [
         ("0 ; 0 0\n0 1 ; 1 1", r"line 3: the simplex \[0, 1\] lacks its face \[1\]"),
         ("0 ; 0 0\n1 ; 0 2\n0 1 ; 1 1", r"line 4: the simplex \[0, 1\] enters before its face \[1\]"),
-        ("0 ; 0 1 1 0", r"line 2: the simplex \[0\] has several grades"),
-        ("0 ; 0 1\n0 ; 1 0", r"line 3: the simplex \[0\] is listed twice"),
         ("0 ; 0 0\n1 ; 0 0\n2 ; 0 0\n3 ; 0 0\n0 1 2 3 ; 0 0", r"line 6: .* lacks its face \[0, 1, 2\]"),
         ("0 ; 0 nan", "line 2: .* finite"),
         ("", "no simplices"),

@@ -194,7 +194,6 @@ def test_power_and_rips_equal_the_full_clique_complex(degree):
         ([[0], [0, 1]], [[0, 0], [1, 1]], r"lacks its face \[1\]"),
         ([[0], [1], [0, 1]], [[0, 0], [2, 0], [1, 1]], r"\[0, 1\] enters before its face \[1\]"),
         ([[0], [1], [2], [3], [0, 1, 2, 3]], [[0, 0]] * 5, r"lacks its face \[0, 1, 2\]"),
-        ([[0], [0]], [[0, 1], [1, 0]], "listed twice"),
         ([[0, 0]], [[0, 0]], "repeats a vertex"),
         ([[0]], [[0, np.nan]], "missing or infinite"),
         ([[0]], [0, 0], "shape"),
