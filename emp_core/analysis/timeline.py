@@ -11,6 +11,9 @@ from emp_core import cache
 from emp_core.analysis.stack import Stack
 from emp_core.learn.changes import Change, changes_in
 
+_READABLE = 8  # components or cycles in one drawing
+_LEAST_NOISE = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
@@ -39,17 +42,19 @@ class Timeline:
         return values[list(change.after)].mean(axis=0) - values[list(change.before)].mean(axis=0)
 
     def telling_cell(self, window: int, degree: int) -> tuple[int, int]:
-        """Where the nearest change shows best, against the noise, in what this window has and others lack.
+        """Where a window has most, against the noise, of what those across the nearest change lack.
 
-        Of cells that show it almost as well, it is the earliest, whose complex has least else in it.
+        Cells with few enough classes to read come first, and of near equals the one with the least in it.
         """
         values = self.stack.heatmaps.values[:, self.stack.layer(degree)]
-        score = values[window]
+        own, gained = values[window], values[window]
         if change := self.nearest_change(window):
             sides = [values[list(side)] for side in (change.before, change.after)]
-            own, other = sides[:: -1 if window >= change.window else 1]
-            noise = own.std(axis=0) + other.std(axis=0) + np.sqrt(other.mean(axis=0)) + 0.1 * values.std()
-            gained = (np.minimum(own.mean(axis=0), values[window]) - other.mean(axis=0)) / (noise + 1e-12)
-            score = gained if gained.max() > 0 else score
+            here, there = sides[:: -1 if window >= change.window else 1]
+            noise = here.std(axis=0) + there.std(axis=0) + np.sqrt(np.abs(there).mean(axis=0))
+            gained = (np.minimum(here.mean(axis=0), own) - there.mean(axis=0)) / (noise + _LEAST_NOISE)
+        is_readable = own <= _READABLE
+        scores = (gained * is_readable, own * is_readable, gained, own)
+        score = next((each for each in scores if each.max() > 0), np.abs(own))
         i, j = min(np.argwhere(score >= 0.9 * score.max()).tolist(), key=sum)
         return i, j

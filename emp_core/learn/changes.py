@@ -40,12 +40,11 @@ class Change:
         return max(self.edges) > _OTHER_SIZE * min(self.edges)
 
     def __str__(self) -> str:
-        size = f"{self.size:.2g} times the usual step" if self.size < 100 else "far beyond the usual step"
-        words = (
-            f"Window {self.window} ({self.name}): {size}{'' if self.stands_out else ', which may be noise'}."
-        )
+        size = f"{self.size:.2g} times as far as" if self.size < 99 else "much further than"
+        words = f"At window {self.window} ({self.name}), the topology moves {size} usual"
+        words += "." if self.stands_out else ", which may be noise."
         if self.goes_with_size:
-            words += f" A window's edges go from {self.edges[0]:,.0f} to {self.edges[1]:,.0f}."
+            words += f" Edges per window go from {self.edges[0]:,.0f} to {self.edges[1]:,.0f}."
         return words
 
 

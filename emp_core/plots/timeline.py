@@ -36,6 +36,9 @@ def timeline(line: Timeline, window: int | None = None) -> go.Figure:
         for (name, values), style in zip(series.items(), styles, strict=True)
     ]
 
+    key = {"type": "scatter", "mode": "lines", "x": [None], "y": [None], "line": {"color": theme.DEATH}}
+    traces.append(key | {"name": "Largest changes"})
+
     shapes = [] if window is None else [heatmaps.box((window, 0), (len(names), 1))]
     labels, sizes = [], np.full(len(names), np.nan)
     for rank, change in enumerate(line.changes, 1):

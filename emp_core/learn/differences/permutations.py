@@ -19,6 +19,7 @@ from emp_core.jit import inner_loop, uncounted
 
 _FLOOR = 0.01  # added to variances near 1, so that a cell without any noise has a finite ratio
 _TIE = 1 - 1e-4  # a draw this near the observed value differs only by rounding
+_QUIETEST = 0.1  # of the mean noise, so that no few rows get all the weight
 _ROUNDING = 1e-9
 _BLOCK = 2**20  # numbers in one block of draws
 
@@ -156,7 +157,8 @@ def _p_values(ratios: _Ratios, count: int, flips: bool, seed: int, n_jobs: int |
     found = np.concatenate([ratios.of_draws(model.tested[None]), *drawn])
 
     # A draw's smallest p-value, over the parts and both statistics, is itself a statistic (Tippett).
-    own = np.apply_along_axis(lambda values: _share_reaching(values, values), 0, found).min(axis=2)
+    own = np.apply_along_axis(lambda values: _share_reaching(values, values), 0, found)
+    own = own.min(axis=2) + own.max(axis=2) / (2 * len(own))  # the larger one breaks ties
     parts = (own.min(axis=1)[:, None] <= own[0]).mean(axis=0)
     largest = found[:, :, 1].max(axis=1)
     cells = [
@@ -170,13 +172,27 @@ def _block(ratios: _Ratios, count: int, flips: bool, seed: np.random.SeedSequenc
     return ratios.of_draws(_draws(ratios.model, count, flips, seed))
 
 
+def _evened(model: Model, parts: Sequence[np.ndarray]) -> tuple[Model, list[np.ndarray]]:
+    """The same question, with each row divided by the noise that its group, or its number, has."""
+    tested = basis(model.tested / np.linalg.norm(model.tested, axis=0))
+    noise = np.full(len(tested), _ROUNDING)
+    for part in parts:
+        noise += (part - tested @ (tested.T @ part)) ** 2 @ (1 / (part**2).sum(axis=0))
+    noise /= np.maximum(1 - (tested**2).sum(axis=1) - (model.covariates**2).sum(axis=1), 0.05)
+    expected = np.maximum(1 + tested @ (tested.T @ noise) / noise.mean(), _QUIETEST)
+    scales = 1 / np.sqrt(expected)[:, None]
+    even = Model(tested * scales, basis(model.covariates * scales))
+    return Model(even.freed(even.tested), even.covariates), [even.freed(part * scales) for part in parts]
+
+
 def p_values(
     model: Model, parts: Sequence[np.ndarray], count: int, seed: int, n_jobs: int | None = None
 ) -> PValues:
     """`parts` are (rows, cells), freed of the covariates, and every cell varies."""
-    ratios, found = _Ratios(model, parts), []
-    schemes = (False, True) if model.units is None else (True,)
-    for done, flips in enumerate(schemes):
-        with progress.stage(done / len(schemes), (done + 1) / len(schemes)):
-            found.append(_p_values(ratios, count, flips, seed, n_jobs))
-    return PValues(*(np.max(each, axis=0) for each in zip(*found, strict=True)))
+    if model.units is not None:
+        return _p_values(_Ratios(model, parts), count, True, seed, n_jobs)
+    with progress.stage(0.0, 0.5):
+        permuted = _p_values(_Ratios(model, parts), count, False, seed, n_jobs)
+    with progress.stage(0.5, 1.0):
+        flipped = _p_values(_Ratios(*_evened(model, parts)), count, True, seed, n_jobs)
+    return PValues(*map(np.maximum, permuted, flipped))

@@ -11,6 +11,7 @@ from emp_core.analysis.cells import cycles_at
 from emp_core.analysis.timeline import Timeline
 from emp_core.analysis.view import Cell, View
 from emp_core.data import windows
+from emp_core.learn.changes import Change
 from emp_core.plots import stacks, theme
 from pages.parts.collection import features
 from pages.session import jobs, navigation, settings, shown
@@ -127,7 +128,7 @@ def _still(choice: Choice, line: Timeline, degree: int) -> None:
             partial(plots.change_surface, line, window=change.window if change else window, degree=degree),
             "change-surface",
             f"What changed{f' at window {change.window}' if change else ''}",
-            subtitle=f"The {len(change.after)} after − the {len(change.before)} before" if change else "",
+            subtitle=_sides(change) if change else "",
             help="Green cells rose at the change, and purple ones fell. Click one for its complex.",
             height=_HEIGHT,
             tool=chooser,
@@ -142,6 +143,10 @@ def _still(choice: Choice, line: Timeline, degree: int) -> None:
     _say_cycles(choice.view(), stack.grid_cell(cell))
 
 
+def _sides(change: Change) -> str:
+    return f"Mean of {text.count(len(change.after), 'window')} after − {len(change.before):,} before"
+
+
 def _say_cycles(view: View, cell: Cell) -> None:
     cycles = sorted(cycles_at(view, cell), key=len, reverse=True)
     spelled = [escape(slices.spell(view, 1, edges, 20)) for edges in cycles[:_CYCLES_SHOWN]]
@@ -149,7 +154,7 @@ def _say_cycles(view: View, cell: Cell) -> None:
     heading = text.count(total, "cycle") + (", such as" if total > len(spelled) > 0 else "")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"**{heading}{':' if spelled else ' at this cell.'}** {' · '.join(spelled)}", width="stretch"
+            f"**{heading}{':' if spelled else ' at this cell.'}** {'; '.join(spelled)}", width="stretch"
         )
         st.button(
             "Open this window",
