@@ -15,9 +15,9 @@ REGIONS = 30
 Case = tuple[emp.Dataset, list[str]]
 
 
-def matrix(rng: np.random.Generator, reach: float = 0.5, samples: int = 100) -> np.ndarray:
+def matrix(rng: np.random.Generator, reach: float = 0.5) -> np.ndarray:
     """Correlations among regions on a ring, in which each carries on `reach` of its neighbor."""
-    series = rng.normal(size=(REGIONS, samples))
+    series = rng.normal(size=(REGIONS, 100))
     return np.corrcoef(series + reach * np.roll(series, 1, axis=0))
 
 
@@ -65,9 +65,9 @@ def rates(name: str, runs: int) -> list[str]:
     for seed in range(runs):
         data, adjust = CASES[name](np.random.default_rng(seed))
         values = emp.EMP(PAIR, resolution=15).fit_transform(data)
-        test = emp.compare_groups(data, values, "x", adjust, 199, seed)
+        test = emp.compare_groups(data, values, "x", adjust, seed=seed)
         bare = emp.Dataset.from_points([np.zeros((1, 1))] * len(data), data.columns["x"])
-        careless = emp.compare_groups(bare, values, permutations=199, seed=seed)
+        careless = emp.compare_groups(bare, values, seed=seed)
         found.append([test.p_value <= 0.05, test.significant.any(), careless.p_value <= 0.05])
     return [name, *(f"{share:.1%}" for share in np.mean(found, axis=0))]
 

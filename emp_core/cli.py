@@ -116,6 +116,18 @@ def _add_evaluation(parser: argparse.ArgumentParser, baselines: bool) -> None:
     _add_features(parser)
 
 
+def _add_module(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-f", "--functions", nargs=2, metavar="NAME", help="(default: a pair that suits the data)")
+    add("-o", "--output", metavar="FILE.csv", help="(default: standard output)")
+    add("--summands", action="store_true", help="write the summands, the most lasting first")
+    add("--degrees", nargs="+", type=int, default=[0, 1], choices=(0, 1, 2), help="(default: 0 1)")
+    add("--graph", nargs="+", type=int, metavar="N", help="only these graphs, counted from 0")
+    add("--resolution", type=int, metavar="N", help="thresholds per function (default: exact grades)")
+    add("--no-cliques", dest="cliques", action="store_false", help="leave triangles out")
+    add("--seconds", type=float, default=10.0, help="for splitting one module (default: %(default)g)")
+
+
 def _add_map(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="FILE.csv", help="write a row for every graph")
@@ -178,6 +190,7 @@ def build_parser() -> argparse.ArgumentParser:
     projects.add_flags(command("projects", "list saved work, or open a project file"))
     info = command("info", "show how files are read, and their functions")
     features = command("features", "write EMP or GRIL features as CSV or NPZ")
+    module = command("module", "write each graph's signed barcode, or its summands")
     evaluate = command("evaluate", "score features on held-out graphs, and say if topology adds anything")
     classify = command("classify", "the same for classes, with only the quick baselines")
     pairs = command("pairs", "rank every pair of functions")
@@ -189,7 +202,7 @@ def build_parser() -> argparse.ArgumentParser:
     predict.add_argument("model", metavar="MODEL", help="a file that --save or the dashboard wrote")
     predict.add_argument("-o", "--output", metavar="FILE.csv", help="(default: standard output)")
     computing = (features, evaluate, classify, pairs, atlas, distances, groups, changes, predict)
-    for each in (info, *computing):
+    for each in (info, module, *computing):
         _add_reading(each)
 
     features.add_argument("-o", "--output", metavar="FILE", help=".csv or .npz (default: standard output)")
@@ -202,6 +215,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_evaluation(evaluate, baselines=True)
     _add_evaluation(classify, baselines=False)
 
+    _add_module(module)
     _add_map(atlas)
     _add_distances(distances)
     _add_group_test(groups)

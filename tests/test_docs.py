@@ -16,8 +16,8 @@ def examples(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
 def test_examples_run(page, tmp_path, monkeypatch):
-    if page.stem == "torch":
-        pytest.importorskip("torch")
+    if extra := {"torch": "torch", "tasks": "rdkit"}.get(page.stem):
+        pytest.importorskip(extra)
     shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}

@@ -44,7 +44,7 @@ def group_difference(groups: Groups, degree: int = 1, cell: Cell | None = None) 
         heatmaps.diverging(values) if len(test.groups) < 3 else heatmaps.shading(degree, values.max(), False)
     )
     shapes = outlines(groups, degree) + ([] if cell is None else [heatmaps.box(cell, values.shape)])
-    name = f"{stacks.value_name(stack, degree)}, {contrast(test)}"
+    name = f"{stacks.value_name(stack.summary, degree)}, {contrast(test)}"
     return stacks.heatmap(stack, values, name, style, shapes, p_values)
 
 
@@ -55,7 +55,7 @@ def group_values(groups: Groups, cell: Cell, degree: int = 1) -> go.Figure:
     for at, size in zip(cell, surfaces.shape[1:], strict=True):
         check_whole("A cell's index", at, 0, size - 1)
     values, by, positions = surfaces[question.rows, *cell], question.by, stack.rows[question.rows]
-    name, across = stacks.value_name(stack, degree), by.values.astype(float)
+    name, across = stacks.value_name(stack.summary, degree), by.values.astype(float)
     axis: Part = {"title": {"text": text.label(by.name)}}
     colors: str | list[str] = theme.DEGREE_COLORS[degree]
     means = []

@@ -14,8 +14,23 @@ from emp_core.plots.heatmaps import Ruler
 from emp_core.plots.tables import Columns
 
 
-def value_name(stack: Stack, degree: int) -> str:
-    return f"H{degree} {FAMILIES[stack.summary].title}"
+def value_name(summary: str, degree: int) -> str:
+    title = FAMILIES[summary].title
+    return title if summary == "euler" else f"H{degree} {title}"
+
+
+def value_shading(summary: str, degree: int, surfaces: np.ndarray) -> Part:
+    family = FAMILIES[summary]
+    if not family.signed:
+        return heatmaps.shading(degree, surfaces.max(), whole=family.counts and not (surfaces % 1).any())
+    # The colors of a difference are taken: they stand for two sides.
+    plus, minus = (theme.H0, theme.H1) if family.counts else (theme.BIRTH, theme.DEATH)
+    middle = (0.495, theme.fade(minus, 0.1)), theme.DIFFERENCE_SCALE[1], (0.505, theme.fade(plus, 0.1))
+    return heatmaps.diverging(surfaces) | {"colorscale": ((0, minus), *middle, (1, plus))}
+
+
+def layer_name(stack: Stack, degree: int) -> str:
+    return theme.DEGREE_NAMES[degree] if len(stack.degrees) > 1 else value_name(stack.summary, degree)
 
 
 def rulers(stack: Stack) -> list[Ruler]:

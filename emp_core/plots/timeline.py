@@ -15,13 +15,15 @@ _MOST_DOTS = 80
 
 
 def timeline(line: Timeline, window: int | None = None) -> go.Figure:
-    """Each degree's mean over the surface, and the edges, as shares of their peaks, with the changes."""
+    """Each surface's mean absolute value, and the edges, as shares of their peaks, with the changes."""
     stack = line.stack
     names, places = [graph.name for graph in stack.data], heatmaps.middles(len(stack.data))
-    means = stack.heatmaps.values.mean(axis=(2, 3), dtype=float).T
+    values = stack.heatmaps.values
+    means = (np.abs(values) if FAMILIES[stack.summary].signed else values).mean(axis=(2, 3), dtype=float).T
     series = {"Edges": stack.data.sizes[:, 1]}
     series |= {
-        f"Mean {stacks.value_name(stack, each)}": own for each, own in zip(stack.degrees, means, strict=True)
+        f"Mean {stacks.value_name(stack.summary, each)}": own
+        for each, own in zip(stack.degrees, means, strict=True)
     }
     styles: list[Part] = [{"type": "bar", "marker": {"color": theme.fade(theme.NEUTRAL, 0.25)}}]
     for degree in stack.degrees:
@@ -29,7 +31,7 @@ def timeline(line: Timeline, window: int | None = None) -> go.Figure:
         styles.append({"type": "scatter", "mode": mode, "line": {"color": theme.DEGREE_COLORS[degree]}})
     traces = [
         style
-        | {"name": name, "x": places, "y": 0.88 * values / (values.max() or 1), "customdata": values}
+        | {"name": name, "x": places, "y": 0.95 * values / (values.max() or 1), "customdata": values}
         | {"text": list(map(text.label, names))}
         | ({"textposition": "none"} if style["type"] == "bar" else {})
         | {"hovertemplate": f"<b>%{{text}}</b><br>{name}: %{{customdata:,.4~r}}<extra></extra>"}
@@ -43,13 +45,9 @@ def timeline(line: Timeline, window: int | None = None) -> go.Figure:
     labels, sizes = [], np.full(len(names), np.nan)
     for rank, change in enumerate(line.changes, 1):
         x, sizes[change.window] = change.window / len(names), change.size
-        style = {
-            "color": theme.DEATH,
-            "width": 6 if len(names) <= _MOST_DOTS else 3,
-            "dash": "solid" if change.stands_out else "dot",
-        }
-        shapes.append({"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": style})
-        tag = {"x": x, "y": 1, "yanchor": "top", "xanchor": "right", "text": f"<b>{rank}</b>"}
+        style = {"color": theme.DEATH, "width": 2, "dash": "solid" if change.stands_out else "dot"}
+        shapes.append({"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1.1, "line": style})
+        tag = {"x": x, "y": 1.1, "yanchor": "bottom", "borderpad": 0, "text": f"<b>{rank}</b>"}
         labels.append(tag | {"showarrow": False, "font": {"color": theme.DEATH, "size": 13}})
 
     def ticks(most: int) -> Part:
@@ -60,7 +58,7 @@ def timeline(line: Timeline, window: int | None = None) -> go.Figure:
         traces,
         lambda: {"window": np.arange(len(names)), "name": names, **series, "change": sizes},
         xaxis={"range": [0, 1], "fixedrange": True, "ticks": "outside", "showgrid": False, **ticks(7)},
-        yaxis={"range": [0, 1], "fixedrange": True, "visible": False},
+        yaxis={"range": [0, 1.35], "fixedrange": True, "visible": False},
         shapes=shapes,
         annotations=labels,
         meta={"narrow": {"xaxis": ticks(3)}},
@@ -72,15 +70,18 @@ def window_surface(line: Timeline, window: int, degree: int = 1, cell: Cell | No
     stack = line.stack
     check_whole("window", window, 0, len(stack.data) - 1)
     values = stack.heatmaps.values[:, stack.layer(degree)]
-    style = heatmaps.shading(degree, values.max(), FAMILIES[stack.summary].counts)
+    style = stacks.value_shading(stack.summary, degree, values)
     shapes = [] if cell is None else [heatmaps.box(cell, values.shape[1:])]
-    return stacks.heatmap(stack, values[window], stacks.value_name(stack, degree), style, shapes)
+    return stacks.heatmap(stack, values[window], stacks.value_name(stack.summary, degree), style, shapes)
 
 
 def change_surface(line: Timeline, window: int, degree: int = 1, cell: Cell | None = None) -> go.Figure:
     """The mean surface after the change that is nearest to a window, less that before it."""
     if (change := line.nearest_change(window)) is None:
         raise InputError("These features are the same in every window. Try another pair.")
-    values, name = line.shift(change, degree), f"{stacks.value_name(line.stack, degree)}, after − before"
+    values, name = (
+        line.shift(change, degree),
+        f"{stacks.value_name(line.stack.summary, degree)}, after − before",
+    )
     shapes = [] if cell is None else [heatmaps.box(cell, values.shape)]
     return stacks.heatmap(line.stack, values, name, heatmaps.diverging(values), shapes)

@@ -11,15 +11,16 @@ from emp_core.analysis.stack import Stack
 from emp_core.features.families import FAMILIES
 from emp_core.functions.registry import title_of
 from emp_core.learn.defaults import PERMUTATIONS
-from pages.session import jobs, settings, visitor
+from pages.session import jobs, notes, settings
 from pages.session.state import Choice
 
 PERMUTATION_COUNTS = (PERMUTATIONS, 10_000, 100_000)
+_MOST_TRIED = 1_000
 
 
 def stack_of(choice: Choice, summary: str, degree: int, level: int = 1) -> Stack:
     """Components and cycles always count, so that a look at the other degree is no further test."""
-    degrees = tuple(range(max(degree, 1) + 1))
+    degrees = (degree,) if summary == "euler" else tuple(range(max(degree, 1) + 1))
     return Stack(choice.data, choice.grid(), summary, degrees, level, choice.cliques)
 
 
@@ -38,11 +39,12 @@ def subjects(choice: Choice) -> str | None:
 
 def tried(choice: Choice, by: str) -> list[str]:
     """The pairs and summaries that this visitor has tested against a column."""
-    return visitor.current().kept.setdefault("tried", {}).get((choice.source.key, by), [])
+    names = notes.get(choice.source, "tested", dict[str, Any]()).get(by)
+    return list(map(str, names[:_MOST_TRIED])) if isinstance(names, list) else []
 
 
 def put_tried(choice: Choice, by: str, names: list[str]) -> None:
-    visitor.current().kept.setdefault("tried", {})[choice.source.key, by] = names
+    notes.put(choice.source, "tested", notes.get(choice.source, "tested", dict[str, Any]()) | {by: names})
 
 
 def run(choice: Choice, stack: Stack, by: str, groups: tuple[Any, ...] | None = None) -> Groups:

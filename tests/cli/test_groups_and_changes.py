@@ -21,7 +21,7 @@ def test_groups_agrees_with_the_library(run):  # noqa: F811
 
 
 def test_changes_finds_the_week_and_windows_reach_every_command(run):  # noqa: F811
-    assert "1. Window 10 (2024-03-18)" in run("changes", MESSAGES).out
+    assert "1. At window 10 (2024-03-18)" in run("changes", MESSAGES).out
     found = json.loads(run("changes", MESSAGES, "--window", "2 weeks", "--json").out)
     assert (found["windows"], found["changes"][0]["window"]) == (8, 5)
     assert json.loads(run("info", MESSAGES, "--window", "7D", "--step", "1D", "--json").out)["graphs"] == 106

@@ -51,6 +51,11 @@ def small_noisy_group(rng):
     return table(x=x), noise(rng, 60) * np.where(x, 3, 1)[:, None], {}
 
 
+def one_noisy_group(rng):
+    x = np.arange(24) < 12
+    return table(x=x), rng.normal(size=(24, 100)) * np.where(x, 3, 1)[:, None], {}
+
+
 def repeated_subjects(rng):
     subject = np.repeat(np.arange(24), rng.integers(1, 6, 24))
     return table(x=subject % 2, subject=subject), noise(rng, 24)[subject] + noise(rng, len(subject)) / 2, {}
@@ -88,7 +93,7 @@ def rejections(make, runs=RUNS, changed=lambda data: data, **settings):
 
 
 NULLS = [plain, sparse_counts, number, confound, small_noisy_group, repeated_subjects, before_and_after]
-NULLS += [drifting_windows, sliding_windows]
+NULLS += [one_noisy_group, drifting_windows, sliding_windows]
 
 
 @pytest.mark.parametrize("make", NULLS)

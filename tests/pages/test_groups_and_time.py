@@ -53,7 +53,7 @@ def test_a_log_leads_to_the_week_and_the_people():
     assert "such as 30min" in words(press(app, "Cut into windows"))
     next(box for box in app.text_input if box.label == "Length").set_value("7D")
     text = words(press(app, "Cut into windows"))
-    assert "Window 10 (2024-03-18)" in text
+    assert "At window 10 (2024-03-18)" in text
     assert all(name in text for name in ("Ada", "Ben", "Cleo", "Dev", "Eva", "Finn"))
 
     shown, names = app.session_state["shown"].figures, {"__name__": "view"}

@@ -132,14 +132,15 @@ def _figures(groups: Groups, degree: int) -> None:
         navigation.open_page("bifiltration", event["customdata"], cell=stack.grid_cell(cell), view=None)
 
     held = dict(zip(stack.degrees, test.significant.sum(axis=(1, 2)).tolist(), strict=True))
+    here = text.count(held[degree], "cell")
     elsewhere = [f"{size:,} in {theme.DEGREE_NAMES[each]}" for each, size in held.items() if each != degree]
     height, (left, right) = figures.fit(1, 330, 260), st.columns([1.25, 1])
     with left:
         figures.show(
             partial(plots.group_difference, groups, degree=degree),
             "group-difference",
-            f"{theme.DEGREE_NAMES[degree]}: {contrast(test)}",
-            subtitle=f"Outlined: {text.count(held[degree], 'cell')} here, and {text.listed(elsewhere)}",
+            f"{stacks.layer_name(stack, degree)}: {contrast(test)}",
+            subtitle=f"Outlined: {text.listed([f'{here} here', *elsewhere])}",
             help="The difference in each cell, once the covariates are allowed for: green above 0 and purple "
             "below. Outlined cells hold up after correcting for all cells, so that the chance of even one "
             "false outline is 5%. A strong color without an outline may be noise.",

@@ -12,7 +12,7 @@ from emp_core.analysis.timeline import Timeline
 from emp_core.analysis.view import Cell, View
 from emp_core.data import windows
 from emp_core.learn.changes import Change
-from emp_core.plots import stacks, theme
+from emp_core.plots import stacks
 from pages.parts.collection import features
 from pages.session import jobs, navigation, settings, shown
 from pages.session.messages import calm, escape
@@ -82,7 +82,9 @@ def _surface(line: Timeline, window: int, degree: int) -> Panel:
     graph = line.stack.data[window]
     sizes = f"{text.count(graph.n_nodes, 'node')}, {text.count(graph.n_edges, 'edge')}"
     call = partial(plots.window_surface, line, window=window, degree=degree)
-    return Panel(call, f"{theme.DEGREE_NAMES[degree]} in window {window}", f"{graph.name}: {sizes}")
+    return Panel(
+        call, f"{stacks.layer_name(line.stack, degree)} in window {window}", f"{graph.name}: {sizes}"
+    )
 
 
 def _show_timeline(line: Timeline, window: int, degree: int, is_playing: bool = False) -> None:
