@@ -66,7 +66,7 @@ def _add_features(parser: argparse.ArgumentParser) -> None:
     )
     add("--summary", nargs="+", default=["betti"], metavar="NAME", help=summaries)
     add("--both-orders", action="store_true", help="add the surfaces of the swapped pair")
-    add("--degrees", nargs="+", type=int, default=[0, 1], choices=(0, 1), help="of homology (default: both)")
+    add("--degrees", nargs="+", type=int, default=[0, 1], choices=(0, 1, 2), help="(default: 0 1)")
     add("--resolution", type=int, metavar="N", help="thresholds per function (default: 50, and 100 for gril)")
     add("--thresholds", choices=("auto", "quantile", "uniform"), default="auto", help="(default: auto)")
     add(

@@ -55,7 +55,9 @@ def run(choice: Choice, stack: Stack, by: str, groups: tuple[Any, ...] | None = 
 
     family = FAMILIES[stack.summary]
     pair = tuple(sorted(choice.functions)) if family.symmetric else choice.functions
-    name = f"{title_of(pair)}, {family.title}" + (f" {stack.level}" if stack.level > 1 else "")
+    name = f"{title_of(pair)}, {family.title}"
+    name += f" {stack.level}" if stack.level > 1 else ""
+    name += " with H₂" if 2 in stack.degrees else ""
     if name not in (names := tried(choice, by)):
         put_tried(choice, by, names := [*names, name])
     return replace(asked, tried=len(names))

@@ -12,6 +12,7 @@ from emp_core.analysis.view import Cell
 from emp_core.data import windows
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
+from emp_core.functions.suitable import degrees_of
 from emp_core.learn.differences.variables import read_variable
 from emp_core.learn.groups import subject_column
 from emp_core.plots import stacks, theme
@@ -54,7 +55,7 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
     with toolbar:
         summary = features.pick(choice)
         by = _question(choice, columns)
-        degree = degree_picker()
+        degree = degree_picker(degrees_of(choice.data, choice.functions, choice.cliques))
         more = st.popover("More", help="Repeated subjects, permutations, and the pairs that you have tested.")
     try:
         groups = group_test.run(choice, group_test.stack_of(choice, summary, degree), by)

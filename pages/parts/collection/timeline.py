@@ -11,6 +11,7 @@ from emp_core.analysis.cells import cycles_at
 from emp_core.analysis.timeline import Timeline
 from emp_core.analysis.view import Cell, View
 from emp_core.data import windows
+from emp_core.functions.suitable import degrees_of
 from emp_core.learn.changes import Change
 from emp_core.plots import stacks
 from pages.parts.collection import features
@@ -40,7 +41,7 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
         return
     with toolbar:
         summary = features.pick(choice)
-        degree = degree_picker()
+        degree = degree_picker(degrees_of(choice.data, choice.functions, choice.cliques))
         with st.popover(escape(f"Windows: {choice.data.options.get('window', '')}")):
             windowing.controls(choice.source)
             help = "Look for changes only in what a window's number of edges does not explain."
