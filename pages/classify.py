@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -28,13 +28,15 @@ offered = offers.of(source)
 def choose_view(has_result: bool) -> str:
     titles = {"scores": "Scores", "why": "Why it works", "predict": "Predict", "runs": "Runs so far"}
     titles["export"] = "Export"
+    view = settings.chosen("c_view", titles)  # a link may ask for one that comes with the run
     if not has_result:
         del titles["why"]
     if not saved_runs.saved("classify"):
         del titles["runs"]
-    return settings.choose(
-        st.segmented_control, "Show", "c_view", titles, format_func=titles.get, label_visibility="collapsed"
-    )
+    view = view if view in titles else "scores"
+    style: dict[str, Any] = {"format_func": titles.get, "label_visibility": "collapsed", "required": True}
+    st.segmented_control("Show", list(titles), **settings.bind("c_view", view), **style)
+    return view
 
 
 def invite(run: runs.Run, button: str) -> None:
@@ -109,3 +111,4 @@ elif result:
     (views.scores if view == "scores" else views.why_it_works)(source, run, result)
 elif job is None or not job.running:
     invite(run, button)
+    saved_runs.offer_earlier("classify", source)

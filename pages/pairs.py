@@ -134,8 +134,8 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
     if is_pressed:
         work = partial(search, source, chosen, budget, functions.added(source))
         settings.put(p_row=None)
-        title = f"for {targets_name(chosen.targets)}" if chosen.targets else "by novelty"
-        runs.start("pairs", source, given, work, f"Finding pairs in {source.title}", f"Pairs {title}")
+        title = targets_name(chosen.targets) or "By novelty"
+        runs.start("pairs", source, given, work, f"Finding pairs in {source.title}", title)
     job: Job[PairRanking] | None = runs.find("pairs", source, given)
     beside = st.container(width="content")
 
@@ -146,6 +146,7 @@ with st.container(), calm():
 settings.reset_when((source.key, chosen, budget), "p_row")
 if job is None:
     invite(chosen)
+    runs.offer_earlier("pairs", source)
 else:
     is_streaming = job.running and not (job.partial and job.partial.is_refined)
     with st.container():

@@ -24,6 +24,7 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     add("-o", "--output", metavar="FILE.emp", help="write it as a project file")
     add("--extract", metavar="FOLDER", help="write its data files and its models into a new folder")
+    add("--add", action="store_true", help="copy it into your own work, where `emp` shows it")
     add("--delete", action="store_true", help="erase it from the store")
     add("--store", metavar="FOLDER", help="the one that `emp serve --store` was given")
 
@@ -84,26 +85,39 @@ def _extract(project: "Project", folder: Path) -> None:
         say(f"Wrote {path}")
 
 
+def _add(project: "Project", folder: Path) -> None:
+    from emp_core.export.keeping import Work
+    from emp_core.export.store import Shelf
+
+    work = Work(Policy(folder), Shelf.of_owner(folder))
+    if problem := work.problems.get(work.adopt(project.checked())):
+        raise OSError(f"It could not be saved in {folder}. {problem}")
+    say("Added to your work.")
+
+
 def run(options: Namespace) -> None:
     from emp_core.commands.outputs import check_outputs
     from emp_core.export.projects import load_project
 
     folder = Path(options.store).expanduser() if options.store else Policy.from_environment().folder
+    is_used = options.output or options.extract or options.add
     if options.project is None:
-        if options.output or options.extract or options.delete:
+        if is_used or options.delete:
             raise InputError("Name a project. `emp projects` lists their ids.")
         return _list(folder)
     check_outputs([options.output], [options.project])
     stored = None if Path(options.project).exists() else _stored(folder).get(options.project)
     if stored is None and (options.delete or not Path(options.project).exists()):
         raise InputError(f"No saved project has the id {options.project}. `emp projects` lists them.")
-    if options.output or options.extract or not options.delete:
+    if is_used or not options.delete:
         project = stored[0].whole(stored[1]) if stored else load_project(options.project)
         _describe(project)
         if options.output:
             project.save(options.output)
         if options.extract:
             _extract(project, Path(options.extract))
+        if options.add:
+            _add(project, folder)
     if stored and options.delete:
         stored[0].delete(stored[1])
         say(f"Deleted {options.project}.")

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import secrets
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterable
 
 from emp_core.export.parts import Part, as_json
@@ -12,6 +15,11 @@ from emp_core.export.projects import Project
 from emp_core.export.store import Shelf, StoreError, shelves
 
 _SETTLED = 2.0  # seconds after which a file's time stamp tells every change, on any file system
+
+
+def _stamp(file: os.stat_result) -> tuple[int, ...]:
+    """Another server's change may fall in the same clock tick, so a fresh file's stamp keeps moving."""
+    return file.st_mtime_ns, file.st_size, int(4 * min(time.time() - file.st_mtime, _SETTLED))
 
 
 def _in_order(*layers: Iterable[Part]) -> dict[tuple[str, str], Part]:
@@ -32,16 +40,17 @@ class Work:
         self.problems: dict[str, str] = {}  # why they are unsaved
         self.unreadable: dict[str, str] = {}  # files that cannot be opened, with the reason
         self._listed: dict[str, tuple[object, Project]] = {}
+        self._changes = Counter[str]()
         self._writing = threading.RLock()
 
     def projects(self) -> dict[str, Project]:
         """By id, the one whose data is newest last. Contents that are on the disk stay there."""
         unsaved = dict(self.unsaved)  # first, so that a part that is just being saved is in one of the two
+        changes = dict(self._changes)
         files, listed, unreadable = self.shelf.files() if self.shelf else {}, {}, {}
         for name in files.keys() | unsaved.keys():
             file, waiting = files.get(name), unsaved.get(name, ())
-            is_settled = file is None or time.time() - file.st_mtime > _SETTLED
-            state = (file and (file.st_mtime_ns, file.st_size), waiting) if is_settled else object()
+            state = (file and _stamp(file), changes.get(name), waiting)
             if (known := self._listed.get(name)) and known[0] == state:
                 listed[name] = known
                 continue
@@ -89,6 +98,15 @@ class Work:
             self.unsaved[name] = tuple(_in_order(self.unsaved.get(name, ()), new).values())
             self._save(name)
 
+    def adopt(self, project: Project) -> str:
+        """Make a copy of a project one's own, as the newest. It gets a new id, which is returned."""
+        name, parts = secrets.token_hex(8), [part for part in project.parts.values() if part.kind != "about"]
+        if project.reading:
+            parts.append(project.reading._replace(saved=0.0))
+        self.put(name, parts, project.title)
+        self.amend(name, project.about.key, renamed=True)
+        return name
+
     def amend(self, name: str, key: tuple[str, str], **details: object) -> None:
         """Change some details of a part, such as its title."""
         with self._writing:
@@ -102,6 +120,7 @@ class Work:
         with self._writing:
             if self.shelf and name in self.shelf.files():
                 self.shelf.change(name, remove=[key])
+                self._changes[name] += 1
             self.unsaved[name] = tuple(part for part in self.unsaved.get(name, ()) if part.key != key)
             self.save_again()
 
@@ -127,6 +146,7 @@ class Work:
                 if any(part.kind == "about" for part in parts):
                     self.shelf.create(name)
                 self.shelf.change(name, parts)
+                self._changes[name] += 1
         except StoreError as error:
             self.problems[name] = str(error)
         else:

@@ -1,5 +1,6 @@
 """A project as one file: the data as it was given, with its settings, formulas, runs and models."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -150,10 +151,13 @@ def _part(listed: list[Any], content: np.ndarray) -> Part:
     )
     if kind in ("about", "run"):
         details = details | {"title": "".join(details["title"])[:LONGEST_TITLE]}
+    require(kind != "file" or isinstance(details["name"], str), "A file has no name.")
+    json.dumps(details, ensure_ascii=False).encode()  # raises on text that no page could show
     if kind == "run":
         are_plain = all(isinstance(details[each], str) for each in ("method", "outcome"))
         require(
-            are_plain and isinstance(details["given"], dict) and _is_link(details["link"]), "A run is odd."
+            are_plain and isinstance(details["given"], dict) and _is_link(details["link"]),
+            "A run is unusable.",
         )
 
     return Part(kind, name, plain(details), content.tobytes(), float(saved))

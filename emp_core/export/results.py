@@ -85,7 +85,7 @@ def _experiment(settings: Settings, arrays: Arrays, data: Dataset) -> Experiment
         array(arrays, name, "i", (len(data),)) if name in arrays else None for name in ("groups", "order")
     )
     require(groups is None or 0 <= groups.min() <= groups.max() <= 2 * len(data), "Its groups are unusable.")
-    spans = windows.spans(data) if settings.get("purged") else None
+    spans = windows.spans(data) if settings["purged"] else None
     repeats, seed, asked = settings["repeats"], settings["seed"], settings["folds"]
     check_whole("repeats", repeats, 1, min(MOST_REPEATS, len(folds)))
     check_whole("seed", seed, 0, MOST_SEED)
@@ -119,7 +119,7 @@ def evaluation(settings: Settings, arrays: Arrays, data: Dataset, given: Setting
     is_as_given &= all(given[name] == settings["experiment"][name] for name in ("split", "repeats", "seed"))
     require(is_as_given, "Its result is not that of its settings.")
     recipe = Recipe(**{name: each for name, each in with_tuples(given).items() if name in RECIPE})
-    require(len(recipe.pairs) == 1 and len(recipe.summaries) <= 10, "It has too many features.")
+    require([*map(len, recipe.pairs)] == [2] and len(recipe.summaries) <= 10, "Its features are unusable.")
     model = (given["model"], given["trees"], experiment.splits.seed)
     pipeline = build_pipeline(recipe.transformers(), len(data), *model, is_classes=experiment.task.is_classes)
     name_functions(grid_transformers(pipeline), data)

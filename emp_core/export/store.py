@@ -63,9 +63,13 @@ class Shelf:
         name = hashlib.sha256(token.encode()).hexdigest()[:32]
         return cls(store / (_OWNER if os.path.exists(store / _OWNER / f"{name}.browser") else name))
 
+    @classmethod
+    def of_owner(cls, store: Path) -> "Shelf":
+        return cls(store / _OWNER)
+
     def join_owner(self) -> None:
         """From now on this shelf's token leads to the owner's, and its projects move there."""
-        owner = Shelf(self.folder.with_name(_OWNER))
+        owner = Shelf.of_owner(self.folder.parent)
         if owner.folder == self.folder:
             return
         with _explained():

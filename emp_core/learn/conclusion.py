@@ -66,4 +66,10 @@ def conclude(scores: Mapping[str, Score], metric: Metric) -> str:
     if unbeaten == usual and beats("combined", usual) and all(beats("model", name) for name in others):
         both = named("combined")
         return f"Yes, as an addition: {topology} does not clearly beat {named(usual)}, but {both} do."
-    return no(unbeaten, f", though it beats {named(usual)}" if beats("model", usual) else "")
+    if unbeaten == usual:
+        return no(unbeaten)
+    # Whether to replace their usual features is what many come to ask, so that is always answered.
+    if beats("model", usual):
+        return no(unbeaten, f", though it beats {named(usual)}")
+    verb = "does worse than" if beats(usual, "model") else "does not clearly beat"
+    return no(unbeaten, f", and it {verb} {named(usual)}")

@@ -35,10 +35,9 @@ OPEN_DATASETS = 30  # in memory, as long as they fit in `visitor.SHARE`. Others 
 def _own_titles() -> dict[str, str]:
     """Oldest first. Each upload is listed once: as the link has it, or else as it was last read."""
     own, linked, titles = visitor.current(), settings.get("data", ""), {}
-    projects = own.work.projects()
-    for name, project in projects.items():
+    place = places.of(linked)
+    for name, project in own.work.projects().items():
         if project.reading and not places.is_sample(name):
-            place = places.of(linked)
             is_linked = place.project == name and ("reading", place.reading) in project.parts
             titles[linked if is_linked else places.key_of(name, project.reading.name)] = project.title
     return {key: each.title for key, each in own.sources.items() if key not in own.plans} | titles

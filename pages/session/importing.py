@@ -12,8 +12,7 @@ from emp_core.errors import InputError
 from emp_core.export import archive, runs
 from emp_core.export.keeping import Work
 from emp_core.export.loadings import Files
-from emp_core.export.parts import Part
-from emp_core.export.projects import load_project
+from emp_core.export.projects import LONGEST_TITLE, load_project
 from pages.session import jobs, places, settings, visitor
 
 
@@ -32,22 +31,16 @@ def _open(files: Files, work: Work) -> _Opened:
     if len(files) > 1:
         raise InputError("Drop a project or a model (.emp) on its own, with no other file.")
     places.check_memory(work, files)
-    name = secrets.token_hex(8)
     if archive.kind_of(files[0], "project", "model") == "model":
         from emp_core.export.models import load_model
 
-        title = PurePath(files[0][0]).stem
+        name, title = secrets.token_hex(8), PurePath(files[0][0]).stem[:LONGEST_TITLE]
         work.put(name, [runs.to_part("model", None, {}, load_model(files[0]), title, {})], title)
         return _Opened(name, f"Opened the model {title}.")
     project = load_project(files[0]).checked()
     progress.report(1.0, "Saving")
-    parts = [part for part in project.parts.values() if part.kind != "about"]
-    if project.reading:  # it is the newest of the visitor's data now
-        parts.append(Part(*project.reading.key, project.reading.details))
-    work.put(name, parts, project.title)
-    work.amend(name, project.about.key, renamed=True)
     found = f", with {text.count(len(project.runs), 'result')} under Your work" if project.runs else ""
-    return _Opened(name, f"Opened the project {project.title}{found}.")
+    return _Opened(work.adopt(project), f"Opened the project {project.title}{found}.")
 
 
 def finish() -> bool:

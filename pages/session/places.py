@@ -92,7 +92,8 @@ def read_stored(work: Work, key: str) -> tuple[LoadingPlan, Dataset]:
     if data is not None and plan.steps:
         read, data = replace(read, steps=plan.steps).run()
     if data is None:
-        raise InputError(f"This saved data cannot be read here. {read.error}")
+        advice = "Choose other data in the sidebar. The Data page can then download or delete this."
+        raise InputError(f"This saved data cannot be read here. {read.error} {advice}")
     return read, data
 
 

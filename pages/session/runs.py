@@ -11,10 +11,17 @@ from emp_core.errors import InputError
 from emp_core.export import runs
 from emp_core.export.parts import Part, name_for
 from emp_core.learn.plain import Settings
-from pages.session import jobs, places, settings, visitor
+from pages.session import jobs, navigation, places, settings, visitor
 from pages.session.background import Job, Result, warn
 from pages.session.messages import escape
 from pages.session.source import Source
+
+_OFFERED = 3
+
+
+def link() -> dict[str, str]:
+    """The settings on view, but for those that name the visitor's projects."""
+    return {name: value for name, value in settings.changed().items() if name not in ("data", "model")}
 
 
 def start(
@@ -22,13 +29,13 @@ def start(
 ) -> Job[Result]:
     """`given` holds, as JSON, every setting that the result depends on. Lists show it under `title`."""
     place, save = places.of(source.key), places.saver(source)
-    link = {name: value for name, value in settings.changed().items() if name != "data"}
+    shown_by = link()
 
     def run_and_save() -> Result:
         result = work()
         progress.report(1.0, "Saving")
         try:
-            save(runs.to_part(method, place.reading, given, result, title, link))
+            save(runs.to_part(method, place.reading, given, result, title, shown_by))
         except InputError as error:
             warn(f"This result cannot be saved, and lasts only until the server stops. {error}")
         return result
@@ -70,6 +77,32 @@ def saved(method: str) -> list[tuple[str, Part]]:
     projects = visitor.current().work.projects()
     found = [(name, part) for name, project in projects.items() for part in project.of_kind("run")]
     return sorted((each for each in found if each[1].details["method"] == method), key=lambda e: e[1].saved)
+
+
+def show(project: str, part: Part) -> None:
+    """Go to the page of a saved result, with its settings. Works in callbacks."""
+    forget_ended(project)
+    details = part.details
+    if details["method"] == "model":
+        navigation.open_page(
+            "classify", c_view="predict", c_predictor="saved", model=f"{project}-{part.name}"
+        )
+    else:
+        chosen = details["link"] | {"data": places.key_of(project, details["reading"])}
+        settings.put(**dict.fromkeys(settings.changed()) | chosen)
+        navigation.open_afresh(details["method"], chosen)
+
+
+def offer_earlier(method: str, source: Source) -> None:
+    """Where the settings on view have no result: the latest ones that this data has under others."""
+    own = places.project_of(source.key)
+    earlier = [part for project, part in saved(method) if project == own][::-1]
+    if earlier:
+        st.caption("Saved earlier, with other settings. The Data page lists all.")
+    for part in earlier[:_OFFERED]:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.button("Show", key=f"earlier-{part.name}", on_click=show, args=(own, part))
+            st.markdown(f"**{escape(part.details['title'])}**. {escape(part.details['outcome'])}")
 
 
 def forget_ended(project: str) -> None:

@@ -103,9 +103,9 @@ def _read_and_save(
     *files, reading = plan.to_parts()
     title = title or data.name or "My data"
     work.put(plan.family, [*files, reading], title)
-    about = work.projects()[plan.family].about
-    if about.details["title"] != title and plan.files and not about.details.get("renamed"):
-        work.amend(plan.family, about.key, title=title)
+    project = work.projects().get(plan.family)
+    if project and plan.files and project.title != title and not project.about.details.get("renamed"):
+        work.amend(plan.family, project.about.key, title=title)
     return plan, data, places.key_of(plan.family, reading.name)
 
 

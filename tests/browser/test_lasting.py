@@ -24,7 +24,9 @@ def test_a_tab_says_that_its_server_has_gone_and_picks_up_with_its_work(browser,
         app.page.get_by_text("Held-out accuracy").first.wait_for(timeout=app.patience)
         assert (app.wait().text, app.settings) == (before, link)
 
-        app.go("Data").press("Rename").page.get_by_role("textbox", name="Name").fill("My *rings*")
+        app.go("Data").page.get_by_role("link", name="Your work").first.click()
+        assert app.wait().settings == link
+        app.press("Rename").page.get_by_role("textbox", name="Name").fill("My *rings*")
         assert "My *rings*" in app.press("Save").widget("data").locator("input").input_value()
         with app.page.expect_download() as download:
             app.page.get_by_role("button", name="Download", exact=True).click()

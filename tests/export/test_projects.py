@@ -88,7 +88,7 @@ def places_in(value, path=()):
 def spoiled(settings, count):
     """Copies with one value replaced by a wrong one."""
     rng, places = np.random.default_rng(0), list(places_in(settings))
-    wrong = [None, -1, 10**30, "../x", [], {}, [[]], {"a": 1}, True, 0.5]
+    wrong = [None, -1, 10**30, "../x", "\ud800", [], {}, [[]], {"a": 1}, True, 0.5]
     for _ in range(count):
         changed = inner = copy.deepcopy(settings)
         *path, last = places[rng.integers(len(places))]
@@ -144,7 +144,8 @@ def test_the_command_lists_writes_unpacks_and_deletes(tmp_path, capsys, monkeypa
     short = emp_projects().splitlines()[-1].split()[0]
     assert "Held-out accuracy 83.3%" in emp_projects(short, "-o", "copy.emp", "--delete")
     assert emp_projects().startswith("Nothing is saved")
-    emp_projects("copy.emp", "--extract", "out")
+    emp_projects("copy.emp", "--extract", "out", "--add")
+    assert emp_projects().splitlines()[-1].split()[-2:] == ["3", "rings"]
     [model] = Path("out").glob("*.emp")
     assert Path("out/rings.csv").read_bytes() == rings_csv()
     assert cli.main(["predict", str(model), "out/rings.csv", "-o", "p.csv"]) == 0

@@ -6,10 +6,17 @@ import numpy as np
 import pytest
 
 from emp_core import plots
-from pages.session import jobs
+from tests.pages.test_predicting_pages import patient, pressed  # noqa: F401
 from tests.pages.test_viewing_pages import opened
 
 SCRIPTS = Path(__file__).with_name("release_0_2_0")
+
+
+def followed(link):
+    page, _, query = link.partition("?")
+    app = opened(page, **dict(setting.split("=") for setting in query.split("&")))
+    assert not app.toast  # it would name a value that cannot be used
+    return app
 
 
 def run(name, module="view"):
@@ -79,9 +86,32 @@ def test_a_pair_searchs_script_fits_and_searches():
         ("learn?lesson=7&l7_guess=1&l7_noise=0.05", "betti-noisy", "off by up to 9"),
     ],
 )
-def test_a_link_shows_the_same(link, key, words, monkeypatch):
-    monkeypatch.setattr(jobs, "PATIENCE", 300)
-    page, _, query = link.partition("?")
-    app = opened(page, **dict(setting.split("=") for setting in query.split("&")))
-    figure = app.session_state["shown"].figures[key]
+def test_a_link_shows_the_same(link, key, words):
+    figure = followed(link).session_state["shown"].figures[key]
     assert words in f"{figure.title} {figure.subtitle}"
+
+
+def test_a_classify_link_runs_the_same_experiment():
+    features = "data=cores&resolution=6&c_model=linear&c_degrees=0&c_orders=1&c_sizes=1"
+    app = pressed(followed(f"classify?{features}&c_folds=3&c_repeats=2&c_seed=4&c_view=export"), "Classify")
+    assert [each.value.split()[0] for each in app.metric] == ["96.7%", "47.1%", "50.0%"]
+    for words in ("functions=('edge:weight', 'node:age')", "GraphSizes()", "n_repeats=2, random_state=4"):
+        assert words in app.code[0].value
+
+
+def test_a_classify_link_explains_the_same_features():
+    features = "data=cores&first=degree&resolution=6&summary=silhouette&c_features=both&c_centers=3&c_ranks=2"
+    shown = "degree x edge:weight, gril, H0+H1, grid 6"
+    link = f"classify?{features}&c_trees=7&c_folds=3&c_view=why&c_why=1&c_shown={shown}"
+    app = pressed(followed(link), "Classify")
+    assert [app.session_state[f"setting-{name}"] for name in ("c_shown", "c_why", "c_ranks")] == [shown, 1, 2]
+    assert float(app.metric[0].value.split("%")[0]) == pytest.approx(56.7, abs=8)  # it is near chance
+
+
+def test_a_find_pairs_link_searches_with_its_budget_and_seed():
+    app = pressed(followed("pairs?data=cores&p_budget=0&p_seed=3&p_row=2&first=degree"), "Find pairs")
+    assert set(app.dataframe[0].value.loc[0, ["First", "Second"]].str.rstrip(" ↓")) == {
+        "age (node)",
+        "weight (edge)",
+    }
+    assert all(words in app.code[0].value for words in ("'seed': 3", "budget=0.0"))

@@ -149,7 +149,8 @@ def test_work_on_a_sample_lasts_for_its_own_visitor(server):
     score = pressed(server.open("classify", **link), "Classify").metric[0].value
     server.restart()
     assert server.open("classify", **link).metric[0].value == score
-    assert not server.open("classify", **link | {"c_seed": 1}).metric
+    other = server.open("classify", **link | {"c_seed": 1})
+    assert (len(other.metric), f"Held-out accuracy {score}" in words(other)) == (0, True)
     [project] = server.work.projects()
     sent = emp.load_project(server.work.whole(project).to_bytes())
     assert (len(sent.data), f"{sent.runs[0].open().score:.1%}") == (120, score.split()[0])

@@ -56,6 +56,8 @@ def show_facts(source: Source) -> None:
     st.subheader(escape(source.title), anchor=False)
     if source.sample:
         st.caption(escape(source.sample.description))
+    elif source.is_loadable:
+        st.caption("Rename, download or delete it under [Your work](#your-work).")
     st.markdown(_sizes(source))
     with calm():
         preparing.show(source)

@@ -11,24 +11,23 @@ from emp_core.export.parts import Part, time_text
 from emp_core.export.policy import size_text
 from emp_core.export.projects import LONGEST_TITLE, Project
 from emp_core.export.store import StoreError
-from pages.session import catalog, navigation, places, runs, settings, uploads, visitor
+from pages.session import catalog, places, runs, uploads, visitor
 from pages.session.messages import escape
 from pages.widgets.downloads import file_name
 
 LISTED = 8  # projects, and results of one, until all are asked for
-_PAGES = {"classify": "classify", "pairs": "pairs", "model": "classify"}
 _KINDS = {"classify": "Classify", "pairs": "Find pairs", "model": "Model"}
 
 
 def show() -> None:
     work = visitor.current().work
-    projects = work.projects()
+    projects = {name: each for name, each in work.projects().items() if each.reading or each.runs}
     if not projects and not work.unreadable:
         return
     st.html(Path(__file__).with_suffix(".css"))
     st.subheader("Your work", anchor="your-work")
     used = f" You use {size_text(work.shelf.nbytes)}." if work.shelf else ""
-    st.caption(f"{work.policy.promise}{used} Only this browser can see it.")
+    st.caption(f"{work.policy.promise}{used} No other visitor can see it.")
     chosen = places.project_of(catalog.source_key())
     names = list(reversed(projects))
     names.sort(key=lambda name: (name != chosen, name not in work.problems))
@@ -51,21 +50,23 @@ def _offer_the_rest(names: list[str], what: str) -> None:
         st.toggle(f"Show all {len(names):,} {what}", key=f"all-{what}")
 
 
+def _origin(project: Project) -> str:
+    if project.reading is None:
+        return project.runs[0].outcome.removesuffix(".")
+    files = project.reading.details["files"]
+    if len(files) == 1:
+        return project.parts["file", files[0]].details["name"]
+    return text.count(len(files), "file") if files else "A sample"
+
+
 def _facts(name: str, project: Project) -> str:
-    files = (
-        [project.parts["file", each] for each in project.reading.details["files"]] if project.reading else []
-    )
-    origin = (
-        text.count(len(files), "file") if len(files) > 1 else "A sample" if project.reading else "A model"
-    )
-    facts = [files[0].details["name"] if len(files) == 1 else origin]
+    work, days = visitor.current().work, project.about.details.get("days")
     counts = {"result": len(project.runs) if project.reading else 0, "function": len(project.formulas)}
-    facts += [text.count(amount, noun) for noun, amount in counts.items() if amount]
-    facts += [size_text(visitor.current().work.nbytes(name)), time_text(project.about)]
-    days = project.about.details.get("days")
-    if days != visitor.current().work.policy.days:  # another server's promise holds for it
+    facts = [_origin(project), *(text.count(amount, noun) for noun, amount in counts.items() if amount)]
+    facts += [size_text(work.nbytes(name)), time_text(project.about)]
+    if days != work.policy.days:  # another server's promise holds for it
         facts.append(
-            f"kept for {text.count(days, 'day')} after your last visit" if days else "kept until deleted"
+            f"kept {text.count(days, 'day')} after your last visit" if days else "kept until deleted"
         )
     return " · ".join(facts)
 
@@ -76,13 +77,12 @@ def _project(name: str, project: Project, is_chosen: bool) -> None:
         marks = " :violet-badge[open]" if is_chosen else ""
         if name in work.problems:
             marks += " :orange-badge[not saved]"
-        facts = _facts(name, project)
         with st.container(gap=None, key=f"about-{name}"):
             st.markdown(f"**{escape(project.title)}**{marks}")
-            st.caption(escape(facts if project.reading else f"{results[0].details['outcome']} {facts}"))
+            st.caption(escape(_facts(name, project)))
         with st.container(horizontal=True, gap="xsmall", width="content"):
             if not project.reading:
-                st.button("Predict", key=f"open-{name}", on_click=_open_result, args=(name, results[0]))
+                st.button("Predict", key=f"open-{name}", on_click=runs.show, args=(name, results[0]))
             elif not is_chosen:
                 st.button("Open", key=f"open-{name}", on_click=_open, args=(name, project.reading.name))
             _downloader(name, project)
@@ -103,24 +103,23 @@ def _result(name: str, part: Part) -> None:
         runs.forget_ended(name)
 
     details, key = part.details, f"{name}-{part.name}"
-    facts = [details["outcome"], time_text(part)]
+    facts = [details["outcome"].removesuffix("."), time_text(part)]
     if details["reading"] != places.of(catalog.source_key()).reading:
         facts.append("on the data as it was read or prepared then")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"result-{key}"):
         with st.container(gap=None, key=f"about-{key}"):
-            st.markdown(f"{_KINDS.get(details['method'], 'Run')}: {escape(details['title'])}")
+            st.markdown(f"{_KINDS[details['method']]}: {escape(details['title'])}")
             st.caption(escape(" · ".join(facts)))
         with st.container(horizontal=True, gap="xsmall", width="content"):
-            if details["method"] in _PAGES:
-                label = "Predict" if details["method"] == "model" else "Show"
-                st.button(label, key=f"open-{key}", on_click=_open_result, args=(name, part))
+            label = "Predict" if details["method"] == "model" else "Show"
+            st.button(label, key=f"open-{key}", on_click=runs.show, args=(name, part))
             _renamer(name, part)
             _deleter(key, "this result", remove)
 
 
 def _downloader(name: str, project: Project) -> None:
     work, is_chosen = visitor.current().work, name == places.project_of(catalog.source_key())
-    link = {setting: value for setting, value in settings.changed().items() if setting != "data"}
+    link = runs.link()
 
     def content() -> bytes:
         """The data on view goes with all the settings of all the pages."""
@@ -141,17 +140,6 @@ def _downloader(name: str, project: Project) -> None:
 def _open(name: str, reading: str) -> None:
     uploads.dismiss()
     catalog.choose_data(places.key_of(name, reading))
-
-
-def _open_result(name: str, part: Part) -> None:
-    runs.forget_ended(name)
-    details = part.details
-    if details["method"] == "model":
-        navigation.open_page("classify", c_view="predict", c_predictor="saved", model=f"{name}-{part.name}")
-    else:
-        settings.put(**dict.fromkeys(settings.changed()))
-        settings.put(**details["link"] | {"data": places.key_of(name, details["reading"])})
-        navigation.open_afresh(_PAGES[details["method"]], settings.changed())
 
 
 def _attempt(key: str, action: Callable[[], None]) -> None:

@@ -98,9 +98,8 @@ def _saved_model() -> _Ready | None:
         with calm():
             ready = _describe(_Ready(runs.opened(project, part), part.details["title"], key, project))
     help = "A .emp file from this page, from Find pairs, or from the command. Nothing in it is run."
-    drop_zone(
-        "Open a model file" if models else "Open a saved model", "model-file", importing.receive, help=help
-    )
+    with st.popover("Open another model", type="tertiary") if models else st.container():
+        drop_zone("Open a saved model", "model-file", importing.receive, help=help)
     importing.follow()
     return ready
 
