@@ -27,6 +27,10 @@ _OF_THE_DATA = (
     "also",
     "split",
     "metric",
+    "by",
+    "adjust",
+    "subjects",
+    "beyond_size",
 )
 _REMEMBERED = (*_OF_THE_DATA[1:], "resolution")  # of a visitor's own data
 OPEN_DATASETS = 30  # in memory, as long as they fit in `visitor.SHARE`. Others are read again when chosen.
