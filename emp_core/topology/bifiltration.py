@@ -27,7 +27,10 @@ from emp_core.topology.modules import Module, module_of, traced_module
 from emp_core.topology.signed import SignedBarcode, signed_barcode
 from emp_core.topology.simplices import complex_of
 from emp_core.topology.slices import betti_curves, row_barcodes
+from emp_core.topology.small import small_signed_barcode
 from emp_core.topology.staircases import spelled_out
+from emp_core.topology.summands.decomposition import SECONDS, decompose
+from emp_core.topology.summands.summand import Summand
 
 
 class Subcomplex(NamedTuple):
@@ -279,7 +282,15 @@ class Bifiltration:
 
         The rank from p to q is the sum of the weights of those with birth <= p and q < death.
         """
-        return signed_barcode(self.module(degree), self.signs)
+        quick = small_signed_barcode(self.cells_for(degree), degree, self.signs)
+        return quick or signed_barcode(self.module(degree), self.signs)
+
+    def summands(self, degree: int = 1, seconds: float = SECONDS) -> list[Summand]:
+        """The indecomposable direct summands, the most lasting first.
+
+        A block that is not split within `seconds` comes whole, and its `is_indecomposable` is False.
+        """
+        return decompose(self, self.module(degree), seconds)
 
     def gril(
         self, centers: ArrayLike, degree: int = 1, ranks: int = 5, ell: int = 2, worm: str = "band"

@@ -179,3 +179,41 @@ def entry_at(relations: np.ndarray, echelon: Echelon, pivot: int, x: float, y: f
     while entry != NONE and relations[pool[entry + ROW], 0] > x:
         entry = pool[entry + PREVIOUS]
     return entry if entry != NONE and relations[pool[entry + HEIGHT], 1] <= y else NONE
+
+
+@kernel
+def standard_generators(module: Presentation, echelon: Echelon, x: float, y: float) -> np.ndarray:
+    """Those that are in at (x, y), and no sum of earlier ones there. They are a basis."""
+    found, count = np.empty(len(module.generators), np.int32), 0
+    for generator in range(len(found)):
+        if module.generators[generator, 1] > y:
+            break
+        if (
+            module.generators[generator, 0] <= x
+            and entry_at(module.relations, echelon, generator, x, y) == NONE
+        ):
+            found[count], count = generator, count + 1
+    return found[:count]
+
+
+@inner_loop
+def reduce_at(
+    module: Presentation, echelon: Echelon, column: np.ndarray, at: np.ndarray, cut: float, out: np.ndarray
+) -> int:
+    """Write a column's class at a grade into the end of `out`, and return where it starts.
+
+    Every generator to the right of `cut` is replaced by earlier ones, if a relation at that grade allows.
+    """
+    pool, left, spare, start = echelon.pool, echelon.scratch[0], echelon.scratch[1], len(out)
+    size = add_into(column, column[:0], left)
+    while size:
+        top, entry = int64(left[size - 1]), NONE
+        if module.generators[top, 0] > cut:
+            entry = entry_at(module.relations, echelon, top, at[0], at[1])
+        if entry == NONE:
+            start, size = start - 1, size - 1
+            out[start] = top
+        else:
+            size = add_into(left[:size], pool[entry + MEMBERS : after(pool, entry)], spare)
+            left, spare = spare, left
+    return start

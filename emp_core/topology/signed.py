@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from emp_core import parallel
+from emp_core import limits, parallel
 from emp_core.errors import InputError
 from emp_core.jit import inlined, inner_loop, kernel
 from emp_core.topology.echelons import (
@@ -24,12 +24,15 @@ from emp_core.topology.echelons import (
     echelon_form,
     lexical_order,
     pivot_of,
+    take_grades,
 )
 from emp_core.topology.modules import Module, block_of
 from emp_core.topology.presentation import Presentation
 
 MOST_RECTANGLES = 5_000_000
+MOST_STEPS = 10**9  # relations, in all echelon forms together
 WEIGHT = 4  # in a row of rectangles, after the birth's x and y and the death's
+_ADVICE = "Put the graph on a grid, or lower the grid's resolution."
 _CELLS_A_RELATION = 40  # the work on one relation is about that of other kernels on this many cells
 
 
@@ -194,18 +197,45 @@ def rectangles(module: Module, most: int, stop: np.ndarray) -> np.ndarray:
     return _merged(rows, count, int64(0))[0]
 
 
+@kernel
+def in_order(rows: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The births, deaths and weights of rectangles, by birth and then by death, times the axes' signs."""
+    by_death = lexical_order(rows[:, 2:WEIGHT].copy(), int64(0))
+    by_birth = lexical_order(take_grades(rows, by_death, int64(0)), int64(0))
+    births, deaths, weights = (
+        np.empty((len(rows), 2)),
+        np.empty((len(rows), 2)),
+        np.empty(len(rows), np.int64),
+    )
+    for position in range(len(rows)):
+        row = rows[by_death[by_birth[position]]]
+        for axis in range(2):
+            births[position, axis], deaths[position, axis] = (
+                row[axis] * signs[axis],
+                row[2 + axis] * signs[axis],
+            )
+        weights[position] = row[WEIGHT]
+    return births, deaths, weights
+
+
 def check_rectangles(count: int) -> None:
     if count > MOST_RECTANGLES:
-        raise InputError(
-            f"The signed barcode has more than {MOST_RECTANGLES:,} rectangles. Put the graph on a grid, or "
-            "lower the grid's resolution."
+        raise InputError(f"The signed barcode has more than {MOST_RECTANGLES:,} rectangles. {_ADVICE}")
+
+
+def _check_steps(module: Module) -> None:
+    if len(module.generators) * len(module.relations) > MOST_STEPS:
+        cuts = np.diff(module.generator_starts).clip(
+            max=min(len(np.unique(each)) for each in module.generators.T)
         )
+        steps = cuts @ np.diff(module.relation_starts).astype(float)
+        limits.check_limit("steps for a signed barcode", steps, MOST_STEPS, _ADVICE)
 
 
 def signed_barcode(module: Module, signs: np.ndarray) -> SignedBarcode:
     """In order of birth, in the units of axes that have these signs."""
+    _check_steps(module)
     size = _CELLS_A_RELATION * len(module.relations)
     rows = parallel.stoppable(rectangles, module, MOST_RECTANGLES, size=size)
     check_rectangles(len(rows))
-    rows = rows[np.lexsort(rows.T[::-1])]
-    return SignedBarcode(rows[:, :2] * signs, rows[:, 2:WEIGHT] * signs, rows[:, WEIGHT].astype(np.int64))
+    return SignedBarcode(*in_order(rows, signs))

@@ -1,0 +1,1 @@
+"""The indecomposable direct summands of a presented module."""
