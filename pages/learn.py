@@ -1,4 +1,4 @@
-"""Learn: nine lessons, two of them in two parts, and the glossary."""
+"""Learn: nine lessons, two of them in three parts, and the glossary."""
 
 from pathlib import Path
 
@@ -7,10 +7,12 @@ import streamlit as st
 from pages.parts.learn import (
     ascent,
     choosing,
+    degree_rips,
     filtration,
     frame,
     glossary,
     grid,
+    negative_bars,
     no_barcode,
     order,
     outliers,
@@ -28,8 +30,10 @@ LESSONS = {
     "4": order.LESSON,
     "5": ranks.LESSON,
     "5b": no_barcode.LESSON,
+    "5c": negative_bars.LESSON,
     "6": outliers.LESSON,
     "6b": shapes.LESSON,
+    "6c": degree_rips.LESSON,
     "7": stability.LESSON,
     "8": choosing.LESSON,
     "9": ascent.LESSON,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from emp_core.analysis.view import View
+from emp_core.analysis.view import Cell, View
 from emp_core.analysis.worms import RANKS, landscape_values
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.shapes import circle, disk, scattered
@@ -31,11 +31,14 @@ def longest_cycle(example: Example, row: int = -1) -> float:
     return float(np.diff(example.bars(row, 1)).max(initial=0))
 
 
-def measure_outliers(outliers: int, row: int) -> tuple[list[float], int]:
-    """The longest cycle without the outliers, with them, and among the points of a row; and those points."""
+def measure_outliers(outliers: int, row: int) -> list[float]:
+    """The longest cycle without the outliers, with them, and among the points of a row."""
     clean, spoiled = circle_with_outliers(0), circle_with_outliers(outliers)
-    dense = spoiled.grid.bifiltration(spoiled.graph).contains(CODENSITIES[row], 0)[0]
-    return [longest_cycle(clean), longest_cycle(spoiled), longest_cycle(spoiled, row)], int(dense.sum())
+    return [longest_cycle(clean), longest_cycle(spoiled), longest_cycle(spoiled, row)]
+
+
+def points_in(view: View, cell: Cell) -> int:
+    return int(view.module.contains(*view.point(cell))[0].sum())
 
 
 def three_shapes(noise: float = 0.03) -> list[Example]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError, check_choice, check_whole
-from emp_core.lessons import ascent, clouds, graphs, ranks, stability
+from emp_core.lessons import ascent, clouds, graphs, neighbors, ranks, stability
 from emp_core.lessons.example import Example, read_sketch, write_sketch
 
 _KEY_START = "lesson_"
@@ -76,10 +76,16 @@ EXAMPLES = {
     "4": Entry("Wheel", graphs.wheel, {"hub": Number(3, 1, 6), "spokes": Number(5, 1, 6)}),
     "5": Entry("Equal ranks", ranks.lookalikes, {}),
     "5b": Entry("Three merges", lambda third: ranks.three_merges(2 + third), {"third": _SWITCHED_ON}),
+    "5c": Entry("One component on an L", ranks.corner, {"delay": Number(0, 0, 3)}),
     "6": Entry(
         "Circle with outliers", clouds.circle_with_outliers, {"outliers": Number(clouds.OUTLIERS, 0, 20)}
     ),
     "6b": Entry("Three clouds", clouds.three_shapes, {"noise": Number(0.03, 0.0, 0.3)}),
+    "6c": Entry(
+        "Circle among outliers",
+        neighbors.buried_circle,
+        {"outliers": Number(neighbors.OUTLIERS, 0, neighbors.OUTLIERS)},
+    ),
     "7": Entry(
         "Noisy ring",
         stability.clean_and_noisy,

@@ -1,4 +1,4 @@
-"""Lesson 5: two modules with the same ranks, and a module that is no sum of intervals."""
+"""Lesson 5: two modules with the same ranks, one that is no sum of intervals, and one with a negative bar."""
 
 from functools import cache
 from itertools import combinations_with_replacement, product
@@ -10,6 +10,7 @@ from emp_core.topology.cycles import Class, add_if_independent, components
 
 CENTER = (7.0, 7.0)
 SIDE = 14  # thresholds 0 .. 13 on each axis, which holds the worms at CENTER
+CORNER_SIDE = 8
 MERGES = {"ab": (0, 2), "bc": (1, 1), "ac": (2, 0)}  # each edge's grade; no two are comparable
 
 
@@ -61,3 +62,10 @@ def dying_classes(edges: int) -> tuple[list[str], int]:
             sums.append("".join(str(example.graph.nodes[vertex]) for vertex in merged))
             add_if_independent(echelon, Class(merged))
     return sums, len(echelon)
+
+
+def corner(delay: int) -> Example:
+    """Vertices at (1, 3) and (3, 1), and one that joins them, `delay` after both are in."""
+    places, grades = {"u": (0, 0), "v": (2, 0), "w": (1, 1)}, {"f": [1, 3, 3 + delay], "g": [3, 1, 3 + delay]}
+    graph = placed_graph(places, ["uw", "vw"], grades, {}, "Corner")
+    return Example.of(graph, ("node:f", "node:g"), range(CORNER_SIDE), range(CORNER_SIDE))

@@ -24,6 +24,8 @@ from emp_core.plots.maps import collection_map, typical_graphs, unusual_cells
 from emp_core.plots.matching import matched_bars, matching_line
 from emp_core.plots.mosaic import subcomplex_grid
 from emp_core.plots.noise import noise_curve, noise_map, noisy_slice
+from emp_core.plots.signed import signed_bars
+from emp_core.plots.summands import summand_regions, summands_on_graph
 from emp_core.plots.surfaces import persistence_image, surface
 from emp_core.plots.tables import figure_table
 from emp_core.plots.thumbnails import thumbnail
@@ -63,10 +65,13 @@ __all__ = [
     "noisy_slice",
     "persistence_image",
     "rank_curve",
+    "signed_bars",
     "slice_diagrams",
     "slice_distances",
     "subcomplex",
     "subcomplex_grid",
+    "summand_regions",
+    "summands_on_graph",
     "surface",
     "thumbnail",
     "timeline",

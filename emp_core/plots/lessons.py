@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from emp_core.analysis import summands
 from emp_core.analysis.slices import Row
 from emp_core.analysis.view import Cell, View
 from emp_core.plots import barcodes, complexes, drawing, heatmaps, surfaces, theme, worms
 from emp_core.plots.betti import betti_heatmap
 from emp_core.plots.drawing import Part
 from emp_core.plots.layout import positions
+from emp_core.plots.summands import color_of
 from emp_core.plots.tables import figure_table
 from emp_core.topology.cycles import components
 
@@ -19,7 +21,7 @@ def _changed(
     figure: go.Figure, first: Part | None = None, more: Sequence[Part] = (), **layout: Part
 ) -> go.Figure:
     """A copy with changes to its `first` trace, `more` traces, and changes to parts of its layout."""
-    spec = figure.to_dict()
+    spec = figure if isinstance(figure, dict) else figure.to_dict()  # a drag's draft is a dict
     traces = [spec["data"][0] | (first or {}), *spec["data"][1:], *more]
     merged = {name: spec["layout"].get(name, {}) | part for name, part in layout.items()}
     return theme.figure(traces, lambda: dict(figure_table(figure)), **spec["layout"] | merged)
@@ -34,6 +36,19 @@ def _numbered(degree: int, highest: float) -> Part:
 
 def betti_table(view: View, degree: int, highest: int) -> go.Figure:
     return _changed(betti_heatmap(view, degree), _numbered(degree, highest))
+
+
+def summand_table(view: View, degree: int, number: int) -> go.Figure:
+    """One summand's number of classes in each cell, in its color."""
+    counts, color = summands.region(view, degree, number), color_of(number)
+    scale = [
+        (0, theme.fade(theme.NEUTRAL, 0.08)),
+        (0.5, theme.fade(color, 0.35)),
+        (1, theme.fade(color, 0.7)),
+    ]
+    style = _numbered(degree, 1) | {"colorscale": scale, "zmax": 2}
+    across, up = heatmaps.rulers(view)
+    return heatmaps.heatmap(counts, theme.DEGREE_PLURALS[degree], across, up, style)
 
 
 def surface_on_scale(view: View, summary: str, highest: float) -> go.Figure:
@@ -96,6 +111,26 @@ def held_back(view: View, cell: Cell) -> go.Figure:
     waiting = positions(view.graph)[~view.module.contains(*view.point(cell))[0]]
     return _changed(
         complexes.subcomplex(view, cell), more=[drawing.dots(waiting, symbol="x", size=8, color=theme.INK)]
+    )
+
+
+def lengths_by_row(view: View, lengths: Sequence[float]) -> go.Figure:
+    """A length for each threshold of the first function, on the axis of a heatmap."""
+    across = heatmaps.rulers(view)[0]
+    columns = {
+        "type": "bar",
+        "x": heatmaps.middles(len(lengths)).tolist(),
+        "y": list(lengths),
+        "marker": {"color": theme.H1},
+        "hovertext": [f"{view.bound(0, row)}: {length:.2f}" for row, length in enumerate(lengths)],
+        "hoverinfo": "text",
+    }
+    return theme.figure(
+        [columns],
+        lambda: {across.name: across.values, "length": list(lengths)},
+        xaxis=across.axis(),
+        yaxis={"title": {"text": "Length"}, "fixedrange": True, "nticks": 4},
+        margin={"r": 44},  # where the heatmap has its color bar
     )
 
 

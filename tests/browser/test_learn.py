@@ -18,8 +18,10 @@ LESSONS = {
     "4": ("Only the Betti surface", "at 2.5 in one order and at 3 in the other", "l4_hub"),
     "5": ("No, and a region can show it", "at (7, 7), 1.5 against 3", "l5_ell"),
     "5b": ("They do not split into bars", "span only 2 dimensions", "l5b_third"),
+    "5c": ("None, unless one counts against", "Rank 1 = 2 positive − 1 negative", "l5c_delay"),
     "6": ("It loses more than half", "from 1.50 to 0.65", "l6_outliers"),
     "6b": ("Only the two circles", "against 0.00 for one circle", "l6b_noise"),
+    "6c": ("For a wide range of k", "add up to 0.04", "l6c_outliers"),
     "7": ("Betti numbers, but not GRIL", "no GRIL value by more than 0.05", "l7_noise"),
     "8": ("No better than guessing", "The best of 45 pairs", "l8_functions"),
     "9": ("They move out and join the circles", "the objective goes from 0.045", "l9_strays"),
@@ -40,7 +42,7 @@ def change(dashboard, setting):
     elif setting == "l5b_third":
         dashboard.press("The third edge, a–c")
     else:
-        dashboard.slide(setting, "ArrowLeft")
+        dashboard.slide(setting, "ArrowRight" if setting == "l5c_delay" else "ArrowLeft")
     dashboard.page.wait_for_url(f"**{setting}=**")
     dashboard.wait()
 
@@ -139,8 +141,11 @@ def test_no_link_shows_the_answer_to_an_open_question(visit, settings, shown):
 def test_every_lesson_takes_any_link(visit, value):
     names = "l1_threshold l3_late l3_heavy l4_slice l4_hub l4_spokes l5_width l5_ell l6_outliers l6_row"
     names += " l6_scale l6b_noise l7_noise l7_draw l8_functions l8_draw l9_step l9_strays l9_draw"
+    names += " l5c_delay l6c_outliers"
     settings = dict.fromkeys(names.split(), value) | {f"l{number}_guess": -1 for number in LESSONS}
-    settings |= dict.fromkeys(["l2_cell", "l5_center", "l5b_cell"], f"{value}_{value}")
+    settings |= dict.fromkeys(
+        ["l2_cell", "l5_center", "l5b_cell", "l5c_p", "l5c_q", "l6c_cell"], f"{value}_{value}"
+    )
     visitor = visit("learn", lesson=value, l2_graph="h4", **settings)
     for _ in LESSONS:
         assert "The answer:" in visitor.text

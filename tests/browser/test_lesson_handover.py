@@ -109,7 +109,7 @@ def test_both_landscapes_and_the_slice_arrive(learn, explore):
 
 def test_the_worm_arrives(learn, explore):
     app = learn("5", center="8_7.5", width=1.25, ell=3)
-    rank = app.figure("plane-Joined").inner_text().partition("rank ")[2][0]
+    rank = app.page.locator("[class*=st-key-live-rank-Joined]").inner_text().split()[1]
     explore(app)
     assert f"Rank {rank} at this width" in app.text
     assert "ℓ = 3" in app.figure("landscape").inner_text()

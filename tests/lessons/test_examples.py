@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from emp_core import EMP, GRIL, InputError
-from emp_core.lessons import choosing, clouds, graphs, ranks, stability
+from emp_core.analysis.view import View
+from emp_core.lessons import choosing, clouds, graphs, neighbors, ranks, stability
 from emp_core.lessons.example import read_sketch, write_sketch
 
 
@@ -109,7 +110,7 @@ def test_outliers_ruin_the_rips_bar_and_density_brings_it_back():
     clean, spoiled = clouds.circle_with_outliers(0), clouds.circle_with_outliers(clouds.OUTLIERS)
     assert clouds.longest_cycle(spoiled) < clouds.longest_cycle(clean) / 2
     assert clouds.longest_cycle(spoiled, clouds.DENSE_ROW) == clouds.longest_cycle(clean)
-    assert clouds.measure_outliers(clouds.OUTLIERS, clouds.DENSE_ROW)[1] == clouds.CIRCLE_POINTS
+    assert clouds.points_in(View(*spoiled), (clouds.DENSE_ROW, 0)) == clouds.CIRCLE_POINTS
 
     points = np.column_stack([spoiled.graph.node_attributes[name] for name in "xy"])
     tree = gudhi.RipsComplex(points=points).create_simplex_tree(2)
@@ -120,7 +121,23 @@ def test_outliers_ruin_the_rips_bar_and_density_brings_it_back():
 
 def test_the_last_row_holds_every_outlier():
     for outliers in range(21):
-        assert clouds.measure_outliers(outliers, -1)[1] == clouds.CIRCLE_POINTS + outliers
+        view = View(*clouds.circle_with_outliers(outliers))
+        assert clouds.points_in(view, (view.shape[0] - 1, 0)) == clouds.CIRCLE_POINTS + outliers
+
+
+def test_a_wide_range_of_k_shows_the_circle():
+    view = View(*neighbors.buried_circle(neighbors.OUTLIERS))
+    ranges = neighbors.circle_ranges(view)
+    assert ranges[-1] < neighbors.WIDE / 4
+    assert np.ptp(neighbors.good_run(ranges)) >= 10
+    assert view.betti(1)[neighbors.PLAIN_CELL] > 5
+    assert view.betti(0)[neighbors.CIRCLE_CELL] == view.betti(1)[neighbors.CIRCLE_CELL] == 1
+
+
+def test_the_corner_has_one_negative_bar_and_the_merges_one_summand_that_is_no_interval():
+    assert ranks.corner(0).exact().signed_barcode(0).weights.tolist() == [1, 1, -1]
+    kinds = [[each.kind for each in ranks.three_merges(edges).exact().summands(0)] for edges in (2, 3)]
+    assert kinds == [["interval"] * 3, ["interval", "no interval"]]
 
 
 def test_the_second_landscape_counts_circles():

@@ -6,7 +6,7 @@ import pytest
 import emp_core as emp
 from emp_core.export.script import Origin, Script
 from emp_core.features.landscapes import lattice
-from emp_core.functions.suitable import available
+from emp_core.functions.suitable import available, variants
 from emp_core.lessons import ascent, choosing, examples
 
 
@@ -19,7 +19,8 @@ def test_a_key_and_its_script_rebuild_the_example(number, end):
     exec(Script(Origin((), key, {})).text("Loads."), names)
     lesson = emp.lesson(number, **controls)
     assert names["data"].fingerprint == lesson.data.fingerprint
-    assert set(lesson.functions) <= set(available(lesson.data))
+    usable = available(lesson.data)
+    assert set(lesson.functions) <= {*usable, *variants(lesson.data, usable)}
 
 
 def test_a_script_prepares_an_example_as_the_data_page_did():

@@ -12,7 +12,7 @@ from pages.session import navigation, settings
 from pages.session.messages import calm
 
 _SKIPPED = -1
-_LESSON_SETTING = re.compile(r"lesson$|l\db?_")
+_LESSON_SETTING = re.compile(r"lesson$|l\d[bc]?_")
 
 
 def show(number: str, lesson: Lesson, following: str) -> None:

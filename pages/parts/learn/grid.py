@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from emp_core import plots
+from emp_core.analysis.view import Cell
 from emp_core.glossary import define
 from emp_core.lessons import graphs
 from emp_core.lessons.example import read_sketch, write_sketch
@@ -22,6 +23,7 @@ from pages.parts.learn.lesson import (
 )
 from pages.session import settings
 from pages.widgets import figures, tools
+from pages.widgets.frames import Panel
 
 _LAST = graphs.LEVELS - 1
 
@@ -44,13 +46,17 @@ def show(revealed: bool) -> Outcome:
         if event.get("customdata") in graphs.editable_parts(sketch):
             settings.put(l2_graph=write_sketch(graphs.raised(sketch, event["customdata"])))
 
+    def graph(cell: Cell) -> Panel:
+        gaps = tuple(part for part in graphs.editable_parts(sketch) if part not in sketch)
+        title = f"Values up to {cell[0] + 1}, weights up to {cell[1] + 1}"
+        return Panel(partial(blackboard, view, cell, "both", gaps, size=1.3), title)
+
     left, right = st.columns([0.44, 0.56])
     with left:
-        gaps = tuple(part for part in graphs.editable_parts(sketch) if part not in sketch)
         draw(
-            partial(blackboard, view, (x, y), "both", gaps, size=1.3),
+            graph((x, y)).call,
             "graph",
-            f"Values up to {x + 1}, weights up to {y + 1}",
+            graph((x, y)).title,
             height(),
             help="Click a number to raise it, or a plus to add an edge. Past 4, an edge goes.",
             on_click=edit,
@@ -64,7 +70,9 @@ def show(revealed: bool) -> Outcome:
             height(),
             "components in blue, holes in orange",
             help=f"{define('bifiltration')} Click a cell to see it large.",
-            tool=tools.cell(view.shape, (x, y), lambda cell: settings.put(l2_cell=cell)),
+            tool=tools.cell(
+                view.shape, (x, y), lambda new: settings.put(l2_cell=new), lambda new: {"graph": graph(new)}
+            ),
         )
     cells = computed(graphs.cells_holding, "cd")
     return Outcome(

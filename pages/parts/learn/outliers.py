@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from emp_core import plots
+from emp_core.analysis.view import Cell, View
 from emp_core.glossary import define
 from emp_core.lessons import clouds
 from emp_core.plots import lessons
@@ -22,11 +23,21 @@ from pages.parts.learn.lesson import (
 )
 from pages.session import settings
 from pages.widgets import tools
+from pages.widgets.frames import Frame, Panel
 
 
 def _threshold(label: str, name: str, values: list[float], default: int, term: str) -> int:
     style = {"format_func": lambda index: f"{values[index]:g}", "help": define(term)}
     return settings.choose(st.select_slider, label, name, range(len(values)), default, **style)
+
+
+def _cloud(view: View, cell: Cell) -> Panel:
+    title = f"{clouds.points_in(view, cell)} of {view.graph.n_nodes} points are dense enough"
+    return Panel(partial(lessons.held_back, view, cell), title)
+
+
+def _follow(view: View, cell: Cell) -> Frame:
+    return {"cloud": _cloud(view, cell), "dense-points": None}
 
 
 def show(revealed: bool) -> Outcome:
@@ -37,15 +48,12 @@ def show(revealed: bool) -> Outcome:
         )
         column = _threshold("Scale", "l6_scale", clouds.SCALES.tolist(), 8, "rips")
     [clean], [view] = views(clouds.circle_with_outliers, 0), views(clouds.circle_with_outliers, outliers)
-    (lengths, kept), everything = (
-        computed(clouds.measure_outliers, outliers, row),
-        plots.Row(view.shape[0] - 1),
-    )
+    lengths, everything = computed(clouds.measure_outliers, outliers, row), plots.Row(view.shape[0] - 1)
     left, right = st.columns(2)
     with left:
-        title = f"{kept} of {view.graph.n_nodes} points are dense enough" if revealed else "Circle and strays"
-        cloud = partial(lessons.held_back, view, (row, column))
-        draw(cloud, "cloud", title, height(0.67, 2), help="Crosses are the points that are not in yet.")
+        cloud = _cloud(view, (row, column))
+        title = cloud.title if revealed else "Circle and strays"
+        draw(cloud.call, "cloud", title, height(0.67, 2), help="Crosses are the points that are not in yet.")
     with right:
         draw_if(
             revealed,
@@ -55,7 +63,10 @@ def show(revealed: bool) -> Outcome:
             height(0.67, 2),
             help=f"{define('betti')} Click a cell to see its complex.",
             tool=tools.cell(
-                view.shape, (row, column), lambda new: settings.put(l6_row=new[0], l6_scale=new[1])
+                view.shape,
+                (row, column),
+                lambda new: settings.put(l6_row=new[0], l6_scale=new[1]),
+                partial(_follow, view),
             ),
         )
     barcodes = {"No outliers": (clean, everything), "All points": (view, everything)}

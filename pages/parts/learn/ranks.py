@@ -12,14 +12,21 @@ from emp_core.plots.blackboard import blackboard
 from emp_core.topology.gril.worms import outline
 from pages.parts.learn.lesson import Lesson, Opening, Outcome, computed, controls, draw, height, slider, views
 from pages.session import settings
-from pages.widgets import tools
+from pages.widgets import frames, tools
+from pages.widgets.frames import Frame, Tool, Words
+from pages.widgets.tools import Point
 
 _UNITS = f"Here the grid's side is 1, so the lesson's centers and widths are divided by {ranks.SIDE}."
 _LABELED_CELLS = ((1, 12), (12, 1), (11, 12))  # one in each region where the complex is not empty
 
 
-def _move(center: tuple[float, float]) -> None:
-    settings.put(l5_center=tuple(round(2 * ranks.SIDE * at) / 2 for at in center))
+def _snapped(center: Point) -> Point:
+    """From the unit square to the nearest half step of the lesson's grid."""
+    return round(2 * ranks.SIDE * center[0]) / 2, round(2 * ranks.SIDE * center[1]) / 2
+
+
+def _told(rank: int) -> Words:
+    return Words(f"Rank {rank}", " over the worm")
 
 
 def show(revealed: bool) -> Outcome:
@@ -32,19 +39,29 @@ def show(revealed: bool) -> Outcome:
     pair, measured = views(ranks.lookalikes), computed(ranks.measure_worm, (x, y), width, ell)
     mark = {"points": outline((0, 0), width / ranks.SIDE, ell).tolist(), "closed": True, "filled": True}
     center = (x / ranks.SIDE, y / ranks.SIDE)
-    worm = tools.worm(center, [mark], _move)
+
+    def worm(center: Point) -> Tool:
+        return tools.worm(center, [mark], lambda new: settings.put(l5_center=_snapped(new)), follow)
+
+    def follow(center: Point) -> Frame:
+        found = ranks.measure_worm(_snapped(center), width, ell)
+        words = {f"rank-{view.graph.name}": _told(rank) for view, (rank, _) in zip(pair, found, strict=True)}
+        return {**words, **{f"plane-{view.graph.name}": worm(center) for view in pair}}
+
     for column, view, (rank, _) in zip(st.columns(2), pair, measured, strict=True):
         name = view.graph.name
         with column, st.container(gap="xsmall"):
-            draw(partial(blackboard, view), f"graph-{name}", name, height(0.27, 2), help=define("grade"))
+            draw(partial(blackboard, view), f"graph-{name}", name, height(0.27, 3), help=define("grade"))
             draw(
                 partial(lessons.module_plane, view, _LABELED_CELLS, revealed),
                 f"plane-{name}",
-                f"Components: rank {rank} over the worm" if revealed else "Components",
-                height(0.73, 2),
+                "Components",
+                height(0.73, 3),
                 help=f"{define('generalized_rank')} Drag the worm, or use the arrow keys.",
-                tool=worm if revealed else None,
+                tool=worm(center) if revealed else None,
             )
+            if revealed:
+                frames.say(f"rank-{name}", _told(rank))
 
     (agreeing, checked), widths = computed(ranks.rank_agreement), [text.number(each) for _, each in measured]
     overhang = " This worm reaches below 0, where nothing is in." if min(x, y) < ell * width else ""
