@@ -11,7 +11,7 @@ import numpy as np
 
 from emp_core import limits, progress
 from emp_core.data.dataset import as_dataset
-from emp_core.errors import InputError, check_whole
+from emp_core.errors import InputError, check_degree, check_whole
 from emp_core.features.grid import Grid
 from emp_core.features.groups import in_parts
 from emp_core.features.summaries import Sampling
@@ -34,13 +34,15 @@ def mean_diagrams(graphs: Iterable[Any], grid: Grid, degree: int = 1, cliques: b
     from scipy.sparse import csr_array
 
     data = as_dataset(graphs)
-    check_whole("degree", degree, 0, 1)
+    check_degree(degree)
     if len(grid.functions) != 2:
         raise InputError(f"Slices are compared on a grid of two functions, not {len(grid.functions)}.")
     (rows, columns), ends = grid.shape, Sampling(grid.oriented[1]).ends
     total = csr_array((rows, len(ends) ** 2))
     for part in in_parts(data, "Computing barcodes"):
-        bars, starts, of_row = row_barcodes(*grid.leveled(part, cliques), (rows, columns), (degree,))
+        bars, starts, of_row = row_barcodes(
+            *grid.leveled(part, cliques, degree=degree), (rows, columns), (degree,)
+        )
         keys, n_barcodes = bars[:, BIRTH] * len(ends) + bars[:, DEATH], len(starts) - 1
         barcodes = csr_array((bars[:, COUNT].astype(float), keys, starts), (n_barcodes, len(ends) ** 2))
         uses = np.ones(of_row.size), (np.tile(np.arange(rows), len(part)), of_row.ravel())

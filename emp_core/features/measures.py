@@ -13,7 +13,7 @@ from emp_core import progress
 from emp_core.errors import InputError
 from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.features.surfaces import Surfaces
-from emp_core.topology.complexes import Complex, part
+from emp_core.topology.complexes import Complex, one_of
 from emp_core.topology.modules import module_of
 from emp_core.topology.signed import signed_barcode
 
@@ -127,7 +127,7 @@ class RankMeasure(_Measure):
         out[:] = 0.0
         for graph, (index, degree) in product(range(len(out)), enumerate(self.degrees)):
             births, deaths, weights = signed_barcode(
-                module_of(part(batch, offsets, graph), levels, degree), np.ones(2)
+                module_of(one_of(batch, offsets, graph), levels, degree), np.ones(2)
             )
             births, deaths = births.astype(int), np.minimum(deaths, self.grid.shape).astype(int)
             for start, stop in progress.blocks(len(weights), 20 * len(out[0, 0]) + out[0, 0].size):

@@ -26,7 +26,7 @@ RANKS = 5
 MOST_DRAW = 2**32 - 1
 
 # The dimensions of the cells that a function gives a value of their own. The others follow their faces.
-_VALUED = {"node": (0,), "edge": (1,), "pair": (1, 2), "cell": (0, 1, 2)}
+_VALUED = {"node": (0,), "edge": (1,), "pair": (1, 2, 3), "cell": (0, 1, 2, 3)}
 
 
 class Response(NamedTuple):
@@ -52,10 +52,13 @@ def widest_step(grid: Grid) -> float:
     return float(np.diff(grid.oriented[1]).max(initial=0.0) / ranges(grid)[1])
 
 
-def perturbed(graph: Any, grid: Grid, noise: Sequence[float], draw: int = 0, cliques: bool = True) -> Complex:
+def perturbed(
+    graph: Any, grid: Grid, noise: Sequence[float], draw: int = 0, cliques: bool = True, degree: int = 1
+) -> Complex:
     """The graph's complex, with each value of each function moved by at most that function's `noise`.
 
     Moves are uniform and independent. One `draw` gives the same moves, scaled, at every amount of noise.
+    Where a cell has several grades, each of those moves. The complex serves up to this `degree`.
     """
     if len(grid.functions) != 2:
         raise InputError(f"Noise is tried on a grid of two functions, not {len(grid.functions)}.")
@@ -69,13 +72,13 @@ def perturbed(graph: Any, grid: Grid, noise: Sequence[float], draw: int = 0, cli
         if functions[1 - axis].order:  # alpha's complex has to follow the points' new order
             times = oriented_values(data, function, grid.scale)
             times, sizes[axis] = times + sizes[axis] * random.uniform(-1, 1, len(times)), 0.0
-    cells, _ = graded(data, functions, cliques, grid.scale, times)
+    cells, _ = graded(data, functions, cliques, grid.scale, times, degree=degree)
     for axis, (function, size) in enumerate(zip(functions, sizes, strict=True)):
         for dimension, grades in enumerate(cells.grades):
             own, valued = grades[:, axis], dimension in _VALUED[function.domain]
-            if valued:
+            if valued or cells.owners is not None:
                 own += size * random.uniform(-1, 1, len(own))
-            if dimension:
+            if dimension and cells.owners is None:  # with several grades, a cell waits for its faces anyway
                 latest_face = cells.grades[dimension - 1][cells.faces[dimension], axis].max(axis=1)
                 own[:] = np.maximum(own, latest_face) if valued else latest_face
     return cells
@@ -107,11 +110,11 @@ def gril_response(
     start, scale = np.array([axis[0] for axis in grid.oriented]), ranges(grid)
 
     def summarize(noise: float) -> np.ndarray:
-        cells = perturbed(graph, grid, (noise, noise), draw, cliques)
-        vertices, edges, triangles = ((grades - start) / scale for grades in cells.grades)
+        cells = perturbed(graph, grid, (noise, noise), draw, cliques, degree)
+        scaled = [(grades - start) / scale for grades in cells.grades]
         # Under an edge function, nodes are there from the first threshold, or from an earlier edge.
-        vertices = np.where(np.isfinite(vertices), vertices, edges.min(axis=0, initial=0.0))
-        module = Bifiltration(cells.regraded(vertices, edges, triangles))
+        first = np.min(scaled[1], axis=0, initial=0.0, where=scaled[1] > -np.inf)
+        module = Bifiltration(cells.regraded(*(np.where(each > -np.inf, each, first) for each in scaled)))
         return module.gril(lattice(CENTERS), degree, RANKS).reshape(CENTERS, CENTERS, RANKS)
 
     return _respond(summarize, noises, n_jobs)
@@ -135,7 +138,7 @@ def landscape_response(
     features = Surfaces(grid, (degree,), cliques, "landscape")
 
     def summarize(noise: float) -> np.ndarray:
-        cells = perturbed(graph, grid, (0.0, noise) if axis else (noise, 0.0), draw, cliques)
+        cells = perturbed(graph, grid, (0.0, noise) if axis else (noise, 0.0), draw, cliques, degree)
         values = np.empty((1, *features.shape))
         features.write(to_levels(cells, list(grid.reaches)), single_offsets(cells), values)
         return values[0, 0] / ranges(grid)[1]

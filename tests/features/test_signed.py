@@ -42,6 +42,12 @@ def test_a_clique_has_the_characteristic_of_a_point_whichever_degrees_are_asked_
         assert euler.fit_transform([nx.complete_graph(30)]).tolist() == [[1]]
 
 
+def test_an_octahedron_has_the_characteristic_of_a_sphere_once_its_cavity_counts():
+    for functions in (("degree", "jaccard"), ("neighbors", "jaccard")):
+        euler = (FAMILIES["euler"].transformer(functions, degrees=degrees) for degrees in ((0, 1), (0, 2)))
+        assert [each.fit_transform([nx.octahedral_graph()])[0, -1] for each in euler] == [1, 2]
+
+
 @pytest.mark.parametrize("functions", [PAIR[:1], ("node:b", *PAIR)])
 def test_the_euler_surface_takes_one_function_or_three(functions):
     betti = emp.EMP(functions, flatten=False).fit_transform(GRAPHS)
@@ -61,8 +67,9 @@ def test_the_betti_measure_smooths_generators_less_relations_plus_syzygies():
         assert values[index, degree] == pytest.approx(expected)
 
 
-def test_the_rank_measure_smooths_the_moebius_inversion_of_the_ranks():
-    measure = emp.SignedMeasure(PAIR, "rank", pixels=3, sigma=0.7, resolution=(3, 4), flatten=False)
+@pytest.mark.parametrize("pair", [PAIR, ("neighbors", "edge:c")])
+def test_the_rank_measure_smooths_the_moebius_inversion_of_the_ranks(pair):
+    measure = emp.SignedMeasure(pair, "rank", pixels=3, sigma=0.7, resolution=(3, 4), flatten=False)
     values, grid = measure.fit_transform(GRAPHS[:3]), measure.grid_
     (xs, ys), (born, dead) = grid.axes, np.triu_indices(3)
     spans = [[(i, j) for i in range(size) for j in range(i, size)] for size in grid.shape]

@@ -366,3 +366,15 @@ def test_a_cloud_always_gets_its_distances_but_not_delaunay():
     found = emp.rank_pairs(emp.load(SAMPLES / "noisy_circle.csv"), budget=0)
     assert {"rips", "alpha"} <= set(found.matrix)
     assert "delaunay" not in found.matrix
+
+
+def test_neighbors_is_tried_on_request_with_every_function_that_gives_edges():
+    data = emp.load("sample_data/cores.zip")[::5]
+    ranking = emp.rank_pairs(
+        data, functions=["node:age", "edge:weight"], also=["neighbors"], folds=2, trees=4
+    )
+    assert {entry.candidate.bases for entry in ranking.entries} == {
+        frozenset({"node:age", "edge:weight"}),
+        frozenset({"neighbors", "edge:weight"}),
+    }
+    assert len(ranking.fit().predict(data[:3])) == 3

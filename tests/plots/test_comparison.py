@@ -95,10 +95,10 @@ def test_the_matching_is_drawn_with_its_line_and_its_longest_move(data):
         Comparison(Side(data, grid, label="x"), Side(data, grid, 2)).matched(0)
 
 
-def every_figure(data, first, second):
+def every_figure(data, first, second, degrees=(0, 1)):
     both = Comparison(Side(data, first, 0), Side(data, second, len(data) - 1))
     view = View(data[0], first)
-    for degree in (0, 1):
+    for degree in degrees:
         for summary in FAMILIES:
             yield comparison.compared(both, 1, summary, degree, level=2)
             yield comparison.difference(both, summary, degree, level=2)
@@ -110,6 +110,19 @@ def every_figure(data, first, second):
         for probe in probing.PROBES:
             yield noise.noise_curve(view, probe, degree=degree)
             yield noise.noise_map(view, probe, degree=degree)
+
+
+@pytest.mark.parametrize("pair", [("codensity", "alpha"), ("neighbors", "rips")])
+def test_cavities_are_compared_and_keep_their_bounds(pair):
+    points = np.random.default_rng(0).normal(size=(2, 36, 3))
+    spheres = emp.Dataset.from_points(points / np.linalg.norm(points, axis=2, keepdims=True))
+    grid = Grid.fit(spheres, pair, 12, "uniform")
+    assert all(figure.data for figure in every_figure(spheres, grid, grid, degrees=(2,)))
+    assert Comparison(Side(spheres, grid, 0), Side(spheres, grid, 1)).distances(2).sum() > 0
+    for probe in ("gril", "second"):
+        found = probing.outcome(View(spheres[0], grid), probe, 0.1, degree=2)
+        assert found.change > 0
+        assert not found.jumps
 
 
 def test_figures_are_valid_plotly(data):

@@ -54,6 +54,16 @@ def test_no_sampled_line_beats_the_line_that_attains_it(seed, degree):
         assert sampled <= exact.distance + 1e-9
 
 
+@pytest.mark.parametrize(("first", "degree"), [("neighbors", 0), ("neighbors", 1), ("codensity", 2)])
+def test_cavities_and_cells_of_several_grades(first, degree):
+    points = np.random.default_rng(0).normal(size=(2, 25, 3))
+    spheres = emp.Dataset.from_points(points / np.linalg.norm(points, axis=2, keepdims=True))
+    modules = [emp.bifiltration(each, first, "rips") for each in spheres]
+    distance, origin, direction = farthest_line(*modules, degree)
+    bars = (each.barcode(origin * each.signs, direction, degree).intervals for each in modules)
+    assert 0 < distance == pytest.approx(min(direction) * gudhi.bottleneck_distance(*bars, 0))
+
+
 def test_a_rectangle_is_half_its_shorter_side_from_nothing():
     assert emp.matching_distance(rectangle((1, 2), (4, 9)), POINT, error=0) == pytest.approx(1.5)
     assert emp.matching_distance(POINT, POINT) == 0

@@ -41,8 +41,9 @@ class Candidate:
 
     @property
     def stays_on_graph(self) -> bool:
-        """Whether its complex has the graph's own nodes and edges, unlike that of a distance."""
-        return all(parse(name).domain in ("node", "edge") for name in self.functions)
+        """Whether its complex has the graph's own nodes and edges, with one grade each."""
+        functions = map(parse, self.functions)
+        return all(each.domain in ("node", "edge") and not each.counts_neighbors for each in functions)
 
     @property
     def is_quick(self) -> bool:
@@ -69,6 +70,9 @@ class Candidate:
         cells = float(np.sum(nodes + others))
         if self.is_quick:
             return 1e-4 + 1e-6 * len(data) + 3e-8 * cells
+        if any(parse(name).counts_neighbors for name in self.functions):  # each row is a complex of its own
+            by_slices = (1e-6 + 8e-8 * self.resolution) * cells
+            return by_slices if FAMILIES[self.summary].slices else 3e-3 * len(data) + 8e-6 * cells
         # A dense graph's triangles cost most under two edge functions, where few of them can be left out.
         dense = surplus_edges(data) if self.cliques and self.stays_on_graph else 0.0
         tangled = dense if [parse(name).domain for name in self.functions] == ["edge", "edge"] else 0.0

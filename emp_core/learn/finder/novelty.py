@@ -39,6 +39,8 @@ def unseen_share(betti: np.ndarray) -> np.ndarray:
 def _correlation(data: Dataset, names: tuple[str, ...]) -> float:
     """Spearman's, of the two grades: on the nodes for two node functions, and otherwise on the edges."""
     functions = [parse(name) for name in names]
+    if any(each.counts_neighbors for each in functions):  # a node has no one value of it
+        return np.nan
     cells, _ = graded(data, functions, cliques=False)
     grades = cells.grades[0] if {each.domain for each in functions} == {"node"} else cells.grades[1]
     columns = spread_out(grades, _SAMPLE).T

@@ -46,7 +46,7 @@ def _sees_only_edges(function: Function) -> bool:
     """Whether its values depend on nothing but which nodes are joined."""
     is_users = function.is_custom or function.base.startswith("formula:")
     is_plain = function.needs == "edges" and not is_users and not _attributes(function)
-    return is_plain and all(map(_sees_only_edges, function.inputs))
+    return is_plain and not function.counts_neighbors and all(map(_sees_only_edges, function.inputs))
 
 
 @dataclass
@@ -84,6 +84,8 @@ class Objections:
 
     def to_values(self, function: Function) -> str | None:
         """Computes the function, which may raise InputError."""
+        if function.counts_neighbors:  # its values depend on the other function
+            return None
         values = collection_values(self.data, function.base, self.n_jobs)
         tolerance = function.tolerance(values)
         if len(values) == 0:

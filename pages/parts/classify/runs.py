@@ -9,13 +9,15 @@ import streamlit as st
 
 from emp_core import progress
 from emp_core.features.families import FAMILIES
+from emp_core.functions.suitable import degrees_of
 from emp_core.glossary import define
 from emp_core.learn import defaults
 from emp_core.learn.recipes import Recipe
+from emp_core.plots.theme import DEGREE_NAMES
 from pages.session import settings, state
 from pages.session.background import publish
 from pages.session.source import Source
-from pages.widgets.pickers import DEGREE_HELP, DEGREES, summary_picker
+from pages.widgets.pickers import CAVITY_HELP, DEGREE_HELP, DEGREES, summary_picker
 from pages.widgets.prediction.design import Design
 
 if TYPE_CHECKING:
@@ -62,6 +64,24 @@ def _other_picker() -> str:
     )
 
 
+def _degrees_picker(choice: state.Choice) -> tuple[int, ...]:
+    if 2 not in degrees_of(choice.data, choice.functions, choice.cliques):
+        style = {"format_func": DEGREES.get, "help": DEGREE_HELP}
+        return settings.choose(st.segmented_control, "Degree", "c_degrees", DEGREES, (0, 1), **style)
+    names = {each: ", ".join(DEGREE_NAMES[k] for k in each) for each in (*DEGREES, (2,), (1, 2), (0, 1, 2))}
+    help = f"{DEGREE_HELP} {CAVITY_HELP}"
+    return settings.choose(
+        st.selectbox,
+        "Degree",
+        "c_degrees",
+        sorted(names, key=len),
+        (0, 1),
+        format_func=names.get,
+        help=help,
+        width=135,
+    )
+
+
 def _main_controls(choice: state.Choice) -> dict[str, Any]:
     kinds = {"emp": "EMP", "gril": "GRIL", "both": "Both", "other": "Other"}
     help = (
@@ -72,10 +92,7 @@ def _main_controls(choice: state.Choice) -> dict[str, Any]:
         st.segmented_control, "Features", "c_features", kinds, format_func=kinds.get, help=help
     )
     summary = _other_picker() if kind == "other" else summary_picker(disabled=kind == "gril", width=160)
-    help = DEGREE_HELP
-    degrees = settings.choose(
-        st.segmented_control, "Degree", "c_degrees", DEGREES, (0, 1), format_func=DEGREES.get, help=help
-    )
+    degrees = _degrees_picker(choice)
     return {
         "pairs": (choice.functions,),
         "summaries": {"gril": ("gril",), "both": (summary, "gril")}.get(kind, (summary,)),

@@ -9,7 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from emp_core import plots
 from emp_core.analysis import noise as probing
 from emp_core.analysis.view import View
+from emp_core.data.dataset import Dataset
 from emp_core.features.noise import RANKS
+from emp_core.functions.suitable import degrees_of
 from emp_core.glossary import define
 from pages.session import jobs, settings, state
 from pages.session.messages import calm
@@ -44,7 +46,7 @@ def _percent(share: float) -> str:
 
 def show(choice: state.Choice, controls: DeltaGenerator) -> None:
     with controls:
-        degree = degree_picker()
+        degree = degree_picker(degrees_of(Dataset([choice.graph]), choice.functions, choice.cliques))
         st.space("xxsmall")
         noise = settings.choose(
             st.select_slider,

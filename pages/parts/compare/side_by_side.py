@@ -12,10 +12,11 @@ from emp_core.analysis.groups import Groups
 from emp_core.analysis.sides import Comparison, Side
 from emp_core.errors import InputError
 from emp_core.features.families import FAMILIES
+from emp_core.functions.suitable import degrees_of
 from emp_core.glossary import define
 from emp_core.plots import comparison as drawn
 from pages.parts.compare import matching
-from pages.parts.compare.choosing import Picks
+from pages.parts.compare.choosing import Pick, Picks
 from pages.session import jobs, settings, shown, state
 from pages.session.messages import calm, escape
 from pages.widgets import figures, group_test, tools
@@ -43,7 +44,7 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
             help=help,
             width=150,
         )
-        degree = degree_picker()
+        degree = degree_picker(_degrees(choice, picks))
         level = level_picker(width=70) if FAMILIES[summary].has_levels else 1
 
     a, b = (Side(choice.data, choice.grid(pick.functions), pick.graph, pick.label) for pick in picks)
@@ -81,6 +82,14 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
             plot = partial(drawn.difference, comparison, **options)
             figures.show(plot, "difference", "Difference: B − A", help=" ".join(help), height=height)
         _distance(comparison, degree)
+
+
+def _degrees(choice: state.Choice, picks: Sequence[Pick]) -> tuple[int, ...]:
+    """Those that apply to either side."""
+    members = (choice.data if pick.graph is None else choice.data[[pick.graph]] for pick in picks)
+    return max(
+        degrees_of(data, pick.functions, choice.cliques) for data, pick in zip(members, picks, strict=True)
+    )
 
 
 def _test(
