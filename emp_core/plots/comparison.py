@@ -10,13 +10,13 @@ from emp_core.analysis.groups import Groups
 from emp_core.analysis.sides import Comparison
 from emp_core.analysis.slices import is_lopsided
 from emp_core.errors import check_whole
-from emp_core.features.families import FAMILIES, Family
 from emp_core.features.summaries import Sampling
 from emp_core.functions.registry import parse
 from emp_core.plots import heatmaps, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.groups import outlines
 from emp_core.plots.heatmaps import Ruler, diverging, heatmap
+from emp_core.plots.stacks import value_name, value_shading
 from emp_core.plots.tables import Columns
 
 NAMES = "AB"
@@ -42,29 +42,15 @@ def _rulers(comparison: Comparison, side: int | None, summary: str, degree: int,
     return rulers
 
 
-def _name(summary: str, degree: int) -> str:
-    title = FAMILIES[summary].title
-    return title if summary == "euler" else f"H{degree} {title}"
-
-
-def _shading(family: Family, degree: int, surfaces: np.ndarray) -> Part:
-    if not family.signed:
-        return heatmaps.shading(degree, surfaces.max(), whole=family.counts and not (surfaces % 1).any())
-    # The colors of a difference are taken: they stand for A and B.
-    plus, minus = (theme.H0, theme.H1) if family.counts else (theme.BIRTH, theme.DEATH)
-    middle = (0.495, theme.fade(minus, 0.1)), theme.DIFFERENCE_SCALE[1], (0.505, theme.fade(plus, 0.1))
-    return diverging(surfaces) | {"colorscale": ((0, minus), *middle, (1, plus))}
-
-
 def compared(
     comparison: Comparison, side: int, summary: str = "betti", degree: int = 1, level: int = 1
 ) -> go.Figure:
     """The summary of side 0 (A) or 1 (B), on the color scale of both. Each column is one slice."""
     check_whole("side", side, 0, 1)
     surfaces = comparison.values(summary, degree, level).surfaces
-    style = _shading(FAMILIES[summary], degree, surfaces)
+    style = value_shading(summary, degree, surfaces)
     across, up = _rulers(comparison, side, summary, degree, level)
-    return heatmap(surfaces[side], _name(summary, degree), across, up, style)
+    return heatmap(surfaces[side], value_name(summary, degree), across, up, style)
 
 
 def difference(
@@ -77,7 +63,7 @@ def difference(
     """B less A, in the color of whichever is larger. A test of the two `groups` outlines what holds up."""
     a, b = comparison.values(summary, degree, level).surfaces
     across, up = _rulers(comparison, None, summary, degree, level)
-    figure = heatmap(b - a, f"{_name(summary, degree)}, B − A", across, up, diverging(b - a))
+    figure = heatmap(b - a, f"{value_name(summary, degree)}, B − A", across, up, diverging(b - a))
     return figure if groups is None else figure.update_layout(shapes=outlines(groups, degree))
 
 
