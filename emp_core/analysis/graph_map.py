@@ -152,12 +152,12 @@ class GraphMap(Remembering):
     @remembered
     def departure(self, graph: int) -> Departure:
         """The cells that make a graph unusual."""
-        from emp_core.learn.embedding import roots
+        from emp_core.learn.columns import signed_roots
 
         self._check(graph)
         graphs = Dataset(self.data[int(each)] for each in (graph, *self.peers[graph]))
         values = fill(graphs, self.features.features_).reshape(len(graphs), -1)
-        gaps = roots(values[0]) - roots(values[1:]).mean(axis=0)
+        gaps = signed_roots(values[0]) - signed_roots(values[1:]).mean(axis=0)
         return Departure(*map(self.places.mean, (values[0], values[1:].mean(axis=0), gaps)))
 
     def neighbors(self, graph: int, count: int = 10) -> tuple[np.ndarray, np.ndarray]:

@@ -3,6 +3,8 @@
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
+from emp_core.learn.columns import signed_roots
+
 COMPONENTS = 10  # two are drawn, and all serve to find clusters and typical graphs
 _KEPT_VALUES, _LEAST_COLUMNS = 5_000_000, 500
 _BLOCK = 1_000  # graphs
@@ -15,18 +17,12 @@ def kept_columns(n_graphs: int, n_features: int, seed: int) -> np.ndarray:
     return np.sort(np.random.default_rng(seed).permutation(n_features)[:most])
 
 
-def roots(features: np.ndarray) -> np.ndarray:
-    """Square roots keep the largest graphs' counts from drowning out the rest."""
-    sizes = np.abs(features)
-    return np.copysign(np.sqrt(sizes, out=sizes), features, out=sizes)
-
-
 def centered_roots(features: np.ndarray) -> tuple[np.ndarray, float]:
     """In single precision, which is twice as quick, and the unit that keeps them within its range."""
     unit = float(np.sqrt(max(features.max(), -features.min()))) or 1.0
     points = np.empty(features.shape, np.float32)
     for start in range(0, len(points), _BLOCK):
-        points[start : start + _BLOCK] = roots(features[start : start + _BLOCK]) / unit
+        points[start : start + _BLOCK] = signed_roots(features[start : start + _BLOCK]) / unit
     points -= points.mean(axis=0, dtype=float).astype(np.float32)
     return points, unit
 

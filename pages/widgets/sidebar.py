@@ -38,8 +38,9 @@ def _data() -> None:
     titles, key = catalog.source_titles(), catalog.source_key()
     if settings.get("data", key) != key:
         st.info(
-            f"This link names data that is not here, so {escape(titles[key])} is shown instead. An upload "
-            "stays with the browser that made it, until the server stops. Upload it on the Data page.",
+            f"This link names data that is not here, so {escape(titles[key])} is shown instead. Saved work "
+            "belongs to the browser that made it, until it is deleted or expires. To send it to someone, "
+            "download its project on the Data page.",
             icon=":material/info:",
         )
         catalog.choose_data(key)
