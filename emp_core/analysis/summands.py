@@ -116,6 +116,11 @@ def _rectangles(view: View, degree: int) -> list[SignedBarcode]:
     ]
 
 
+def prepare(view: View, degree: int) -> None:
+    """Compute what `bar_summands` needs for any line, so that a drag finds it in the cache."""
+    _rectangles(view, degree)
+
+
 def bar_summands(view: View, along: Line | Row, degree: int) -> np.ndarray:
     """For each bar of a slice: the number of its summand if that is a leading one, and else OTHER.
 
