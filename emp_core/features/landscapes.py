@@ -14,7 +14,7 @@ from emp_core.features.filling import Heatmap, PlacedFeatures, distinct_labels
 from emp_core.jit import kernel
 from emp_core.topology.cliques import fill_cliques
 from emp_core.topology.complexes import Complex, entering, one_of, part
-from emp_core.topology.gril.diagonals import shared_diagonals
+from emp_core.topology.gril.diagonals import Diagonals, diagonal_landscapes, shared_diagonals
 from emp_core.topology.gril.landscapes import landscapes, short_worm_landscapes
 from emp_core.topology.gril.worms import check_worm, is_stepped
 from emp_core.topology.modules import module_of, split
@@ -44,6 +44,7 @@ def _write_small(
     axes: tuple[np.ndarray, np.ndarray],
     degrees: np.ndarray,
     centers: np.ndarray,
+    diagonals: Diagonals | None,
     ell: int,
     stepped: bool,
     most: tuple[int, int],
@@ -61,7 +62,11 @@ def _write_small(
             minimal, syzygies = present(filled, degree, stop)
             module = split(minimal, syzygies, axes[0], axes[1], degree)
             out[graph, index] = 0.0
-            if not short_worm_landscapes(module, centers, ell, stepped, most_bytes, stop, out[graph, index]):
+            if diagonals is not None:
+                diagonal_landscapes(module, centers, diagonals, out[graph, index], stop)
+            elif not short_worm_landscapes(
+                module, centers, ell, stepped, most_bytes, stop, out[graph, index]
+            ):
                 return graph
     return len(out)
 
@@ -111,10 +116,10 @@ class Landscapes(PlacedFeatures):
         is_small = len(out) > 1 and self.seconds(np.diff(offsets, axis=0).sum(axis=1)).sum() < 1
         diagonals = shared_diagonals(centers, self.ell)
         is_plain = batch.owners is None and max(self.degrees) < 2
-        if self.ell <= 2 and is_small and is_plain and diagonals is None:
+        if self.ell <= 2 and is_small and is_plain:
             worm = int(self.ell), is_stepped(self.ell, self.worm)
             degrees, most = np.array(self.degrees, np.int64), (limits.TRIANGLES, limits.GRIL_BYTES)
-            given = batch, offsets, (axes[0], axes[1]), degrees, centers, *worm, most, out
+            given = batch, offsets, (axes[0], axes[1]), degrees, centers, diagonals, *worm, most, out
             done = parallel.stoppable(_write_small, *given, size=batch.size)
         for graph in range(done, len(out)):
             cells = one_of(batch, offsets, graph)
