@@ -12,6 +12,7 @@ from emp_core.data.dataset import LeftOut
 from emp_core.data.graph import Graph
 from emp_core.data.readers.options import KINDS, Options
 from emp_core.errors import InputError
+from emp_core.progress import Stopped
 
 
 @dataclass
@@ -86,6 +87,18 @@ def blaming(file: str) -> Iterator[None]:
         raise InputError(f"{prefix}{error}") from None
     except RecursionError:
         raise InputError(f"{file}: its contents are nested too deeply.") from None
+
+
+@contextmanager
+def may_be_damaged(what: str, *errors: type[Exception]) -> Iterator[None]:
+    """Around another library's parser, whose errors mean a damaged file. With none named, all of them do."""
+    caught = errors or (Exception,)
+    try:
+        yield
+    except (InputError, Stopped, MemoryError):
+        raise
+    except caught as error:
+        raise InputError(f"{what} is damaged or cut off ({str(error).strip()}).") from None
 
 
 def some(names: Sequence[str], shown: int = 3) -> str:

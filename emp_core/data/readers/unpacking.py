@@ -16,6 +16,7 @@ from typing import Any
 
 from emp_core import limits
 from emp_core.data.readers.input_file import InputFile
+from emp_core.data.readers.reading import may_be_damaged
 from emp_core.data.readers.size_checks import check_file_size
 from emp_core.data.type_names import type_name
 from emp_core.errors import InputError
@@ -73,12 +74,8 @@ class Unpacker:
 
     def _unpack(self, source: InputFile, depth: int) -> Iterator[InputFile]:
         pulse()
-        try:
+        with may_be_damaged(f"{source.name}: the archive", *DAMAGE, NotImplementedError):
             inner = self._members(source)
-        except InputError:
-            raise
-        except (*DAMAGE, NotImplementedError) as error:
-            raise InputError(f"{source.name}: the archive is damaged or cut off ({error}).") from None
         if inner is None:
             yield source
         elif depth == DEEPEST_ARCHIVE:

@@ -4,7 +4,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,10 @@ from emp_core.data.readers.formats.matlab_checks import check_elements
 from emp_core.data.readers.formats.npy import npz_variables
 from emp_core.data.readers.formats.variables import read_variables
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.reading import Batch, Reading
+from emp_core.data.readers.reading import Batch, Reading, may_be_damaged
 from emp_core.data.readers.tables.delimited import read_table
 from emp_core.errors import InputError
+from emp_core.progress import PulsedBytes
 
 HDF5_SECONDS = 120
 
@@ -36,10 +36,8 @@ def read_matlab(source: InputFile, reading: Reading) -> Batch:
 def _from_scipy(content: bytes) -> dict[str, Any]:
     if b"\0" not in content[:4]:  # version 4 starts with a small number, and later versions with text
         check_elements(content)
-    try:
-        found = loadmat(BytesIO(content), simplify_cells=True)
-    except Exception as error:  # scipy lets every kind of error through
-        raise InputError(f"the MATLAB file is damaged or cut off ({error}).") from None
+    with may_be_damaged("the MATLAB file"):
+        found = loadmat(PulsedBytes(content), simplify_cells=True)
     return {name: value for name, value in found.items() if not name.startswith("__")}
 
 

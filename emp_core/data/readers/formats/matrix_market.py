@@ -11,7 +11,7 @@ from emp_core import parallel
 from emp_core.data.dataset import check_size
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.matrices import matrix_graph
-from emp_core.data.readers.reading import Batch, Reading
+from emp_core.data.readers.reading import Batch, Reading, may_be_damaged
 from emp_core.data.readers.size_checks import check_cells
 from emp_core.data.readers.sparse import numbered, sparse_graph
 from emp_core.data.readers.tables.delimited import read_table
@@ -25,7 +25,7 @@ def read_matrix_market(source: InputFile, reading: Reading) -> Batch:
     if banner is None:  # many an .mtx is a plain edge list
         return read_table(source, reading)
     content = _repaired(banner, reading).encode()
-    try:
+    with may_be_damaged("the Matrix Market file", ValueError, OverflowError, RuntimeError):
         rows, columns, entries, layout, field, symmetry = mminfo(BytesIO(content))
         check_size(nodes=max(rows, columns), edges=entries if layout == "coordinate" else 0)
         check_cells(entries)
@@ -34,10 +34,6 @@ def read_matrix_market(source: InputFile, reading: Reading) -> Batch:
         if layout == "coordinate":  # take the entries as they are listed, without scipy's mirror images
             content = content.replace(symmetry.encode(), b"general", 1)
         matrix = parallel.aside(partial(mmread, BytesIO(content)), entries)
-    except InputError:
-        raise
-    except (ValueError, OverflowError, RuntimeError) as error:
-        raise InputError(f"the Matrix Market file is damaged: {error}") from None
     if layout == "array" and rows == columns:
         return Batch([matrix_graph(matrix.astype(float), reading)])
     is_triangle, has_weights = symmetry != "general", field != "pattern"

@@ -13,10 +13,10 @@ from emp_core.data.graph import Attributes, Graph
 from emp_core.data.readers.formats.graded_complexes import Line, finite_numbers
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.points import point_cloud
-from emp_core.data.readers.reading import Batch, Reading, quote
+from emp_core.data.readers.reading import Batch, Reading, may_be_damaged, quote
 from emp_core.data.readers.size_checks import check_cells
 from emp_core.errors import InputError
-from emp_core.progress import PulsedBytes, Stopped, pulsed
+from emp_core.progress import PulsedBytes, pulsed
 
 OFF_START = re.compile(r"(?:ST)?C?N?(4?)(n?)OFF\s*(.*)")  # ModelNet puts the counts right behind the word
 POLYGONS = "Faces with more than three corners, cut into triangles: {:,}."
@@ -91,12 +91,8 @@ def read_ply(source: InputFile, reading: Reading) -> Batch:
     # plyfile refuses spaces at the end of a line, and comments beyond ASCII.
     header = re.sub(rb"(?m)(?<=^comment)[^\r\n]*|(?<![ \t])[ \t]+(?=\r?$)", b"", header)
     content = header + end + body.lstrip(b" \t")
-    try:
+    with may_be_damaged("the PLY file"):
         elements = {element.name: element.data for element in PlyData.read(PulsedBytes(content), mmap=False)}
-    except Stopped:
-        raise
-    except Exception as error:  # plyfile lets numpy's errors through
-        raise InputError(f"the PLY file is damaged or cut off ({error}).") from None
     vertices = elements.pop("vertex", np.empty(0))
     names = [name for name in vertices.dtype.names or () if vertices.dtype[name].kind in "iuf"]
     if not {"x", "y"} <= set(names):

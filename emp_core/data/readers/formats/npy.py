@@ -13,7 +13,7 @@ from emp_core.data.dataset import check_size
 from emp_core.data.readers.formats.arrays import array_graphs
 from emp_core.data.readers.formats.variables import read_variables
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.reading import Batch, Reading, quote
+from emp_core.data.readers.reading import Batch, Reading, may_be_damaged, quote
 from emp_core.data.readers.size_checks import check_cells, check_file_size
 from emp_core.data.readers.unpacking import DAMAGE
 from emp_core.errors import InputError
@@ -38,23 +38,19 @@ def read_npz(source: InputFile, reading: Reading) -> Batch:
 
 def npz_variables(content: bytes) -> dict[str, Any]:
     arrays: dict[str, Any] = {}
-    try:
-        with zipfile.ZipFile(PulsedBytes(content)) as archive:
-            entries = archive.infolist()
-            check_size(graphs=len(entries))
-            check_file_size("the data", sum(entry.file_size for entry in entries))
-            for entry in entries:
-                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise InputError("its compression is not NumPy's.")
-                array = _array(archive.open(entry).read(entry.file_size + 1))
-                is_bytes = array.dtype.kind == "S"
-                arrays[entry.filename.removesuffix(".npy")] = (
-                    np.char.decode(array, "latin-1") if is_bytes else array
-                )
-    except InputError:
-        raise
-    except (*DAMAGE, RuntimeError) as error:
-        raise InputError(f"the .npz file is damaged or cut off ({error}).") from None
+    file = PulsedBytes(content)
+    with may_be_damaged("the .npz file", *DAMAGE, RuntimeError), zipfile.ZipFile(file) as archive:
+        entries = archive.infolist()
+        check_size(graphs=len(entries))
+        check_file_size("the data", sum(entry.file_size for entry in entries))
+        for entry in entries:
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("its compression is not NumPy's.")
+            array = _array(archive.open(entry).read(entry.file_size + 1))
+            is_bytes = array.dtype.kind == "S"
+            arrays[entry.filename.removesuffix(".npy")] = (
+                np.char.decode(array, "latin-1") if is_bytes else array
+            )
     check_cells(sum(array.size for array in arrays.values()))
     return _with_sparse_matrices(arrays)
 

@@ -1,7 +1,6 @@
 """Image files, which Pillow decodes."""
 
 import re
-from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,9 @@ from emp_core.data.readers.images import (
     volume_graph,
 )
 from emp_core.data.readers.input_file import InputFile
-from emp_core.data.readers.reading import Batch, Reading
+from emp_core.data.readers.reading import Batch, Reading, may_be_damaged
 from emp_core.errors import InputError
-from emp_core.progress import Stopped, report
+from emp_core.progress import PulsedBytes, report
 
 FORMATS = ["PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP"]  # and none that Pillow hands to another program
 MOST_DECODED_PIXELS = 64_000_000  # before scaling down. A JPEG can be decoded at an eighth of its width.
@@ -29,47 +28,47 @@ BITS_PER_SAMPLE = 258  # a TIFF tag
 
 def read_picture(source: InputFile, reading: Reading) -> Batch:
     reading.settings.add("pixels")
-    try:
-        with _open(source.content) as file:
-            reading.details += [str(file.format), f"{file.width} × {file.height} pixels"]
-            has_pages = file.format == "TIFF" and file.is_animated
-            if has_pages:
-                reading.kinds, reading.kind = ("image", "volume"), "image"
-            if reading.options.kind == "volume":
-                if not has_pages:
-                    raise InputError("a volume needs a TIFF of several pages, or a 3-D array.")
-                reading.kind = "volume"
-                return Batch([volume_graph(coarser_volume(_pages(file), reading))])
-            if file.format not in ("JPEG", "MPO"):  # a phone's JPEG may carry a second, smaller picture
-                _check_decodable(file)
-                if getattr(file, "is_animated", False):
-                    other = " For a 3-D image, set the kind to volume." if has_pages else ""
-                    reading.notes.append(f"Only the first frame was read.{other}")
-            rows, columns = fitting_shape((file.height, file.width), reading)
-            file.draft(None, (2 * columns, 2 * rows))
-            _check_decodable(file)
-            pixels = _pixels(file, source.content)
-    except (InputError, Stopped):
-        raise
-    except Image.DecompressionBombError:
-        raise InputError("the image has too many pixels. Shrink or crop it.") from None
-    except Image.UnidentifiedImageError:
-        raise InputError("this is not an image, or its start is damaged.") from None
-    except Exception as error:  # Pillow lets every kind of error through
-        raise InputError(f"the image is damaged or cut off ({error}).") from None
+    with may_be_damaged("the image"), _open(source.content) as file:
+        reading.details += [str(file.format), f"{file.width} × {file.height} pixels"]
+        if file.format == "TIFF" and file.is_animated:
+            reading.kinds, reading.kind = ("image", "volume"), "image"
+        is_volume = reading.options.kind == "volume"
+        pixels = _pages(file, reading) if is_volume else _first_frame(file, source.content, reading)
+    if is_volume:
+        return Batch([volume_graph(coarser_volume(pixels, reading))])
     return Batch([image_graph(opaque(scaled_down(pixels, reading), reading))])
 
 
 def _open(content: bytes) -> Any:
-    return Image.open(BytesIO(content), formats=FORMATS)
+    try:
+        return Image.open(PulsedBytes(content), formats=FORMATS)
+    except Image.DecompressionBombError:
+        raise InputError("the image has too many pixels. Shrink or crop it.") from None
+    except Image.UnidentifiedImageError:
+        raise InputError("this is not an image, or its start is damaged.") from None
+
+
+def _first_frame(file: Any, content: bytes, reading: Reading) -> np.ndarray:
+    if file.format not in ("JPEG", "MPO"):  # a phone's JPEG may carry a second, smaller picture
+        _check_decodable(file)
+        if getattr(file, "is_animated", False):
+            other = " For a 3-D image, set the kind to volume." if "volume" in reading.kinds else ""
+            reading.notes.append(f"Only the first frame was read.{other}")
+    rows, columns = fitting_shape((file.height, file.width), reading)
+    file.draft(None, (2 * columns, 2 * rows))
+    _check_decodable(file)
+    return _pixels(file, content)
 
 
 def _check_decodable(file: Any) -> None:
     limits.check_limit("pixels", file.width * file.height, MOST_DECODED_PIXELS, "Shrink or crop the image.")
 
 
-def _pages(file: Any) -> np.ndarray:
+def _pages(file: Any, reading: Reading) -> np.ndarray:
     """(pages, rows, columns) of gray values."""
+    if "volume" not in reading.kinds:
+        raise InputError("a volume needs a TIFF of several pages, or a 3-D array.")
+    reading.kind = "volume"
     size, n_pages, pages = file.size, file.n_frames, []
     limits.check_limit("voxels", size[0] * size[1] * n_pages, MOST_DECODED_PIXELS, "Crop the volume.")
     for done, page in enumerate(ImageSequence.Iterator(file)):

@@ -9,7 +9,7 @@ from emp_core.data.dataset import check_size
 from emp_core.data.graph import Graph
 from emp_core.data.readers.input_file import InputFile
 from emp_core.data.readers.points import point_cloud
-from emp_core.data.readers.reading import Batch, Reading, quote
+from emp_core.data.readers.reading import Batch, Reading, may_be_damaged, quote
 from emp_core.errors import InputError
 from emp_core.progress import pulsed
 
@@ -42,15 +42,11 @@ def read_mmcif(source: InputFile, reading: Reading) -> Batch:
 
 
 def _models(text: str, layout: gemmi.CoorFormat, reading: Reading, atom_lines: int = 0) -> Batch:
-    try:
+    with may_be_damaged("the structure", RuntimeError, ValueError, IndexError):
         structure = gemmi.read_structure_string(text, format=layout)
         listed = sum(model.count_atom_sites() for model in structure)
         structure.remove_alternative_conformations()
         graphs = [_cloud(model, reading) for model in structure if model.count_atom_sites()]
-    except InputError:
-        raise
-    except (RuntimeError, ValueError, IndexError) as error:
-        raise InputError(f"the structure is damaged or cut off ({str(error).strip()}).") from None
     if listed < atom_lines:
         raise InputError(
             f"only {listed:,} of its {atom_lines:,} atoms come before an END. "
