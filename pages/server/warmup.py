@@ -3,7 +3,7 @@
 import threading
 import time
 
-from emp_core import plots
+from emp_core import matching_distance, plots
 from emp_core.data.samples import DEFAULT_SAMPLE, samples
 from emp_core.features.summaries import SUMMARIES
 
@@ -31,3 +31,4 @@ def other_pages(view: plots.View) -> None:
     dense = plots.View.of(view.graph, "degree", "power")  # such a complex has kernels of its own
     plots.subcomplex(dense, (dense.shape[0] - 1, 2))
     dense.betti(1)
+    matching_distance(view.module, view.module, 0)
