@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 PEERS := .venv-peers
 PEER_PYTHON ?= $(PEERS)/bin/python
-BENCHMARKS := engine large dense readers pairs clicks pages
+BENCHMARKS := engine large dense readers pairs groups collection clicks drags pages
 # One process a core, so each keeps to one BLAS thread. A file's tests stay together and share its server.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses auto --dist loadfile
 
@@ -26,7 +26,7 @@ lint: $(VENV)/test.installed
 # EMP_DATA_DIR is the folder of collections; see docs/benchmarks.md.
 bench: $(VENV)/test.installed $(if $(filter $(PEERS)/%,$(PEER_PYTHON)),$(PEERS)/installed)
 	for name in $(BENCHMARKS); do $(VENV)/bin/python -m benchmarks.$$name || exit 1; done
-	$(VENV)/bin/python -m benchmarks.peers --python $(PEER_PYTHON)
+	for name in peers matching; do $(VENV)/bin/python -m benchmarks.$$name --python $(PEER_PYTHON) || exit 1; done
 
 $(VENV)/bin/python $(PEERS)/bin/python:
 	$(PYTHON) -m venv $(@:/bin/python=)

@@ -299,3 +299,11 @@ def test_a_back_end_that_cannot_stream_gives_the_same_features():
     expected = emp.EMP(resolution=3).fit_transform(graphs)
     with parallel_config(backend="multiprocessing", n_jobs=2):
         assert np.array_equal(emp.EMP(resolution=3).fit_transform(graphs), expected)
+
+
+def test_a_fine_lattice_of_squares_is_the_same_in_a_collection_as_alone():
+    graphs = [nx.gnm_random_graph(n, 2 * n, seed=n) for n in (1, 8, 14, 20)]
+    model = emp.GRIL(("hks", "forman_ricci"), ell=1, centers=24).fit(graphs)
+    together = model.transform(graphs)
+    assert together.any()
+    assert np.array_equal(together, [model.transform([graph])[0] for graph in graphs])
