@@ -20,10 +20,11 @@ from pages.widgets.pickers import degree_picker
 Result = TypeVar("Result")
 
 choice = state.current()
+view = choice.view()
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    degree = degree_picker()
+    degree = degree_picker(view.degrees)
     shape = settings.choose(
         st.segmented_control,
         "Worm",
@@ -37,7 +38,6 @@ with controls:
     help = f"How many independent classes must last across the worm. {define('gril')}"
     k = settings.number(st.number_input, "Rank k", "k", 1, 1, min(100, limits.RANKS), help=help, width=125)
 
-view = choice.view()
 settings.reset_when(choice.key, "center")
 options = (degree, ell, shape)
 height = figures.fit(0.58, 240, 240)
@@ -90,7 +90,7 @@ def widths_in_words() -> str:
         return "The center is on the colored area's border, so every wider worm has rank 0: move it inward."
     if view.betti(degree).any():
         return "No worm fits here: move the center to a colored area."
-    return f"This graph has no {theme.DEGREE_NOUNS[degree]} anywhere on the grid: try H₀, or another pair."
+    return f"This graph has no {theme.DEGREE_NOUNS[degree]} anywhere on the grid: try another degree or pair."
 
 
 center = settings.point("center", (0.5, 0.5), (1.0, 1.0))
@@ -174,7 +174,7 @@ with st.container(gap="xsmall"):
         "under its upper edge. Pink squares mark the simplex that stops worm k from growing.",
         height=figures.fit(0.42, 300, 160),
     )
-    if drawn and maximal and worms.can_explain(view):
+    if drawn and maximal and worms.has_stopper(view):
         with frames.area("stop"), calm():
             simplex, above = worms.stopper(view, worm, k)
             event = "upper edge takes in" if above else "lower edge loses"

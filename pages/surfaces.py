@@ -18,10 +18,11 @@ from pages.widgets.frames import Frame, Panel, Tool
 from pages.widgets.pickers import degree_picker, function_picker, level_picker, summary_picker
 
 choice = state.current()
+degrees = choice.view().degrees
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     summary = summary_picker(width=170)
-    degree = degree_picker()
+    degree = degree_picker(degrees)
     look = settings.choose(
         st.segmented_control,
         "Show as",
@@ -64,7 +65,9 @@ views = [choice.view(functions=(*extra, *choice.functions[::step]), layer=layer)
 # The surface whose rows run along the lasting structure is chosen at first, unless a link names a row.
 order = settings.chosen("order", (0, 1), 0 if "row" in settings.changed() else 1 - views[0].sweep)
 view = views[order]
-row = settings.bounded("row", betti.opening(view, opening_cell)[0], 0, view.shape[0] - 1)
+cavities = degree == 2
+usual_row = betti.opening(view, partial(opening_cell, cavities=cavities), cavities)[0]
+row = settings.bounded("row", usual_row, 0, view.shape[0] - 1)
 settings.reset_when((choice.key, choice.index, third, layer, order, row), "row_bar")
 
 
@@ -77,7 +80,7 @@ def row_tool(place: int, chosen: int | None) -> Tool:
 
 
 def row_panels(view: View, row: int, step: int, bar: Bar | None = None) -> dict[str, Panel]:
-    panels = bars.panels(view, Row(row), step, bar)
+    panels = bars.panels(view, Row(row), step, bar, cavities)
     if summary == "image":
         call = partial(plots.persistence_image, view, degree=degree, row=row)
         panels["image"] = Panel(call, "Image", view.bound(0, row))
@@ -85,7 +88,7 @@ def row_panels(view: View, row: int, step: int, bar: Bar | None = None) -> dict[
 
 
 def follow(place: int, row: int) -> Frame:
-    panels = row_panels(views[place], row, opening_step(views[place], Row(row)))
+    panels = row_panels(views[place], row, opening_step(views[place], Row(row), cavities))
     return {**panels, f"surface{1 - place}": row_tool(1 - place, None), "story": None}
 
 
@@ -114,10 +117,10 @@ with st.container(gap="xsmall"):
     for place, column in enumerate(st.columns(2)):
         with column:
             show_surface(place, views[place])
-    cut = bars.slice_of(view, Row(row))
+    cut = bars.slice_of(view, Row(row), cavities)
     bar, height = bars.chosen_bar(cut, "row_bar"), figures.fit(0.48, 320, 190)
     left, middle, *image, right = st.columns([1.3, 1, 1, 1.1] if summary == "image" else [1.3, 1, 1.1])
-    step = cut.last_alive(bar) if bar else opening_step(view, Row(row))
+    step = cut.last_alive(bar) if bar else opening_step(view, Row(row), cavities)
     panels = row_panels(view, row, step, bar)
     with left:
         bars.show_bars(panels, "barcode", pick, height)

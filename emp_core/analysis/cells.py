@@ -5,9 +5,11 @@ import numpy as np
 from emp_core.analysis.lasting import main_structure, opening_cell
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import Cell, View
+from emp_core.topology.cavities import cavity_basis
 from emp_core.topology.cycles import cycle_basis
 
 MOST_CYCLES = 100
+MOST_CAVITIES = 12
 _SEARCHED_CYCLES = 30_000  # past this, the search for short ones holds up the drawing for seconds
 
 
@@ -16,6 +18,12 @@ def cycles_at(view: View, cell: Cell) -> list[np.ndarray]:
     """Short independent cycles of a cell's complex, as rows of the module's edges."""
     searched = 0 < view.betti(1)[cell] <= _SEARCHED_CYCLES
     return cycle_basis(view.module, *view.point(cell), MOST_CYCLES) if searched else []
+
+
+@remembered
+def cavities_at(view: View, cell: Cell) -> list[np.ndarray]:
+    """Independent cavities of a cell's complex, each as the vertex positions of its triangles."""
+    return cavity_basis(view.module, *view.point(cell), MOST_CAVITIES) if view.betti(2)[cell] else []
 
 
 @remembered

@@ -137,8 +137,13 @@ def _single_cell(view: View, degree: int) -> Structure:
     return Structure(degree, int(betti.max()), 0.0, (i, j), (i, j), np.array([[i, j]]), (i, j))
 
 
-def main_structure(view: View) -> Structure | None:
-    """Of cycles, unless they are faint and several components last. `None` for an empty graph."""
+def main_structure(view: View, cavities: bool = False) -> Structure | None:
+    """Of `cavities` if there are any, or else of cycles, unless they are faint and several components last.
+
+    `None` for an empty graph.
+    """
+    if cavities and (hollows := structure(view, 2)):
+        return hollows
     cycles = structure(view, 1)
     if cycles and (cycles.size >= _FAINT or not _is_measured(view)):
         return cycles
@@ -146,6 +151,6 @@ def main_structure(view: View) -> Structure | None:
     return components if cycles is None or (components and components.count > 1) else cycles
 
 
-def opening_cell(view: View) -> Cell:
-    found = main_structure(view)
+def opening_cell(view: View, cavities: bool = False) -> Cell:
+    found = main_structure(view, cavities)
     return found.cell if found else (view.shape[0] - 1, view.shape[1] - 1)

@@ -67,7 +67,7 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """The cells that a line crosses in turn, its steps, and both barcodes along it.
+    """The cells that a line crosses in turn, its steps, and the barcodes along it, by degree.
 
     `scale` has each step's place on the barcode's axis, and the axis's end: the `values` if there are any
     and they are not lopsided, and otherwise the `times`.
@@ -78,7 +78,7 @@ class Slice:
     values: np.ndarray | None  # along a Row: the second function's, at those times
     scale: np.ndarray
     points: np.ndarray  # the middle of each step, in the unit square
-    barcodes: tuple[Barcode, Barcode]
+    barcodes: tuple[Barcode, ...]
 
     def steps(self, times: np.ndarray) -> np.ndarray:
         """The step that starts at each time. Past the end of the grid that is the number of steps."""
@@ -117,14 +117,32 @@ def _ends(view: View, along: Line | Row) -> np.ndarray:
     return np.array([[x, 0.0], [x, 1.0]])
 
 
-def _without_cells(barcode: Barcode) -> Barcode:
+def _barcode(view: View, along: Line | Row, degree: int) -> Barcode:
+    return view.module.barcode(_ends(view, along)[0], along.direction, degree)
+
+
+def _kept_barcode(view: View, along: Line | Row, degree: int) -> Barcode:
     """Its sorted cells serve only to find what a bar is made of, and are as large as the whole complex."""
+    barcode = _barcode(view, along, degree)
+    if not view.is_large:
+        return barcode
     emptied = {name: each[:0].copy() for name, each in barcode.sweep._asdict().items() if np.ndim(each)}
     return replace(barcode, sweep=barcode.sweep._replace(**emptied))
 
 
+def slice_of(view: View, along: Line | Row, cavities: bool = False) -> Slice:
+    """With the barcodes of H0 and H1, and for `cavities` also that of H2."""
+    return _with_cavities(view, along) if cavities else _slice(view, along)
+
+
 @remembered
-def slice_of(view: View, along: Line | Row) -> Slice:
+def _with_cavities(view: View, along: Line | Row) -> Slice:
+    cut = _slice(view, along)
+    return replace(cut, barcodes=(*cut.barcodes, _kept_barcode(view, along, 2)))
+
+
+@remembered
+def _slice(view: View, along: Line | Row) -> Slice:
     start, end = _ends(view, along)
     direction = along.direction
     length = float(np.linalg.norm(end - start))
@@ -140,14 +158,13 @@ def slice_of(view: View, along: Line | Row) -> Slice:
     if isinstance(along, Row):
         values = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
     scale = times if values is None or is_lopsided(values) else values
-    barcodes = (view.module.barcode(start, direction, degree) for degree in (0, 1))
-    h0, h1 = map(_without_cells, barcodes) if view.is_large else barcodes
-    return Slice([view.cell_at(point) for point in points], times, values, scale, points, (h0, h1))
+    barcodes = tuple(_kept_barcode(view, along, degree) for degree in (0, 1))
+    return Slice([view.cell_at(point) for point in points], times, values, scale, points, barcodes)
 
 
-def opening_line(view: View) -> Line:
+def opening_line(view: View, cavities: bool = False) -> Line:
     """The diagonal if it runs far among the most lasting classes, and else the sweep through them."""
-    found = main_structure(view)
+    found = main_structure(view, cavities)
     if found is None:
         return Line()
     lows, highs = found.cells / view.shape, (found.cells + 1) / view.shape
@@ -159,25 +176,26 @@ def opening_line(view: View) -> Line:
     return Line(90.0, round(0.5 - x, 3)) if view.sweep == 1 else Line(0.0, round(y - 0.5, 3))
 
 
-def opening_step(view: View, along: Line | Row) -> int:
-    """One at which just the most lasting classes are alive, or else the middle of the longest cycle."""
-    cut, found = slice_of(view, along), main_structure(view)
+def opening_step(view: View, along: Line | Row, cavities: bool = False) -> int:
+    """One at which just the most lasting classes are alive, or else the middle of a longest bar."""
+    cut, found = slice_of(view, along, cavities), main_structure(view, cavities)
     own = set(map(tuple, found.cells.tolist())) if found else set()
     if found and (steps := [step for step, cell in enumerate(cut.cells) if cell in own]):
         return min(steps, key=lambda step: abs(cut.cells[step][view.sweep] - found.cell[view.sweep]))
-    if len(cycles := cut.ranked(1)):
-        birth, death = cut.spans(1)[cycles[0]].tolist()
-        return (birth + death - 1) // 2
+    for degree in range(len(cut.barcodes) - 1, 0, -1):
+        if len(longest := cut.ranked(degree)):
+            birth, death = cut.spans(degree)[longest[0]].tolist()
+            return (birth + death - 1) // 2
     return len(cut.cells) - 1
 
 
 @remembered
 def members(view: View, along: Line | Row, bar: Bar) -> np.ndarray:
-    """A bar's component as vertex positions, or its cycle as rows of the module's edges."""
+    """A bar's component as vertex positions, its cycle as rows of the edges, or its cavity's triangles."""
     degree, index = bar
     if view.is_large:
-        return representative(view.module.barcode(_ends(view, along)[0], along.direction, degree), index)
-    return representative(slice_of(view, along).barcodes[degree], index)
+        return representative(_barcode(view, along, degree), index)
+    return representative(slice_of(view, along, degree == 2).barcodes[degree], index)
 
 
 def moment(view: View, along: Line | Row, step: int) -> str:
@@ -188,7 +206,7 @@ def moment(view: View, along: Line | Row, step: int) -> str:
 
 def story(view: View, along: Line | Row, bar: Bar) -> tuple[str, str]:
     """How a bar starts and how it ends, in plain text."""
-    cut, (degree, index) = slice_of(view, along), bar
+    cut, (degree, index) = slice_of(view, along, bar[0] == 2), bar
     barcode, (birth, death) = cut.barcodes[degree], cut.spans(degree)[index]
     born = f"Created by {view.simplex(barcode.creators[index])} at {moment(view, along, birth)}"
     if np.isinf(barcode.deaths[index]):
@@ -215,7 +233,7 @@ def loops(view: View, edges: np.ndarray) -> list[list[int]]:
 
 
 def spell(view: View, degree: int, chain: np.ndarray, most: int | None = None) -> str:
-    """A component's nodes, or a cycle's nodes in order, in plain text with at most `most` names a loop."""
+    """The nodes of a class in plain text, a cycle's in order, with at most `most` names a loop."""
 
     def listed(vertices: list[int], separator: str) -> str:
         names = view.names(vertices[:most])
@@ -223,4 +241,6 @@ def spell(view: View, degree: int, chain: np.ndarray, most: int | None = None) -
 
     if degree == 0:
         return listed(chain.tolist(), ", ")
+    if degree == 2:
+        return f"{len(chain):,} triangles on {listed(np.unique(chain).tolist(), ', ')}"
     return "; ".join(listed(walk, " → ") for walk in loops(view, chain))

@@ -40,7 +40,7 @@ class Worm:
 
 def centers_for(view: View, degree: int) -> int:
     """Centers along each axis: fewer where each must follow thousands of cycles that triangles fill."""
-    relations = len(view.module.bigraded_betti(1).relations) if degree else 0
+    relations = len(view.module.bigraded_betti(degree).relations) if degree else 0
     if relations < 3_000:
         return CENTERS
     return CENTERS // 2 if relations < 10_000 else CENTERS // 5
@@ -92,6 +92,11 @@ def widths_from_zero(view: View, worm: Worm) -> np.ndarray:
 def can_explain(view: View) -> bool:
     """Whether to look for survivors and stoppers. Each search takes about a gigabyte a million nodes."""
     return view.graph.n_nodes <= MOST_EXPLAINED_NODES
+
+
+def has_stopper(view: View) -> bool:
+    """Where a cell has several grades, no one simplex can be blamed."""
+    return can_explain(view) and not view.module.has_several_grades
 
 
 @remembered

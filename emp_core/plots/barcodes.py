@@ -1,4 +1,4 @@
-"""The barcode and the persistence diagram along a line, with H0 and H1 together."""
+"""The barcode and the persistence diagram along a line, with all degrees together."""
 
 import textwrap
 from functools import partial
@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.analysis import spelling
-from emp_core.analysis.slices import Bar, Line, Row, moment, slice_of, story
+from emp_core.analysis.slices import Bar, Line, Row, Slice, moment, slice_of, story
 from emp_core.analysis.view import View
 from emp_core.plots import drafts, theme
 from emp_core.plots.drawing import Part, notice
@@ -70,14 +70,14 @@ def _axis(view: View, along: Line | Row, title: str, overhang: float, between: s
     return axis | {"title": {"text": title}, "tickvals": places, "ticktext": labels, "tickangle": 0}
 
 
-def _table(view: View, along: Line | Row) -> Columns:
+def _table(view: View, along: Line | Row, cut: Slice) -> Columns:
     """Every bar: its ends on the figure's axis, the thresholds there, and its simplices."""
-    cut = slice_of(view, along)
-    spans = np.concatenate([cut.spans(0), cut.spans(1)])
+    degrees = range(len(cut.barcodes))
+    spans = np.concatenate([cut.spans(degree) for degree in degrees])
     ends = np.concatenate([bars.intervals for bars in cut.barcodes])
     if cut.values is not None:
         ends = np.where(np.isinf(ends), np.inf * view.functions[1].sign, cut.values[spans])
-    table = {"degree": np.repeat([0, 1], [len(bars) for bars in cut.barcodes])}
+    table = {"degree": np.repeat(degrees, [len(bars) for bars in cut.barcodes])}
     table |= {"birth": ends[:, 0], "death": ends[:, 1]}
     for axis, order in enumerate(("first", "second")):
         values = np.append(view.axes[axis][[cell[axis] for cell in cut.cells]], np.nan)[spans]
@@ -91,12 +91,15 @@ def _table(view: View, along: Line | Row) -> Columns:
     }
 
 
-def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | None = None) -> go.Figure:
+def barcode(
+    view: View, along: Line | Row, bar: Bar | None = None, step: int | None = None, cavities: bool = False
+) -> go.Figure:
     """One bar per class, from its birth to its death, with an arrow if it never dies.
 
     `bar` is outlined, and `step` is marked by a dotted line. A bar's `customdata` names it.
+    `cavities` adds H2.
     """
-    cut = slice_of(view, along)
+    cut = slice_of(view, along, cavities)
     traces, shapes, middles, labels, notes, top = [], [], [], [], [], 0.0
     total = sum(min(len(bars), MOST_BARS) for bars in cut.barcodes)
     for degree, color in enumerate(theme.DEGREE_COLORS[: len(cut.barcodes)]):
@@ -154,7 +157,7 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
     rows_axis = {"range": [max(top - 1, 9), -1], "tickvals": middles, "ticktext": labels, "showgrid": False}
     return theme.figure(
         traces,
-        lambda: _table(view, along),
+        lambda: _table(view, along, cut),
         shapes=shapes,
         annotations=[] if traces else [notice("The complex is empty here")],
         xaxis=_axis(view, along, "", 0.05),
@@ -166,9 +169,9 @@ def barcode(view: View, along: Line | Row, bar: Bar | None = None, step: int | N
     )
 
 
-def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
+def diagram(view: View, along: Line | Row, bar: Bar | None = None, cavities: bool = False) -> go.Figure:
     """One point per bar, at its birth and death. A larger point stands for several bars."""
-    cut = slice_of(view, along)
+    cut = slice_of(view, along, cavities)
     start, end = cut.scale[[0, -1]]
     never = end + 0.12 * (end - start)
     heights, traces = np.append(cut.scale, never), []
@@ -177,7 +180,7 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
         spans[np.isinf(cut.barcodes[degree].deaths), 1] = len(cut.scale)
         points, first, counts = np.unique(spans[ranked], axis=0, return_index=True, return_counts=True)
         chosen = (points == spans[bar[1]]).all(axis=1) if bar and bar[0] == degree else np.zeros(len(points))
-        marker: Part = {"color": color, "symbol": ("circle", "diamond")[degree], "opacity": 0.8}
+        marker: Part = {"color": color, "symbol": ("circle", "diamond", "square")[degree], "opacity": 0.8}
         marker |= {
             "size": ((4.5 if len(points) > 60 else 7) + 1.6 * np.log2(counts)).tolist(),
             "line": {"color": theme.INK, "width": np.where(chosen, 2.0, 0.0)},
@@ -213,7 +216,7 @@ def diagram(view: View, along: Line | Row, bar: Bar | None = None) -> go.Figure:
     }
     return theme.figure(
         traces,
-        lambda: _table(view, along),
+        lambda: _table(view, along, cut),
         shapes=[guide | {"y0": start, "y1": end}, guide | {"y0": never, "y1": never, "opacity": 0.5}],
         annotations=[infinity | {"showarrow": False, "font": {"size": 11, "color": theme.NEUTRAL}}],
         xaxis=_axis(view, along, "Birth", 0.03),

@@ -30,7 +30,7 @@ def betti_trace(view: View, degree: int, beyond: float | None = None) -> Part:
     betti = np.pad(view.betti(degree), (0, len(more)), "edge")
     across, up = (each.at(np.pad(range(len(each.values)), (0, len(more)), "edge")) for each in rulers(view))
     x, y = (np.append(heatmaps.borders(size), more) for size in view.shape)
-    cells = heatmaps.trace(betti, f"{theme.DEGREE_NOUNS[degree].capitalize()}s: %{{z}}", across, up)
+    cells = heatmaps.trace(betti, f"{theme.DEGREE_PLURALS[degree].capitalize()}: %{{z}}", across, up)
     return cells | {"name": f"betti {degree}", "x": x, "y": y} | heatmaps.shading(degree, betti.max(), True)
 
 
@@ -77,7 +77,7 @@ def _key(counts: np.ndarray) -> Part:
 def betti_heatmap(
     view: View, degree: int = 1, bigraded: bool = False, cells: Sequence[Cell] = (), line: Line | None = None
 ) -> go.Figure:
-    """The number of components or cycles in every cell. `cells` and `line` are marked on it."""
+    """The number of components, cycles or cavities in every cell. `cells` and `line` are marked on it."""
     traces = [betti_trace(view, degree)]
     if bigraded:
         traces[0]["opacity"] = 0.6

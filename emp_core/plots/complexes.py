@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.analysis import slices, spelling
-from emp_core.analysis.cells import cycles_at
+from emp_core.analysis.cells import cavities_at, cycles_at
 from emp_core.analysis.slices import Bar, Line, Row
 from emp_core.analysis.view import Cell, View
 from emp_core.functions.values import function_values
@@ -24,6 +25,8 @@ from emp_core.topology.cycles import components
 _FILLED_EDGES = 4_000  # past this, listing a clique complex's triangles takes longer than a click may
 _FAINT_EDGES = 800
 _HOVERED_EDGES = 400
+_WALL_TRIANGLES = 20_000  # of one cavity
+_TOURS = ([0], [0, 1], [0, 1, 2, 0], [0, 1, 2, 0, 3, 1, 2, 3])  # along all the edges of a simplex
 _LARGE = drawing.Budget(drawing.MOST_NODES, drawing.MOST_EDGES, drawing.MOST_TRIANGLES)
 
 
@@ -100,12 +103,22 @@ def rings(view: View, points: np.ndarray, cycles: Sequence[np.ndarray], width: f
     ]
 
 
+def walls(points: np.ndarray, cavities: Sequence[np.ndarray]) -> list[Part]:
+    """Cavities as their triangles, in shades of H2."""
+    drawn = (each[drawing.sample(np.arange(len(each)), _WALL_TRIANGLES)] for each in cavities)
+    return [
+        part
+        for triangles, shade in zip(drawn, itertools.cycle(theme.DEGREE_SHADES[2]))
+        for part in drawing.surface(points[triangles], shade)
+    ]
+
+
 def marked(points: np.ndarray, simplex: np.ndarray, color: str, name: str, scale: float = 1) -> Part:
     """One simplex, from its padded vertex positions. The two kinds of mark differ in shape as well."""
     corners = points[simplex[simplex >= 0]]
     ends = color == theme.DEATH
     marker: Part = {"color": color, "size": 15 * scale, "symbol": "square-open" if ends else "circle-open"}
-    trace = drawing.dots(np.concatenate([corners, corners[: len(corners) // 3]]), line={"width": 2}, **marker)
+    trace = drawing.dots(corners[_TOURS[len(corners) - 1]], line={"width": 2}, **marker)
     trace |= {"mode": "lines+markers", "name": name, "showlegend": True}
     if points.shape[1] == 3:
         return trace | {"line": {"color": color, "width": 7 * scale}}
@@ -127,13 +140,23 @@ def _entries(view: View, grades: np.ndarray, own: dict[int, np.ndarray]) -> list
     return lines
 
 
-def _hover(view: View, names: list[str], domain: str, cells: np.ndarray) -> list[str]:
+def _grades_at(view: View, point: tuple[float, float], dimension: int) -> np.ndarray:
+    """Where cells enter. One with several grades has those of the row and the column through `point`."""
+    if not view.module.has_several_grades:
+        return view.module.cells.grades[dimension]
+    lines = (((0, point[1]), (1, 0)), ((point[0], 0), (0, 1)))
+    return np.column_stack([view.module.entry_times(*line)[dimension] for line in lines])
+
+
+def _hover(
+    view: View, point: tuple[float, float], names: list[str], domain: str, cells: np.ndarray
+) -> list[str]:
     own = {
         axis: function_values(view.graph, function.base)[cells]
         for axis, function in enumerate(view.functions)
         if function.domain == domain
     }
-    grades = view.module.cells.grades[0 if domain == "node" else 1][cells]
+    grades = _grades_at(view, point, 0 if domain == "node" else 1)[cells]
     headings = [f"<b>{text.label(name)}</b>" for name in names]
     return ["<br>".join(lines) for lines in zip(headings, *_entries(view, grades, own), strict=True)]
 
@@ -161,9 +184,9 @@ def nodes(view: View, point: tuple[float, float], part: Visible, shades: np.ndar
         rows = np.flatnonzero(view.module.contains(*point)[1])
         names = [" – ".join(view.names(edge)) for edge in part.edges]
         traces.append(
-            drawing.dots(points[part.edges].mean(axis=1), _hover(view, names, "edge", rows), opacity=0)
+            drawing.dots(points[part.edges].mean(axis=1), _hover(view, point, names, "edge", rows), opacity=0)
         )
-    hover = drafts.labels(lambda: _hover(view, view.names(part.vertices), "node", part.vertices))
+    hover = drafts.labels(lambda: _hover(view, point, view.names(part.vertices), "node", part.vertices))
     colors = node_colors(shades[part.vertices])
     sizes = molecules.node_sizes(graph, part.vertices, size)
     traces.append(
@@ -173,66 +196,78 @@ def nodes(view: View, point: tuple[float, float], part: Visible, shades: np.ndar
 
 
 def _cells_table(view: View, cell: Cell, classes: dict[str, tuple[int, np.ndarray]]) -> Columns:
-    """The nodes and edges of a cell's complex, and which of the named classes each belongs to."""
+    """A cell's nodes and edges, any cavities' triangles, and which of the named classes each belongs to."""
     part = view.module.subcomplex(*view.point(cell), triangles=False)
-    belongs: dict[tuple[int, int], list[str]] = {}
+    belongs: dict[tuple[int, ...], list[str]] = {}
     for name, (degree, chain) in classes.items():
-        for member in chain.tolist():
-            belongs.setdefault((degree, member), []).append(name)
-    sources, targets = view.module.edges[part.edges].T
+        for simplex in _simplices(view, degree, chain).tolist():
+            belongs.setdefault(tuple(simplex), []).append(name)
+    cells = [tuple(each) for k in (0, 1) for each in _simplices(view, k, part[k]).tolist()]
+    cells += (triangles := [simplex for simplex in belongs if len(simplex) == 3])
     labels = components(view.module, *view.point(cell)) + 1
-    cells = [(0, vertex) for vertex in part.vertices.tolist()] + [(1, edge) for edge in part.edges.tolist()]
-    first = np.concatenate([part.vertices, sources])
 
-    def ends(column: str, names: Sequence[Hashable]) -> Columns:
-        others = [""] * len(part.vertices) + [str(names[vertex]) for vertex in targets]
-        return {column: [str(names[vertex]) for vertex in first], f"other {column}": others}
+    def corners(column: str, names: Sequence[Hashable]) -> Columns:
+        columns = (column, f"other {column}", f"third {column}")[: 3 if triangles else 2]
+        return {
+            name: [str(names[each[place]]) if place < len(each) else "" for each in cells]
+            for place, name in enumerate(columns)
+        }
 
     graph = view.graph
     return {
-        "cell": [("node", "edge")[dimension] for dimension, _ in cells],
-        **ends("node", graph.nodes),
-        "component": labels[first],
+        "cell": [("node", "edge", "triangle")[len(each) - 1] for each in cells],
+        **corners("node", graph.nodes),
+        "component": labels[[each[0] for each in cells]],
         "part of": ["; ".join(belongs.get(each, [])) for each in cells],
-        **({} if graph.captions is graph.nodes else ends("name", graph.captions)),
+        **({} if graph.captions is graph.nodes else corners("name", graph.captions)),
     }
 
 
-def subcomplex(view: View, cell: Cell) -> go.Figure:
-    """The complex at a cell, with its components colored and a short cycle around each independent hole."""
+def _simplices(view: View, degree: int, chain: np.ndarray) -> np.ndarray:
+    """A class as (simplices, degree + 1) vertex positions."""
+    return view.module.edges[chain] if degree == 1 else chain.reshape(-1, degree + 1)
+
+
+def subcomplex(view: View, cell: Cell, cavities: bool = False) -> go.Figure:
+    """The complex at a cell, with its components colored and a short cycle around each independent hole.
+
+    `cavities` also colors the triangles around each of those.
+    """
     cell, point, points = (cell[0], cell[1]), view.point(cell), turnable_positions(view.graph)
-    part, cycles = visible(view, point), cycles_at(view, cell)
+    found = {1: cycles_at(view, cell), **({2: cavities_at(view, cell)} if cavities else {})}
+    part, notes, classes = visible(view, point), [], {}
     traces = nodes(view, point, part, components(view.module, *point))
-    note = part.note
-    if len(cycles) < view.betti(1)[cell]:
-        some = f"{len(cycles)} short ones" if cycles else "None"
-        note = f"{some} of the {view.betti(1)[cell]:,} cycles are drawn. {note}"
-    classes = {f"cycle {number}": (1, cycle) for number, cycle in enumerate(cycles, 1)}
+    for degree, chains in found.items():
+        if len(chains) < (count := view.betti(degree)[cell]):
+            some = f"{len(chains)} {'short' if degree == 1 else 'small'} ones" if chains else "None"
+            notes.append(f"{some} of the {count:,} {theme.DEGREE_PLURALS[degree]} are drawn.")
+        classes |= {f"{theme.DEGREE_NOUNS[degree]} {n}": (degree, each) for n, each in enumerate(chains, 1)}
     if not molecules.is_molecule(view.graph):
         traces += drawing.names(view.graph, points, part.present)
+    hollows = walls(points, found.get(2, []))
     return drawing.canvas(
         traces,
-        [*skeleton(view, points, part), *rings(view, points, cycles)],
-        note,
+        [*skeleton(view, points, part, bool(hollows)), *hollows, *rings(view, points, found[1])],
+        " ".join([*notes, part.note]),
         lambda: _cells_table(view, cell, classes),
         **drawing.named_frame(view.graph, points, part.present),
     )
 
 
 def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = None) -> go.Figure:
-    """A bar's component or cycle, with the cells that create and kill it.
+    """A bar's component, cycle or cavity, with the cells that create and kill it.
 
     The complex is the one at `step` along the line, by default the last in which the bar is alive. A
-    cycle is left out before its birth, and dotted after its death.
+    cycle or cavity is left out before its birth, and dotted after its death.
     """
-    cut, (degree, index) = slices.slice_of(view, along), bar
+    cut, (degree, index) = slices.slice_of(view, along, bar[0] == 2), bar
     step = cut.last_alive(bar) if step is None else step
     cell, stage, noun = cut.cells[step], cut.stage(bar, step), theme.DEGREE_NOUNS[degree]
     point, points, chain = view.point(cell), turnable_positions(view.graph), slices.members(view, along, bar)
     if stage == "not born yet":
         chain = chain[:0]
     part, barcode = visible(view, point), cut.barcodes[degree]
-    own = np.unique(view.module.edges[chain]) if degree else chain
+    own = np.unique(_simplices(view, degree, chain))
     shades = np.full(len(points), -1)
     shades[own] = -1 if degree else 0
     if len(part.vertices):  # the bar's own nodes are drawn even where others are left out
@@ -245,9 +280,11 @@ def bar_on_graph(view: View, along: Line | Row, bar: Bar, step: int | None = Non
         traces.append(marked(points, barcode.killers[index], theme.DEATH, "Kills it"))
     shapes = skeleton(view, points, part, True)
     if degree and stage == "alive":
-        shapes += rings(view, points, [chain], 4)
+        shapes += rings(view, points, [chain], 4) if degree == 1 else walls(points, [chain])
     elif degree:
-        shapes += drawing.lines(points[view.module.edges[chain]], theme.H1, 2, "dot")
+        ends = points[_simplices(view, degree, chain)]
+        ends = ends if degree == 1 else drawing.sides(ends)
+        shapes += drawing.lines(ends, theme.DEGREE_COLORS[degree], 2, "dot")
     return drawing.canvas(
         [*traces, *drawing.names(view.graph, points, own)],
         shapes,

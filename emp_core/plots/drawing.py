@@ -91,15 +91,18 @@ def areas(corners: np.ndarray, color: str) -> list[Part]:
     return [{"type": "path", "path": path, "layer": "below", **fill}]
 
 
+def sides(corners: np.ndarray) -> np.ndarray:
+    """The segments around triangles, each once."""
+    return np.unique(corners[:, [[0, 1], [1, 2], [0, 2]]].reshape(-1, 2, corners.shape[2]), axis=0)
+
+
 def surface(corners: np.ndarray, color: str) -> list[Part]:
-    """Triangles that stand out, with their sides, from an array (triangles, 3, coordinates)."""
-    if not len(corners):
-        return []
-    sides = np.unique(np.concatenate([corners[:, [0, 1]], corners[:, [1, 2]], corners[:, [0, 2]]]), axis=0)
+    """Triangles that stand out, from an array (triangles, 3, coordinates). Few enough get their sides too."""
     faces = areas(corners, theme.fade(color, 0.3))
     if corners.shape[2] == 3:
         faces = [face | {"color": color, "opacity": 0.45, "flatshading": True} for face in faces]
-    return faces + lines(sides, color, edge_width(len(sides)))
+    ends = sides(corners if len(corners) <= MOST_TRIANGLES else corners[:0])
+    return faces + lines(ends, color, edge_width(len(ends)))
 
 
 def scatter(points: np.ndarray) -> Part:

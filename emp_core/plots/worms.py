@@ -145,13 +145,15 @@ def worm_corners(view: View, worm: Worm, width: float, k: int = 1) -> go.Figure:
         part = complexes.within(view, region, _PER_PANEL)
         simplified |= bool(part.note) or (view.cliques and not fill)
         lines, shades = complexes.skeleton(view, points, part, True), np.full(len(points), -1)
-        if worm.degree:
+        if worm.degree == 2:
+            lines += complexes.walls(points, chains)
+        elif worm.degree == 1:
             lines += complexes.rings(view, points, chains, 2.5)
         else:
             for shade, ends in enumerate(classes):
                 shades[chains[shade] if place < 2 else np.concatenate(ends)] = shade
         marks = _panel_nodes(view, part, shades)
-        if k <= len(worms.widths(view, worm)) and worms.can_explain(view):
+        if k <= len(worms.widths(view, worm)) and worms.has_stopper(view):
             simplex, is_above = worms.stopper(view, worm, k)
             if is_above == (place == 3):
                 mark = complexes.marked(points, simplex, theme.DEATH, f"Stops worm {k}", 0.7)

@@ -19,17 +19,16 @@ from pages.widgets.frames import Panel
 _LISTED_BARS = 40
 
 
-def slice_of(view: View, along: Line | Row) -> Slice:
-    return jobs.compute(
-        "slice", (view.key, along), partial(slices.slice_of, view, along), "Computing the barcode"
-    )
+def slice_of(view: View, along: Line | Row, cavities: bool) -> Slice:
+    work = partial(slices.slice_of, view, along, cavities)
+    return jobs.compute("slice", (view.key, along, cavities), work, "Computing the barcode")
 
 
 def chosen_bar(cut: Slice, setting: str) -> Bar | None:
     """Each page keeps its bar in a `setting` of its own. A link's `bar` is for the page that it opens."""
     name = "bar" if "bar" in settings.changed() else setting
     degree, index = settings.get(name, (0, -1))
-    bar = (degree, index) if degree in (0, 1) and index in cut.ranked(degree) else None
+    bar = (degree, index) if 0 <= degree < len(cut.barcodes) and index in cut.ranked(degree) else None
     if bar is None:
         settings.refuse(name)
     settings.put(**{setting: bar}, bar=None)
@@ -39,7 +38,7 @@ def chosen_bar(cut: Slice, setting: str) -> Bar | None:
 def bar_picker(cut: Slice, bar: Bar | None, on_change: Callable[[Bar | None], None]) -> None:
     """The keyboard's way to a bar, and the way to one that is too thin to click."""
     names: dict[Bar | None, str] = {None: "None"}
-    for degree in (1, 0):
+    for degree in reversed(range(len(cut.barcodes))):
         for place, index in enumerate(cut.ranked(degree).tolist()):
             if place < _LISTED_BARS or (degree, index) == bar:
                 names[degree, index] = f"{theme.DEGREE_NAMES[degree]} bar {place + 1}"
@@ -54,20 +53,25 @@ def bar_picker(cut: Slice, bar: Bar | None, on_change: Callable[[Bar | None], No
 
 
 def panels(
-    view: View, along: Line | Row, step: int, bar: Bar | None = None, marked_step: bool = False
+    view: View, along: Line | Row, step: int, bar: Bar | None = None, cavities: bool = False
 ) -> dict[str, Panel]:
     """The barcode, the diagram, and the complex at a step of the slice with the chosen bar on it."""
-    cut = slices.slice_of(view, along)
-    subtitle = view.bound(0, along.index) if isinstance(along, Row) else ""
-    barcode = partial(plots.barcode, view, along=along, bar=bar)
-    graph, title = partial(plots.subcomplex, view, cell=cut.cells[step]), "Complex"
+    cut = slices.slice_of(view, along, cavities)
+    shared = {"cavities": True} if cavities else {}
+    diagram = partial(plots.diagram, view, along=along, bar=bar, **shared)
+    barcode = partial(plots.barcode, view, **diagram.keywords)
+    if isinstance(along, Row):
+        subtitle = view.bound(0, along.index)
+    else:
+        subtitle, barcode = "", partial(barcode, step=step)
+    graph, title = partial(plots.subcomplex, view, cell=cut.cells[step], **shared), "Complex"
     if bar:
         graph = partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
         noun, stage = theme.DEGREE_NOUNS[bar[0]], cut.stage(bar, step)
         title = f"The bar's {noun}" if stage == "alive" else f"{noun.capitalize()} {stage}"
     return {
-        "barcode": Panel(partial(barcode, step=step) if marked_step else barcode, "Barcode", subtitle),
-        "diagram": Panel(partial(plots.diagram, view, along=along, bar=bar), "Diagram", subtitle),
+        "barcode": Panel(barcode, "Barcode", subtitle),
+        "diagram": Panel(diagram, "Diagram", subtitle),
         "complex": Panel(graph, title, view.describe(cut.cells[step])),
     }
 
@@ -88,8 +92,8 @@ def show_graph(panels: dict[str, Panel], height: str) -> bool:
     return figures.show(
         panels["complex"],
         "complex",
-        help="The complex at this point of the slice. Components are blue and cycles orange. For a chosen "
-        "bar, green circles mark the node or edge that creates it, and pink squares what kills it.",
+        help="The complex at this point of the slice. Components are blue, cycles orange and cavities "
+        "violet. For a chosen bar, green circles mark what creates it, and pink squares what kills it.",
         height=height,
     )
 

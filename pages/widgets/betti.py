@@ -26,9 +26,11 @@ def show(view: View, degree: int, key: str, bigraded: bool = False, **options: A
     figures.show(call, key, TITLES[degree], help=help, **options)
 
 
-def opening(view: View, choose: Callable[[View], Result]) -> Result:
+def opening(view: View, choose: Callable[[View], Result], cavities: bool = False) -> Result:
     """What a page opens on: `choose` is one of the `opening_` functions of `emp_core.analysis`."""
     jobs.compute("lasting", view.key, partial(opening_cell, view), "Counting components and cycles")
+    if cavities:
+        jobs.compute("cavities", view.key, partial(opening_cell, view, True), "Counting cavities")
     return choose(view)
 
 

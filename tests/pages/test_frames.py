@@ -82,8 +82,8 @@ def test_frames_leave_the_cache_alone_and_send_no_figure_twice(hills):
     answer, value = line_answer(hills), {"angle": 30, "offset": -0.11}
     slices.opening_step(hills, plots.Line())
     first = json.loads(answer({"value": value, "has": []}))
-    assert (slices.slice_of.__wrapped__, hills.key, (plots.Line(30.0, -0.11),)) not in cache.results
-    assert (slices.slice_of.__wrapped__, hills.key, (plots.Line(),)) in cache.results
+    assert (slices._slice.__wrapped__, hills.key, (plots.Line(30.0, -0.11),)) not in cache.results
+    assert (slices._slice.__wrapped__, hills.key, (plots.Line(),)) in cache.results
     again = json.loads(answer({"value": value, "has": [first["complex"]["stamp"]]}))
     assert ["spec" in again[key] for key in ("barcode", "complex")] == [True, False]
 

@@ -18,22 +18,23 @@ HELP = f"{define('slice')} On the heatmap, the left and right keys turn the line
 
 
 def show(choice: Choice, view: View) -> None:
-    is_placed = {"angle", "offset"} & settings.changed().keys()
-    usual = Line() if is_placed else betti.opening(view, opening_line)
     left, middle, right = st.columns([1.08, 1, 1.08])
     with left:
         plane, controls = st.container(), st.container(gap="xsmall")
-    with controls:
-        line, degree = _line_controls(usual)
+    numbers = controls.container(horizontal=True, wrap=False, gap="xsmall")
+    with numbers:
+        degree = degree_picker(view.degrees)
+    cavities, is_placed = degree == 2, {"angle", "offset"} & settings.changed().keys()
+    usual = Line() if is_placed else betti.opening(view, partial(opening_line, cavities=cavities), cavities)
+    with numbers:
+        line = _line_controls(usual)
     settings.reset_when((choice.key, choice.index, line), "line_bar", "step")
     position = on_tick = None
     with middle, calm():
-        cut = bars.slice_of(view, line)
+        cut = bars.slice_of(view, line, cavities)
         last = len(cut.cells) - 1
-        bar, step = (
-            bars.chosen_bar(cut, "line_bar"),
-            settings.bounded("step", betti.opening(view, partial(opening_step, along=line)), 0, last),
-        )
+        usual_step = betti.opening(view, partial(opening_step, along=line, cavities=cavities), cavities)
+        bar, step = bars.chosen_bar(cut, "line_bar"), settings.bounded("step", usual_step, 0, last)
         playing = st.session_state.get("playing") == (view.key, line) and step < last
         position, on_tick = (
             cut.points[step].tolist(),
@@ -51,7 +52,7 @@ def show(choice: Choice, view: View) -> None:
             settings.skip_url()
         else:
             st.session_state.pop("playing", None)
-        panels = bars.panels(view, line, step, bar, marked_step=True)
+        panels = bars.panels(view, line, step, bar, cavities)
         with st.container(gap="xsmall"):
             bars.show_bars(panels, "barcode", pick, figures.fit(0.54, 200))
             bars.show_bars(panels, "diagram", pick, figures.fit(0.46, 200))
@@ -86,44 +87,44 @@ def show(choice: Choice, view: View) -> None:
             degree,
             "plane",
             height=figures.fit(0.68, 210, 260),
-            tool=tools.line(line.angle, line.offset, _move, position, on_tick, partial(follow, view)),
+            tool=tools.line(
+                line.angle, line.offset, _move, position, on_tick, partial(follow, view, cavities=cavities)
+            ),
             marks={"line": line},
         )
 
 
-def follow(view: View, angle: float, offset: float) -> frames.Frame:
+def follow(view: View, angle: float, offset: float, cavities: bool = False) -> frames.Frame:
     line = Line(angle, offset)
-    step = opening_step(view, line)
+    step = opening_step(view, line, cavities)
     tool = tools.line(angle, offset, _move, slice_of(view, line).points[step].tolist())
-    return {**bars.panels(view, line, step, marked_step=True), "plane": tool, "story": None}
+    return {**bars.panels(view, line, step, None, cavities), "plane": tool, "story": None}
 
 
 def _move(angle: float, offset: float) -> None:
     settings.put(angle=angle, offset=offset)
 
 
-def _line_controls(usual: Line) -> tuple[Line, int]:
+def _line_controls(usual: Line) -> Line:
     angle = settings.bounded("angle", float(usual.angle), 0.0, 90.0)
     reach = Line(angle).reach
     offset = settings.bounded("offset", usual.offset, -reach, reach)
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        degree = degree_picker()
-        st.number_input(
-            "Angle",
-            0.0,
-            90.0,
-            step=5.0,
-            format="%g",
-            help="In degrees. At 90 the first function is held, as in a row of EMP; at 0, the second.",
-            **settings.bind("angle", angle, lambda new: _move(new, offset)),
-        )
-        st.number_input(
-            "Offset",
-            -reach,
-            reach,
-            step=0.02,
-            format="%g",
-            help="How far the line passes to the upper left of the grid's middle, with the grid's side as 1.",
-            **settings.bind("offset", offset, lambda new: _move(angle, new)),
-        )
-    return Line(angle, offset), degree
+    st.number_input(
+        "Angle",
+        0.0,
+        90.0,
+        step=5.0,
+        format="%g",
+        help="In degrees. At 90 the first function is held, as in a row of EMP; at 0, the second.",
+        **settings.bind("angle", angle, lambda new: _move(new, offset)),
+    )
+    st.number_input(
+        "Offset",
+        -reach,
+        reach,
+        step=0.02,
+        format="%g",
+        help="How far the line passes to the upper left of the grid's middle, with the grid's side as 1.",
+        **settings.bind("offset", offset, lambda new: _move(angle, new)),
+    )
+    return Line(angle, offset)

@@ -23,9 +23,12 @@ HELP = define("bifiltration")
 
 
 def show(view: View, toolbar: DeltaGenerator) -> None:
+    with toolbar:
+        cavities = _cavities_switch(view)
     left, right = st.columns([1.04, 1])
-    cell = betti.chosen_cell("cell", view, betti.opening(view, opening_cell))
-    choosers = _tools(view, cell)
+    usual = betti.opening(view, partial(opening_cell, cavities=cavities), cavities)
+    cell = betti.chosen_cell("cell", view, usual)
+    choosers = _tools(view, cell, cavities)
     with left:
         figures.show(
             partial(plots.subcomplex_grid, view),
@@ -38,7 +41,7 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
             marks={"cell": cell},
         )
     with right, st.container(gap="xsmall"):
-        for degree, column in enumerate(st.columns(2, gap="xsmall")):
+        for degree, column in enumerate(st.columns(2, gap="xsmall"), int(cavities)):
             with column:
                 betti.show(
                     view,
@@ -49,7 +52,7 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
                     marks={"cells": (cell,)},
                 )
         drawn = figures.show(
-            _complex(view, cell),
+            _complex(view, cell, cavities),
             "complex",
             help="The complex of the chosen cell. Each component has a shade of blue, and a short cycle in a "
             "shade of orange runs around each independent hole. Hover over a node or an edge for its "
@@ -61,26 +64,37 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
             _list_cycles(view, cell)
 
 
-def follow(view: View, cell: Cell) -> Frame:
-    return {"complex": _complex(view, cell), **_tools(view, cell)}
+def _cavities_switch(view: View) -> bool:
+    """For data in space, and for any other once H2 has been chosen on another page."""
+    is_on = settings.chosen("degree", view.degrees, 1) == 2
+    if is_on or (2 in view.degrees and len(view.graph.coordinate_names) > 2):
+        bound = settings.bind("cavities", is_on, lambda on: settings.put(degree=2 if on else None))
+        st.toggle("Cavities (H₂)", help=f"{define('cavity')} Each is drawn as its triangles.", **bound)
+    return is_on
 
 
-def _complex(view: View, cell: Cell) -> Panel:
-    counts = (text.count(view.betti(degree)[cell], theme.DEGREE_NOUNS[degree]) for degree in (0, 1))
-    return Panel(partial(plots.subcomplex, view, cell=cell), ", ".join(counts), view.describe(cell))
+def follow(view: View, cell: Cell, cavities: bool = False) -> Frame:
+    return {"complex": _complex(view, cell, cavities), **_tools(view, cell, cavities)}
 
 
-def _tools(view: View, cell: Cell) -> dict[str, Tool]:
+def _complex(view: View, cell: Cell, cavities: bool) -> Panel:
+    degrees = (0, 1, 2) if cavities else (0, 1)
+    counts = (text.count(view.betti(degree)[cell], theme.DEGREE_NOUNS[degree]) for degree in degrees)
+    call = partial(plots.subcomplex, view, cell=cell)
+    return Panel(partial(call, cavities=True) if cavities else call, ", ".join(counts), view.describe(cell))
+
+
+def _tools(view: View, cell: Cell, cavities: bool) -> dict[str, Tool]:
     xs, ys = tiles(view)
     tile = (xs.index(cell[0]), ys.index(cell[1])) if cell[0] in xs and cell[1] in ys else None
     on_tiles = tools.cell(
         (len(xs), len(ys)),
         tile,
         lambda new: _choose((xs[new[0]], ys[new[1]])),
-        lambda new: follow(view, (xs[new[0]], ys[new[1]])),
+        lambda new: follow(view, (xs[new[0]], ys[new[1]]), cavities),
     )
-    on_cells = tools.cell(view.shape, cell, _choose, partial(follow, view))
-    return {"grid": on_tiles, "betti0": on_cells, "betti1": on_cells}
+    on_cells = tools.cell(view.shape, cell, _choose, partial(follow, view, cavities=cavities))
+    return {"grid": on_tiles, **{f"betti{degree}": on_cells for degree in view.degrees}}
 
 
 def _choose(cell: Cell) -> None:
