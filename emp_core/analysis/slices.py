@@ -204,13 +204,21 @@ def moment(view: View, along: Line | Row, step: int) -> str:
     return ", ".join(view.bound(axis, cell[axis]) for axis in (0, 1) if along.direction[axis] > 0)
 
 
+def endless(view: View, along: Line | Row, degree: int) -> str:
+    """What to say of a bar without a death. A growing scale fills every hole, if only past the grid."""
+    grows = any(
+        each.domain == "pair" and step for each, step in zip(view.functions, along.direction, strict=True)
+    )
+    return "Still alive where the grid ends" if degree and grows and view.cliques else "Never dies"
+
+
 def story(view: View, along: Line | Row, bar: Bar) -> tuple[str, str]:
     """How a bar starts and how it ends, in plain text."""
     cut, (degree, index) = slice_of(view, along, bar[0] == 2), bar
     barcode, (birth, death) = cut.barcodes[degree], cut.spans(degree)[index]
     born = f"Created by {view.simplex(barcode.creators[index])} at {moment(view, along, birth)}"
     if np.isinf(barcode.deaths[index]):
-        return born, "Never dies"
+        return born, endless(view, along, degree)
     where = f"at {moment(view, along, death)}" if death < len(cut.cells) else "after the line leaves the grid"
     return born, f"Killed by {view.simplex(barcode.killers[index])} {where}"
 

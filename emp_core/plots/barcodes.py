@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from emp_core import text
 from emp_core.analysis import spelling
-from emp_core.analysis.slices import Bar, Line, Row, Slice, moment, slice_of, story
+from emp_core.analysis.slices import Bar, Line, Row, Slice, endless, moment, slice_of, story
 from emp_core.analysis.view import View
 from emp_core.plots import drafts, theme
 from emp_core.plots.drawing import Part, notice
@@ -30,8 +30,8 @@ def _lives(view: View, along: Line | Row, degree: int, spans: np.ndarray, counts
     """A label for each point of a diagram."""
     moments = [moment(view, along, step) for step in range(len(slice_of(view, along).cells))]
     births = [_wrapped(f"Born at {each}") for each in moments]
-    deaths = [*(f"Dies at {each}" for each in moments), "Dies after the line leaves the grid", "Never dies"]
-    deaths = list(map(_wrapped, deaths))
+    late = ["Dies after the line leaves the grid", endless(view, along, degree)]
+    deaths = [_wrapped(each) for each in [*(f"Dies at {each}" for each in moments), *late]]
     return [
         f"<b>{text.count(count, theme.DEGREE_NOUNS[degree])}</b><br>{births[birth]}<br>{deaths[death]}"
         for (birth, death), count in zip(spans.tolist(), counts.tolist(), strict=True)
@@ -111,7 +111,7 @@ def barcode(
             continue
         births, deaths = cut.scale[cut.spans(degree)[drawn]].T
         rows = top + np.arange(len(drawn))
-        endless = np.isinf(cut.barcodes[degree].deaths[drawn])
+        is_endless = np.isinf(cut.barcodes[degree].deaths[drawn])
         chosen = [bar == (degree, index) for index in drawn]
         bars = [[degree, index] for index in drawn.tolist()]
         traces.append(
@@ -132,7 +132,7 @@ def barcode(
             }
         )
         arrow = {"symbol": "triangle-right", "color": color, "size": float(np.clip(200 / total, 5, 12))}
-        tips = {"x": deaths[endless] + 0.012 * (cut.scale[-1] - cut.scale[0]), "y": rows[endless]}
+        tips = {"x": deaths[is_endless] + 0.012 * (cut.scale[-1] - cut.scale[0]), "y": rows[is_endless]}
         traces.append({"type": "scatter", "mode": "markers", "marker": arrow, "hoverinfo": "skip", **tips})
         # With one unseen point a row, all in one column, the nearest point is that of the pointer's row.
         traces.append(

@@ -154,7 +154,7 @@ def _hover(
     own = {
         axis: function_values(view.graph, function.base)[cells]
         for axis, function in enumerate(view.functions)
-        if function.domain == domain
+        if function.domain == domain and not function.counts_neighbors
     }
     grades = _grades_at(view, point, 0 if domain == "node" else 1)[cells]
     headings = [f"<b>{text.label(name)}</b>" for name in names]

@@ -6,6 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import emp_core as emp
+from emp_core import limits
 from emp_core.data.samples import BUILT_IN
 from emp_core.progress import report
 from pages.session import jobs, loading_plan
@@ -65,6 +66,8 @@ def everywhere(value):
         {"data": "karate", "first": "power:ollivier_ricci", "second": "hks:desc", "thresholds": "uniform"},
         {"data": "wheel", "first": "jaccard", "second": "core_number", "third": "core_number", "look": "3d"},
         {"data": "noisy_circle", "second": "rips", "bar": "1_0"},
+        {"data": "noisy_circle", "first": "neighbors", "second": "rips", "resolution": 12, "bar": "1_0"},
+        {"data": "karate", "second": "power", "degree": 2, "third": "closeness", "resolution": 8},
     ],
     ids=lambda settings: "-".join(map(str, list(settings.values())[:2])),
 )
@@ -72,6 +75,24 @@ def test_every_figure_is_shown(page, view, figures, settings):
     app = opened(page, view=view, **settings)
     assert not app.main.warning  # the sidebar may say why a link's function is not used
     assert len(app.session_state["shown"].figures) == figures
+
+
+@pytest.mark.parametrize(("page", "view"), [each[:2] for each in VIEWS if each[1] != "algebra"])
+def test_h2_costs_nothing_until_it_is_chosen_and_a_refusal_leaves_the_way_back(page, view, monkeypatch):
+    monkeypatch.setattr(limits, "CAVITY_NODES", 5)
+    settings = {"view": view, "data": "karate", "first": "pagerank", "second": "power", "resolution": 7}
+    assert not opened(page, **settings).warning
+    app = opened(page, degree=2, **settings)
+    assert "H2" in app.warning[0].value
+    assert {each.key for each in [*app.button_group, *app.toggle]} & {"setting-degree", "setting-cavities"}
+
+
+def test_h2_is_offered_only_where_there_can_be_a_cavity():
+    def offered(**settings):
+        return opened("gril", resolution=5, **settings).button_group(key="setting-degree").options
+
+    assert offered(data="noisy_circle", degree=2) == ["H₀", "H₁"]
+    assert offered(data="karate", second="power") == ["H₀", "H₁", "H₂"]
 
 
 def test_an_unusable_pair_is_explained_and_the_sidebar_stays():

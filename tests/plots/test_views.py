@@ -28,17 +28,18 @@ def view():
     return plots.View.of(KARATE, *PAIR)
 
 
-def every_figure(view):
+def every_figure(view, degrees=None):
     cell, line = lasting.opening_cell(view), slices.opening_line(view)
     yield plots.subcomplex_grid(view, cell=cell)
-    yield plots.subcomplex(view, cell)
+    yield plots.subcomplex(view, cell, 2 in view.degrees)
     yield plots.graph_values(view.graph, view.grid.functions[-1])
-    for degree in (0, 1):
+    for degree in degrees or view.degrees:
         yield plots.betti_heatmap(view, degree, True, cells.opening_cells(view), line)
         for along in (line, plots.Row(view.shape[0] - 1)):
-            bars = [(degree, int(index)) for index in slices.slice_of(view, along).ranked(degree)[-1:]]
-            yield plots.barcode(view, along, *bars, step=0)
-            yield plots.diagram(view, along, *bars)
+            ranked = slices.slice_of(view, along, degree == 2).ranked(degree)
+            bars = [(degree, int(index)) for index in ranked[-1:]]
+            yield plots.barcode(view, along, *bars, step=0, cavities=degree == 2)
+            yield plots.diagram(view, along, *bars, cavities=degree == 2)
             yield from (plots.bar_on_graph(view, along, bar) for bar in bars)
         worm = worms.opening_worm(view, degree, 2, "band")[0]
         yield plots.worm_plane(view, degree, worms.reach(view, worm), worm, 0.01)
@@ -92,7 +93,7 @@ def test_views_of_equal_content_have_one_key_and_no_others_do():
 
 def test_plotly_accepts_every_figure():
     sample = samples()["hills"]
-    for figure in every_figure(plots.View.of(sample.load()[0], *sample.functions)):
+    for figure in every_figure(plots.View.of(sample.load()[0], *sample.functions), (0, 1)):
         go.Figure(json.loads(figure.to_json()))  # validates
         assert len(plots.figure_table(figure))
 
@@ -104,6 +105,9 @@ def test_plotly_accepts_every_figure():
         (nx.empty_graph(1), ("degree", "power")),
         (nx.empty_graph(3), ("jaccard", "degree:desc")),
         (nx.complete_graph(5), ("degree", "degree")),
+        (nx.octahedral_graph(), ("degree", "jaccard")),
+        (KARATE, ("neighbors", "edge:weight:desc")),
+        (nx.cycle_graph(6), ("power", "neighbors")),
         (image_graph(np.random.default_rng(0).random((40, 40))), ("node:intensity", "node:x")),
     ],
 )
