@@ -15,6 +15,7 @@ from emp_core.data.readers.options import KINDS
 from emp_core.data.readers.points import point_cloud
 from emp_core.data.readers.reading import Ambiguous, Reading, kind_choices
 from emp_core.data.readers.size_checks import check_pixels, check_voxels
+from emp_core.data.readers.tables.file_names import says_series
 from emp_core.errors import InputError
 from emp_core.progress import report
 
@@ -26,7 +27,7 @@ SAMPLED_MATRICES = 20
 def array_graphs(arrays: Sequence[Any], reading: Reading) -> list[Graph]:
     """The graphs in these dense or sparse arrays, which are all of one kind."""
     reading.kinds = ARRAY_KINDS
-    kind = reading.kind = reading.options.kind or guess_kind(arrays[0])
+    kind = reading.kind = reading.options.kind or _kind_in_file(arrays[0], reading.file)
     if kind not in ARRAY_KINDS:
         raise InputError(f"an array can be read as {', '.join(ARRAY_KINDS)}, and not as {kind}.")
     check_size(graphs=sum(len(_stack(array, kind)) for array in arrays))
@@ -35,8 +36,9 @@ def array_graphs(arrays: Sequence[Any], reading: Reading) -> list[Graph]:
         each = f", each of {len(parts):,} in a stack" if len(parts) > 1 else ""
         may_be_volume = kind == "image" and parts[0].ndim < arrays[0].ndim == 3
         other = ", such as volume for a 3-D image" if may_be_volume else ""
+        clue = "name" if kind == "series" else "shape"
         reading.notes.append(
-            f"From its shape, read as: {KINDS[kind].lower()}{each}. If not, set the kind{other}."
+            f"From its {clue}, read as: {KINDS[kind].lower()}{each}. If not, set the kind{other}."
         )
     if kind == "image":
         reading.settings.add("pixels")
@@ -92,6 +94,12 @@ def subjects_first(stack: np.ndarray) -> Any:
 
 def _symmetric_count(stack: np.ndarray) -> int:
     return sum(np.allclose(matrix, matrix.T, equal_nan=True) for matrix in stack[:SAMPLED_MATRICES])
+
+
+def _kind_in_file(array: Any, name: str) -> str:
+    kind = guess_kind(array)
+    may_be_series = kind in ("points", "image") and array.ndim == 2 and array.dtype.kind == "f"
+    return "series" if may_be_series and array.shape[1] > 3 and says_series(name) else kind
 
 
 def guess_kind(array: Any) -> str:

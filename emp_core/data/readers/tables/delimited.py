@@ -65,8 +65,11 @@ def graphs_of(table: Table, guess: Guess) -> Batch:
 
 def _guess_note(table: Table) -> str:
     if table.reading.kind == "points":
-        coordinates = count(len(table.having("coordinate")), "coordinate")
-        return f"Read as a point cloud with {coordinates}. If not, set the kind or the roles."
+        size = len(table.having("coordinate"))
+        other = "If they are time series, or anything else," if size > 3 else "If not,"
+        return f"Read as a point cloud with {count(size, 'coordinate')}. {other} set the kind or the roles."
+    if table.reading.kind == "series":
+        return "From its name, read as time series, one in each column. If not, set the kind."
     source, target = (table.names[table.having(role)[0]] for role in ("source", "target"))
     when = "".join(f", with times in {table.names[i]}" for i in table.having("time"))
     return (

@@ -10,10 +10,17 @@ NODE_WORDS = r"node_?(list|table|attributes|labels)|nodes?|vertices|vertex|attri
 EDGE_WORDS = r"edge_?(list|table)|edges?|links?|ties|adjacency|adj|matrix"
 LABEL_WORDS = r"labels?|classes|targets|metadata|participants|subjects|phenotyp(ic|es?)"
 POINT_WORDS = r"points?|(point_?)?clouds?|coord(inate)?s?"
+SERIES_WORDS = r"time[ _-]?(series|courses?)|bold|rois"
 
 
 def says(source: InputFile, *words: str) -> bool:
     return re.search(rf"(?<![a-z])({'|'.join(words)})(?![a-z])", source.stem.lower()) is not None
+
+
+def says_series(name: str) -> bool:
+    """Whether a file, or the folder that it is in, is named for time series."""
+    ending = "/".join(PurePosixPath(name).parts[-2:]).lower()
+    return re.search(rf"(?<![a-z])({SERIES_WORDS})(?![a-z])", ending) is not None
 
 
 def family(source: InputFile) -> tuple[str, ...]:

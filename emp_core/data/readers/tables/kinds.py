@@ -5,7 +5,7 @@ from typing import NamedTuple
 from emp_core.data.numbers import is_whole_float
 from emp_core.data.readers.tables import roles
 from emp_core.data.readers.tables.column_names import NAMES, find, named_ends, plain
-from emp_core.data.readers.tables.file_names import EDGE_WORDS, NODE_WORDS, POINT_WORDS, says
+from emp_core.data.readers.tables.file_names import EDGE_WORDS, NODE_WORDS, POINT_WORDS, says, says_series
 from emp_core.data.readers.tables.headers import first_row_recurs
 from emp_core.data.readers.tables.layout import SMILES_SUFFIXES
 from emp_core.data.readers.tables.matrix_tables import looks_like_matrix, names_both_sides
@@ -64,6 +64,8 @@ def _kind_by_cells(table: Table) -> Guess:
         return Guess(None)
     if roles.smiles_columns(table):
         return Guess("smiles")
+    if says_series(table.source.name) and sum(column.holds_fractions for column in columns) > 3:
+        return Guess("series")
     named, sharing = roles.axes(table), roles.columns_sharing_names(table)
     lists_places = named and 0 not in sharing and columns[0].could_be_ids and not columns[0].holds_times
     if sharing and not starts_with_ids and not lists_places:
