@@ -26,7 +26,7 @@ lint: $(VENV)/test.installed
 # EMP_DATA_DIR is the folder of collections; see docs/benchmarks.md.
 bench: $(VENV)/test.installed $(if $(filter $(PEERS)/%,$(PEER_PYTHON)),$(PEERS)/installed)
 	for name in $(BENCHMARKS); do $(VENV)/bin/python -m benchmarks.$$name || exit 1; done
-	for name in peers matching; do $(VENV)/bin/python -m benchmarks.$$name --python $(PEER_PYTHON) || exit 1; done
+	for name in peers matching modules; do $(VENV)/bin/python -m benchmarks.$$name --python $(PEER_PYTHON) || exit 1; done
 
 $(VENV)/bin/python $(PEERS)/bin/python:
 	$(PYTHON) -m venv $(@:/bin/python=)

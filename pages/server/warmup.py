@@ -25,6 +25,7 @@ def other_pages(view: plots.View) -> None:
     plots.barcode(view, plots.Line())
     for degree in (1, 0):
         plots.worm_corners(view, plots.Worm((0.7, 0.6), degree), 0.01)
+    plots.signed_bars(view, 1)
     for summary in SUMMARIES:
         plots.surface(view, summary)
     plots.View.of(view.graph, "degree", "forman_ricci")
@@ -32,3 +33,4 @@ def other_pages(view: plots.View) -> None:
     plots.subcomplex(dense, (dense.shape[0] - 1, 2))
     dense.betti(1)
     matching_distance(view.module, view.module, 0)
+    plots.summands_on_graph(view, 1, (view.shape[0] - 1, view.shape[1] // 2))
