@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 
 import emp_core as emp
@@ -15,7 +16,8 @@ from benchmarks import families
 from benchmarks.families import WEIGHTS
 from benchmarks.harness import duration, parser, print_table, use_cores
 from emp_core import progress
-from emp_core.functions.values import clear_cache
+from emp_core.data.loading import prepare
+from emp_core.functions.values import clear_cache, collection_values
 
 POINTS = ("codensity", "rips")
 CHANNELS = ("node:red", "node:blue")
@@ -27,6 +29,10 @@ def features(name: str, data: emp.Dataset, *models: emp.EMP | emp.GRIL) -> Itera
     for model in models:
         work = "Betti grids" if isinstance(model, emp.EMP) else f"GRIL, ℓ = {model.ell}"
         yield name, work, partial(model.set_params(n_jobs=-1).fit_transform, data)
+
+
+def curvatures(data: emp.Dataset) -> np.ndarray:
+    return collection_values(data, "ollivier_ricci", n_jobs=-1)
 
 
 def subjects(count: int, regions: int) -> emp.Dataset:
@@ -52,7 +58,13 @@ def cases(files: Path) -> Iterator[Case]:
         "H1 presentation, no grid",
         lambda: emp.bifiltration(cloud, *POINTS).bigraded_betti(1),
     )
-    yield from features("Rips, 3,000 points", families.noisy_circle(3000), emp.EMP(POINTS))
+    for size in (3000, 10_000):
+        yield from features(f"Rips, {size:,} points", families.noisy_circle(size), emp.EMP(POINTS))
+    for density in (0.1, 0.15):
+        network = prepare(families.correlations(1000), density=density)
+        yield f"1,000 regions, {density:.0%} of the pairs", "Ollivier-Ricci", partial(curvatures, network)
+    wheel = emp.Dataset.from_networkx([nx.wheel_graph(10_000)])
+    yield "Wheel, 10,000 nodes", "Ollivier-Ricci", partial(curvatures, wheel)
     yield from features(
         "Noise, 100 × 100", families.noise_image(100), emp.GRIL(CHANNELS), emp.GRIL(CHANNELS, ell=3)
     )
@@ -89,6 +101,7 @@ def measure(call: Callable[[], object]) -> list[str]:
 def load_kernels() -> None:
     emp.GRIL(WEIGHTS, ell=3).fit_transform(families.correlations(20))
     emp.GRIL(POINTS).fit_transform(families.noisy_circle(50))
+    curvatures(prepare(families.correlations(20), density=0.3))
     emp.rank_pairs(subjects(12, 12), folds=2, trees=2)
 
 
