@@ -126,12 +126,14 @@ def attempt(
 def _no_full_collections() -> Iterator[None]:
     """Each would walk the millions of records of a large file, in vain, and keep every thread waiting."""
     young, middle, old = gc.get_threshold()
+    if old == _NEVER:  # another thread is loading, and will put it back
+        yield
+        return
     gc.set_threshold(young, middle, _NEVER)
     try:
         yield
     finally:
-        if old != _NEVER:  # or else another thread's load will put it back
-            gc.set_threshold(young, middle, old)
+        gc.set_threshold(young, middle, old)
 
 
 def prepare(data: Dataset, **steps: Any) -> Dataset:
