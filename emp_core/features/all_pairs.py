@@ -155,7 +155,7 @@ def summed_wasserstein(
 ) -> np.ndarray:
     """(graphs, graphs): the 1-Wasserstein distances between the slices' diagrams, summed over the slices."""
     rows, columns = grid.shape
-    barcodes = row_barcodes(*grid.leveled(data, cliques), (rows, columns), (degree,))
+    barcodes = row_barcodes(*grid.leveled(data, cliques, degree=degree), (rows, columns), (degree,))
     ends, sizes = Sampling(grid.oriented[1]).ends, np.diff(barcodes.starts)
     most, typical = int(sizes.max()), float(np.mean((sizes[barcodes.of_row] + 2.0) ** 3))
     limits.check_limit("bytes of costs", 16 * most**2, limits.FEATURE_BYTES, "Use a lower resolution.")

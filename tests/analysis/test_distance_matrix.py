@@ -73,3 +73,13 @@ def test_what_has_no_distances_is_refused():
     ]:
         with pytest.raises(emp.InputError, match=message):
             distance_matrix(emp.Dataset(data), **options)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_cavities_part_spheres_from_balls(kind):
+    rng = np.random.default_rng(0)
+    directions = rng.normal(size=(6, 60, 3))
+    radii = np.concatenate([np.ones((3, 60, 1)), rng.random((3, 60, 1)) ** (1 / 3)])
+    data = emp.Dataset.from_points(radii * directions / np.linalg.norm(directions, axis=2, keepdims=True))
+    found = distance_matrix(data, emp.EMP(("node:x", "alpha"), degrees=(2,), resolution=20), kind, degree=2)
+    assert found[:3, 3:].min() > found[3:, 3:].max()

@@ -61,8 +61,10 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
     with toolbar:
         name = _kind_picker()
         kind = KINDS[name]
-        summary, degree = ("betti", degree_picker()) if kind.has_degree else (features.pick(choice), 1)
+        degree = degree_picker(features.offered_degrees(choice)) if kind.has_degree else 1
+        summary = "betti" if kind.has_degree else features.pick(choice)
         by = _order_picker(choice)
+        degrees = (degree,) if kind.has_degree else features.pick_degrees(choice)
     if len(choice.data) > _MOST_GRAPHS[name]:
         raise InputError(
             f"This distance is computed here for up to {_MOST_GRAPHS[name]:,} graphs, and there are "
@@ -70,14 +72,14 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
         )
     choice.grid()  # slow functions get their own progress bar
 
-    def measure() -> Distances:
-        return Distances(choice.data, features.transformer(choice, summary), name, degree)
-
     def compare(event: figures.Event) -> None:
         first, second = int(event["y"]), int(event["x"])
         navigation.open_page("compare", first, compare="graphs", v_graph=second, v_summary=summary)
 
-    found = jobs.compute("all distances", (choice.key, summary, name, degree), measure, "Measuring distances")
+    measure = partial(Distances, choice.data, features.transformer(choice, summary, degrees), name, degree)
+    found = jobs.compute(
+        "all distances", (choice.key, summary, name, degrees), measure, "Measuring distances"
+    )
     title = (
         f"{kind.title} distance in {DEGREE_NAMES[degree]}" if kind.has_degree else "Distance between features"
     )

@@ -52,12 +52,10 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
             st.segmented_control, "List", "list", listings.TITLES, format_func=listings.TITLES.get
         )
         count = listings.cluster_count() if "cluster" in (color, usual) else None
+        degrees = features.pick_degrees(choice)
     choice.grid()  # slow functions get their own progress bar
-
-    def place() -> GraphMap:
-        return GraphMap(choice.data, features.transformer(choice, summary))
-
-    atlas = jobs.compute("map", (choice.key, summary), place, "Placing the graphs")
+    place = partial(GraphMap, choice.data, features.transformer(choice, summary, degrees))
+    atlas = jobs.compute("map", (choice.key, summary, degrees), place, "Placing the graphs")
     graph = choice.index if "graph" in settings.changed() else int(atlas.order[0])
     selected = lasso.selected(choice)
     with st.container(gap="xsmall"):
