@@ -64,13 +64,12 @@ def saver(source: Source) -> Callable[[Part], None]:
         if is_sample(project) and project not in work.projects():
             work.put(project, [_sample_reading(source.key), part], source.title)
         else:
-            work.put(project, [part], None if is_saved else source.title)
+            work.put(project, [part])
 
-    is_saved = project in work.projects()
     return save
 
 
-def _plan(work: Work, key: str) -> LoadingPlan | None:
+def stored_plan(work: Work, key: str) -> LoadingPlan | None:
     place = of(key)
     project = work.projects().get(place.project) if key.startswith(OWN) else None
     if project is None or (reading := project.parts.get(("reading", place.reading))) is None:
@@ -79,13 +78,9 @@ def _plan(work: Work, key: str) -> LoadingPlan | None:
     return LoadingPlan(**vars(loading), family=place.project, token=place.reading)
 
 
-def stored_plan(key: str) -> LoadingPlan | None:
-    return _plan(visitor.current().work, key)
-
-
 def read_stored(work: Work, key: str) -> tuple[LoadingPlan, Dataset]:
     """On a job's thread. Unlike a new reading, it may leave out no step: runs rest on these graphs."""
-    plan = _plan(work, key)
+    plan = stored_plan(work, key)
     if plan is None:
         raise InputError("This data has been deleted.")
     read, data = replace(plan, steps={}).run()

@@ -14,7 +14,18 @@ from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.export.keeping import Work
 from emp_core.export.loadings import Files, PerFile
-from pages.session import catalog, importing, jobs, places, settings, state, unsaved, visitor
+from pages.session import (
+    catalog,
+    importing,
+    jobs,
+    open_data,
+    places,
+    projects,
+    settings,
+    state,
+    unsaved,
+    visitor,
+)
 from pages.session.background import Job
 from pages.session.loading_plan import SIDE_KINDS, LoadingPlan
 from pages.session.source import Source
@@ -24,11 +35,9 @@ _READ_ALONE_AS = (*SIDE_KINDS, "points", None)  # what a node or labels table is
 
 def behind(source: Source) -> LoadingPlan:
     """The plan that gave this data. For a sample, it is one that changes nothing."""
-    return _plan_of(source.key) or LoadingPlan(sample_key=source.sample_key, as_read=source.data)
-
-
-def _plan_of(key: str | None) -> LoadingPlan | None:
-    return visitor.current().plans.get(key or "") or places.stored_plan(key or "")
+    own = visitor.current()
+    plan = own.plans.get(source.key) or places.stored_plan(own.work, source.key)
+    return plan or LoadingPlan(sample_key=source.sample_key, as_read=source.data)
 
 
 def failed() -> LoadingPlan | None:
@@ -74,7 +83,7 @@ def earlier(plan: LoadingPlan) -> LoadingPlan | None:
 def join(before: LoadingPlan, table: LoadingPlan) -> None:
     _start(before.joined(table))
     if not failed():
-        catalog.delete(table.family)
+        projects.delete(table.family)
 
 
 def _start(plan: LoadingPlan) -> None:
@@ -145,7 +154,7 @@ def arrive() -> None:
         st.session_state["notice"] = "The data could not be loaded. The Data page says why."
     importing.finish()
     if not is_reading():
-        catalog.note_choice()
+        projects.note_choice()
     unsaved.show()
 
 
@@ -168,7 +177,7 @@ def _finish() -> bool:
     before = visitor.current().sources.get(shown) if places.project_of(shown) == plan.family else None
     if shown == plan.sample_key:
         before = catalog.current_source()
-    catalog.keep_open(key, plan, data)
+    open_data.keep(key, plan, data)
     catalog.choose_data(key)
     if before and before.data[0].kind == data[0].kind:
         settings.put(**dict.fromkeys(settings.changed()))

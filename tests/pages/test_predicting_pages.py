@@ -25,18 +25,21 @@ MOLECULES = [
 
 def script(page, data):
     import runpy
+    import secrets
     from types import SimpleNamespace
 
     import streamlit as st
 
-    from pages.session import catalog, navigation, settings, visitor
+    from pages.session import navigation, open_data, places, settings, visitor
+    from pages.session.loading_plan import LoadingPlan
     from pages.widgets import shell
 
     if not visitor.current().sources:
         settings.read_url()
-        linked = settings.changed()
-        catalog.set_data(data, files=("mine.zip",))
-        settings.put(**linked)
+        plan = LoadingPlan((("mine.zip", b""),), family=secrets.token_hex(8))
+        file, reading = plan.to_parts()
+        visitor.current().work.put(plan.family, [file, reading], "My data")
+        open_data.keep(places.key_of(plan.family, reading.name), plan, data)
         st.rerun()
     run = SimpleNamespace(run=lambda: runpy.run_path(navigation.script(page)), title=page, url_path=page)
     shell.run(run, True)

@@ -11,7 +11,7 @@ from emp_core import cache
 from emp_core.export.keeping import Work
 from emp_core.export.policy import Policy
 from emp_core.export.store import Shelf
-from pages.session import catalog, jobs, visitor
+from pages.session import catalog, jobs, open_data, projects, uploads, visitor
 from tests.export.rings import rings_csv
 from tests.pages.test_predicting_pages import checked, patient, pressed  # noqa: F401
 
@@ -57,8 +57,6 @@ class Server:
         return checked(app.run())
 
     def upload(self, files=RINGS, **options):
-        from pages.session import uploads
-
         def drop():
             uploads.receive(files)
             if options:
@@ -159,8 +157,6 @@ def test_work_on_a_sample_lasts_for_its_own_visitor(server):
 
 
 def test_a_link_to_an_earlier_reading_opens_that_reading(server):
-    from pages.session import uploads
-
     first = key_of(server.upload(roles={"strength": "weight"}))
     thin = key_of(
         server.open("data", lambda: uploads.prepare(catalog.current_source(), per_node=1), data=first)
@@ -173,7 +169,7 @@ def test_a_link_to_an_earlier_reading_opens_that_reading(server):
 
 
 def test_data_that_is_closed_to_free_memory_is_read_again(server, monkeypatch):
-    monkeypatch.setattr(catalog, "OPEN_DATASETS", 1)
+    monkeypatch.setattr(open_data, "MOST", 1)
     keys = [key_of(server.upload(((f"{size}.csv", rings_csv(size)),))) for size in (4, 6)]
     assert list(visitor._visitors[server.token].sources) == keys[1:]
     assert "4 graphs" in words(server.open("data", data=keys[0]))
@@ -186,7 +182,7 @@ def test_the_quota_is_told_on_every_page_and_deleting_makes_room(server, monkeyp
         key = key_of(server.upload(((f"{name}.csv", large),)))
     assert "work on new is not saved" in words(server.open("classify", data=key))
     [old] = server.work.projects()
-    app = server.open("data", lambda: catalog.delete(old), data=key)
+    app = server.open("data", lambda: projects.delete(old), data=key)
     assert ("not saved" in words(app), server.titles, key_of(app)) == (False, ["new"], key)
 
 

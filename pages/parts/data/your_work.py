@@ -13,6 +13,7 @@ from emp_core.export.projects import LONGEST_TITLE, Project
 from emp_core.export.store import StoreError
 from pages.session import catalog, places, runs, uploads, visitor
 from pages.session.messages import escape
+from pages.session.projects import delete as delete_project
 from pages.widgets.downloads import file_name
 
 LISTED = 8  # projects, and results of one, until all are asked for
@@ -38,7 +39,7 @@ def show() -> None:
     for name in work.unreadable.keys() - projects.keys():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**A project cannot be opened.** {escape(work.unreadable[name])}", width="stretch")
-            _deleter(name, "this project", partial(catalog.delete, name))
+            _deleter(name, "this project", partial(delete_project, name))
 
 
 def _first_few(names: list[str], what: str) -> list[str]:
@@ -89,7 +90,7 @@ def _project(name: str, project: Project, is_chosen: bool) -> None:
             if not places.is_sample(name):
                 _renamer(name, project.about)
             what = "what you did with this sample" if places.is_sample(name) else "its files and results"
-            _deleter(name, what if project.reading else "this model", partial(catalog.delete, name))
+            _deleter(name, what if project.reading else "this model", partial(delete_project, name))
     if is_chosen:
         by_name = {part.name: part for part in results}
         for each in _first_few(list(by_name), "results"):
