@@ -15,6 +15,8 @@ from emp_core.jit import kernel
 from emp_core.topology.cliques import sort_by_level
 from emp_core.topology.columns import add_columns, flatten
 from emp_core.topology.complexes import NEVER, Complex, one_row, rows_in_use, single_offsets
+from emp_core.topology.neighbors import until_cone
+from emp_core.topology.persistence import find_root
 from emp_core.topology.presentation import Presentation, boundaries, cancel, renamed
 from emp_core.topology.tetrahedra import listed
 
@@ -64,6 +66,15 @@ def reduced_columns(
 
 
 @kernel
+def _closing_part(column: np.ndarray, name: np.ndarray) -> np.ndarray:
+    part, size = np.empty(len(column), np.int32), 0
+    for cell in column:
+        part[size] = name[cell]
+        size += name[cell] >= 0
+    return part[:size].copy()
+
+
+@kernel
 def _among_cycles(
     chains: Presentation, faces: np.ndarray, face_levels: np.ndarray, stop: np.ndarray
 ) -> tuple[Presentation, np.ndarray, np.ndarray]:
@@ -75,16 +86,19 @@ def _among_cycles(
     order = sort_by_level(levels, int64(0))
     columns, closes = reduced_columns(faces, face_order, levels[:, 0].copy(), order, stop)
     closing = np.flatnonzero(closes != NEVER)
-    name, generators = np.empty(len(levels), np.int32), np.empty((len(closing), 2), np.int32)
+    name, generators = np.full(len(levels), -1, np.int32), np.empty((len(closing), 2), np.int32)
     for number, cell in enumerate(closing):
         name[cell], generators[number, 0], generators[number, 1] = number, closes[cell], levels[cell, 1]
 
+    # The cells that close cycles tell any cycle from the others, so the rest can be left out.
+    short = [_closing_part(columns[cell], name) for cell in closing]
     relations, terms = [name[:0]] * len(chains.relations), np.empty(len(closing), np.int32)
     for relation in range(len(relations)):
-        column, first = chains.members[chains.starts[relation] : chains.starts[relation + 1]], len(terms)
+        column = _closing_part(chains.members[chains.starts[relation] : chains.starts[relation + 1]], name)
+        first = len(terms)
         while len(column) and not stop[0]:
             first -= 1
-            terms[first], column = name[column[-1]], add_columns(column, columns[column[-1]])
+            terms[first], column = column[-1], add_columns(column, short[column[-1]])
         relations[relation] = terms[first:].copy()
     starts, members = flatten(relations)
     cycle_starts, cycles = flatten([columns[cell] for cell in closing])
@@ -105,11 +119,25 @@ def _boundaries(cells: Complex, degree: int) -> Presentation:
     return boundaries(cells.grades[degree], cells.grades[degree + 1], cells.faces[degree + 1])
 
 
+@kernel
+def _forest(n_vertices: int, edges: np.ndarray, levels: np.ndarray) -> np.ndarray:
+    """The edges of one row that join two components."""
+    parent, order, count = np.arange(n_vertices).astype(np.int32), sort_by_level(levels, int64(1)), 0
+    for edge in order:
+        u, v = find_root(parent, edges[edge, 0]), find_root(parent, edges[edge, 1])
+        parent[u], order[count] = v, edge
+        count += u != v
+    return order[:count]
+
+
 def _row_after(row: Complex, degree: int, earlier: Chains, stop: np.ndarray) -> tuple[Presentation, Chains]:
     """A row's presentation, with each earlier cycle that is not zero as one more relation.
 
     Those have the level (_CARRIED, the cycle's number).
     """
+    if degree == 0:
+        joining = _forest(row.n_cells(0), row.edges, row.grades[1])
+        row = Complex((row.grades[0], row.grades[1][joining]), (row.faces[0], row.edges[joining]), False)
     cells = listed(row, degree, stop, earlier.simplices)
     if stop[0]:
         raise progress.Stopped
@@ -168,6 +196,7 @@ def traced(leveled: Complex, degree: int, stop: np.ndarray) -> tuple[Presentatio
     if leveled.owners is None:
         cells = listed(leveled, degree, stop)
         return _presented(cells, degree, _boundaries(cells, degree), stop)
+    leveled = until_cone(leveled)
     if len(rows_in_use(leveled)) <= len(rows_in_use(turned := leveled.transposed())):
         return _row_by_row(leveled, degree, stop)
     found, chains = _row_by_row(turned, degree, stop)
