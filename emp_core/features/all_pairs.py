@@ -124,7 +124,7 @@ def _from_graph(
     barcodes: Barcodes, ends: np.ndarray, most: int, graph: int, start: int, stop: int
 ) -> np.ndarray:
     """To the graphs `start` .. `stop`. No barcode has more than `most` distinct bars."""
-    bars, starts, of_row = barcodes
+    bars, starts, of_row, _ = barcodes
     whole, real = np.zeros((3, most + 1), np.int64), np.zeros((2, most + 1))
     cost, flow = np.empty((most, most + 1)), np.empty((most, most + 1), np.int64)
     work = _Scratch(cost, flow, whole[0], real[0], real[1], np.zeros(most + 1, np.bool_), whole[1], whole[2])

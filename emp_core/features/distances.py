@@ -40,7 +40,7 @@ def mean_diagrams(graphs: Iterable[Any], grid: Grid, degree: int = 1, cliques: b
     (rows, columns), ends = grid.shape, Sampling(grid.oriented[1]).ends
     total = csr_array((rows, len(ends) ** 2))
     for part in in_parts(data, "Computing barcodes"):
-        bars, starts, of_row = row_barcodes(
+        bars, starts, of_row, _ = row_barcodes(
             *grid.leveled(part, cliques, degree=degree), (rows, columns), (degree,)
         )
         keys, n_barcodes = bars[:, BIRTH] * len(ends) + bars[:, DEATH], len(starts) - 1

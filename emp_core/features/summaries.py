@@ -93,13 +93,12 @@ def silhouette(barcodes: Barcodes, sampling: Sampling) -> np.ndarray:
 
 
 @kernel
-def _keep_highest_tents(
-    bars: np.ndarray, starts: np.ndarray, ends: np.ndarray, points: np.ndarray, out: np.ndarray
-) -> None:
+def _keep_highest_tents(barcodes: Barcodes, ends: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
+    bars, starts, _, n_degrees = barcodes
     n_levels, sinking = out.shape[1], np.empty(len(points))
     for barcode in range(len(out)):
-        oldest = -1  # in H0, which has the even numbers, the oldest endless bar covers all others
-        for bar in range(starts[barcode], starts[barcode + 1] if barcode % 2 == 0 else 0):
+        oldest = -1  # in H0 the oldest endless bar covers all others
+        for bar in range(starts[barcode], starts[barcode + 1] if barcode % n_degrees == 0 else 0):
             if bars[bar, DEATH] == len(ends) - 1 and (oldest < 0 or bars[bar, BIRTH] < bars[oldest, BIRTH]):
                 oldest = bar
         for bar in range(starts[barcode], starts[barcode + 1]):
@@ -116,7 +115,7 @@ def _keep_highest_tents(
 
 def landscape(barcodes: Barcodes, sampling: Sampling) -> np.ndarray:
     out = _zeros(barcodes, sampling.levels, len(sampling.points))
-    _keep_highest_tents(barcodes.bars, barcodes.starts, sampling.ends, sampling.points, out)
+    _keep_highest_tents(barcodes, sampling.ends, sampling.points, out)
     return out.reshape(len(out), -1)
 
 

@@ -44,6 +44,7 @@ class Barcodes(NamedTuple):
     bars: np.ndarray
     starts: np.ndarray
     of_row: np.ndarray
+    n_degrees: int  # barcode k is of degree k % n_degrees
 
 
 @inner_loop
@@ -164,7 +165,7 @@ def _batch_barcodes(
     )
     check_triangles(triangles)
     starts = tables.starts[: count + 1]
-    return Barcodes(bars[: starts[-1]], starts, first)
+    return Barcodes(bars[: starts[-1]], starts, first, top_degree + 1)
 
 
 def _joined(parts: Sequence[Barcodes], axis: int) -> Barcodes:
@@ -175,6 +176,7 @@ def _joined(parts: Sequence[Barcodes], axis: int) -> Barcodes:
         np.concatenate([each.bars for each in parts]),
         np.concatenate([[0], *(each.starts[1:] + bar for each, bar in zip(parts, first_bars, strict=False))]),
         np.concatenate([each.of_row + first for each, first in zip(parts, firsts, strict=False)], axis),
+        parts[0].n_degrees,
     )
 
 

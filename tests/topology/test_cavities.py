@@ -12,6 +12,7 @@ import emp_core as emp
 from emp_core import limits
 from emp_core.analysis.survivors import survivors
 from emp_core.analysis.view import View
+from emp_core.features.summaries import SUMMARIES
 from emp_core.topology.cavities import cavity_basis
 from emp_core.topology.cycles import representative
 from tests.references import (
@@ -140,6 +141,19 @@ def test_a_collection_gives_each_graph_its_own_cavities():
     for graph, found in zip(graphs, features, strict=True):
         module = emp.bifiltration(graph, *PAIRS[0])
         assert np.array_equal(found, [module.betti(STEPS, STEPS, degree) for degree in (2, 1)])
+
+
+@pytest.mark.parametrize("summary", SUMMARIES)
+@pytest.mark.parametrize("first", ["node:a", "neighbors"])
+def test_a_degree_has_the_same_features_whatever_others_are_asked_for(summary, first):
+    graphs = [hollow_graph(seed, 12, 0.8) for seed in range(3)]
+
+    def features(*degrees):
+        return emp.EMP((first, "edge:c"), summary=summary, degrees=degrees, flatten=False).fit_transform(
+            graphs
+        )
+
+    assert np.array_equal(features(0, 1, 2), np.hstack([features(0), features(1), features(2)]))
 
 
 def test_a_hollow_volume_has_its_two_cavities_until_they_fill(tmp_path):
