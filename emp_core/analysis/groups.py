@@ -58,6 +58,11 @@ class Groups:
         )
         return replace(test, remarks=(*test.remarks, sample))
 
+    @property
+    def clearest_degree(self) -> int:
+        """The one in which most cells hold up, and of equals the highest."""
+        return max(zip(self.test.significant.sum(axis=(1, 2)).tolist(), self.stack.degrees, strict=True))[1]
+
     def strongest_cell(self, degree: int) -> tuple[int, int]:
         test, layer = self.test, self.stack.layer(degree)
         strength = np.abs(test.standardized[layer]).ravel()

@@ -79,14 +79,14 @@ def function_picker(
     return value
 
 
-def degree_picker(degrees: Sequence[int] = (0, 1)) -> int:
+def degree_picker(degrees: Sequence[int] = (0, 1), default: int = 1) -> int:
     """`degrees` are those that apply, as `View.degrees` has them."""
     return settings.choose(
         st.segmented_control,
         "Degree",
         "degree",
         degrees,
-        1,
+        default,
         format_func=theme.DEGREE_NAMES.__getitem__,
         help=f"{DEGREE_HELP} {CAVITY_HELP}" if 2 in degrees else DEGREE_HELP,
     )

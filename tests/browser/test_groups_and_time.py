@@ -19,5 +19,5 @@ def test_windows_are_cut_played_and_opened(visit):
     dashboard.press("Play", jobs=False).page.wait_for_url("**graph=15**", timeout=dashboard.patience)
     dashboard.wait().click("timeline", 12.5 / 16, 0.5)
     assert "in window 12" in dashboard.text
-    dashboard.press("Open this window").press("The nodes of each cycle")
+    dashboard.press("Open").press("The nodes of each cycle")
     assert "Cleo" in dashboard.page.locator(".emp-cycles").inner_text()

@@ -17,10 +17,10 @@ from emp_core.learn.differences.permutations import Model, p_values
 from emp_core.learn.differences.question import Question
 from emp_core.learn.differences.result import LEVEL, MOST_TRIED, GroupTest, SizeCheck
 from emp_core.learn.differences.values import feature_values
-from emp_core.learn.differences.variables import sizes
+from emp_core.learn.differences.variables import Variable, sizes
 from emp_core.text import count
 
-_SIZE_PERMUTATIONS = 499
+_QUICK = 499  # permutations for the checks behind a finding
 
 
 class _Cells(NamedTuple):
@@ -69,21 +69,25 @@ def _effects(design: Design, cells: _Cells) -> tuple[np.ndarray, np.ndarray, np.
     return cells.spread(difference, 0), cells.spread(standardized, 0), 1 - noise / total
 
 
-def _size_check(
-    question: Question, design: Design, parts: Sequence[np.ndarray], seed: int, n_jobs: int | None
-) -> SizeCheck | None:
-    def test(design: Design, parts: Sequence[np.ndarray]) -> np.ndarray:
-        cells = [_Cells.of(part, design) for part in parts]
-        return _p_values(design.model, cells, _SIZE_PERMUTATIONS, seed, n_jobs)[0]
+def _quick(design: Design, parts: Sequence[np.ndarray], seed: int) -> np.ndarray:
+    return _p_values(design.model, [_Cells.of(part, design) for part in parts], _QUICK, seed, 1)[0]
 
+
+def _going_along(design: Design, others: Sequence[Variable], seed: int) -> tuple[str, ...]:
+    """The names of those that go with what is tested."""
+    found = _quick(design, [scaled(each.columns) for each in others], seed) if others else []
+    return tuple(each.name for each, p_value in zip(others, found, strict=True) if p_value <= LEVEL)
+
+
+def _size_check(
+    question: Question, design: Design, parts: Sequence[np.ndarray], seed: int
+) -> SizeCheck | None:
     measures = sizes(question.data[question.rows])
-    if not measures:
-        return None
-    differ = test(design, [scaled(each.columns) for each in measures]) <= LEVEL
-    if not (names := tuple(each.name for each, does in zip(measures, differ, strict=True) if does)):
+    if not (names := _going_along(design, measures, seed)):
         return None
     try:
-        return SizeCheck(names, float(test(replace(design, adjust=(*design.adjust, *measures)), parts).min()))
+        adjusted = replace(design, adjust=(*design.adjust, *measures))
+        return SizeCheck(names, float(_quick(adjusted, parts, seed).min()))
     except Confounded:
         return SizeCheck(names, None)
 
@@ -114,8 +118,11 @@ def answer(
     cells = [_Cells.of(part, design) for part in parts]
     with progress.stage(0.0, 0.7):
         of_parts, of_cells = _p_values(design.model, cells, permutations, seed, n_jobs)
-    with progress.stage(0.7, 1.0, "Checking size and density"):
-        size = _size_check(question, design, parts, seed, n_jobs) if of_parts.min() <= LEVEL else None
+    size, unadjusted = None, tuple[str, ...]()
+    if of_parts.min() <= LEVEL:
+        with progress.stage(0.7, 1.0, "Checking size and other columns"):
+            size = _size_check(question, design, parts, seed)
+            unadjusted = _going_along(design, question.other_columns(), seed)
     effects = zip(*(_effects(design, each) for each in cells), strict=True)
     difference, standardized, shares = map(np.concatenate, effects)
     if not len(shares):
@@ -135,6 +142,7 @@ def answer(
         description=_description(question, design, permutations),
         remarks=remarks,
         size=size,
+        unadjusted=unadjusted,
     )
 
 

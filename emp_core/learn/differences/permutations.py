@@ -4,7 +4,8 @@ What is tested is freed of the covariates and then rearranged (Smith's scheme in
 statistic is an F ratio whose denominator allows for unequal spread (Brown and Forsythe 1974).
 
 Permutations are exact where rows are alike, but find a difference far too often in a small group that is
-also the noisier one. Flips of sign allow for that, but not for skewed values. A finding must pass both.
+also the noisier one. Flips of sign allow for that, but not for skewed values. So at any hint of uneven
+noise, a finding must pass both.
 """
 
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from emp_core.jit import inner_loop, uncounted
 
 _FLOOR = 0.01  # added to variances near 1, so that a cell without any noise has a finite ratio
 _TIE = 1 - 1e-4  # a draw this near the observed value differs only by rounding
+_HINT = 0.2  # the p-value below which the noise is taken as uneven
 _QUIETEST = 0.1  # of the mean noise, so that no few rows get all the weight
 _ROUNDING = 1e-9
 _BLOCK = 2**20  # numbers in one block of draws
@@ -172,27 +174,37 @@ def _block(ratios: _Ratios, count: int, flips: bool, seed: np.random.SeedSequenc
     return ratios.of_draws(_draws(ratios.model, count, flips, seed))
 
 
-def _evened(model: Model, parts: Sequence[np.ndarray]) -> tuple[Model, list[np.ndarray]]:
-    """The same question, with each row divided by the noise that its group, or its number, has."""
+def _uneven_noise(model: Model, parts: Sequence[np.ndarray]) -> np.ndarray | None:
+    """The relative noise to expect in each row, unless nothing hints that it goes with what is tested."""
+    from scipy.special import fdtrc
+
     tested = basis(model.tested / np.linalg.norm(model.tested, axis=0))
-    noise = np.full(len(tested), _ROUNDING)
+    own, noise = (tested**2).sum(axis=1), np.full(len(tested), _ROUNDING)
     for part in parts:
         noise += (part - tested @ (tested.T @ part)) ** 2 @ (1 / (part**2).sum(axis=0))
-    noise /= np.maximum(1 - (tested**2).sum(axis=1) - (model.covariates**2).sum(axis=1), 0.05)
-    expected = np.maximum(1 + tested @ (tested.T @ noise) / noise.mean(), _QUIETEST)
-    scales = 1 / np.sqrt(expected)[:, None]
-    even = Model(tested * scales, basis(model.covariates * scales))
-    return Model(even.freed(even.tested), even.covariates), [even.freed(part * scales) for part in parts]
+    noise /= np.maximum(1 - own - (model.covariates**2).sum(axis=1), 0.05)
+    causes = basis(np.column_stack([tested, own - own.mean()]))
+    expected = causes @ (causes.T @ noise)
+    rest, free = noise - noise.mean() - expected, len(noise) - causes.shape[1] - 1
+    ratio = (expected @ expected / causes.shape[1]) / max(rest @ rest / max(free, 1), _ROUNDING**2)
+    if free > 0 and fdtrc(causes.shape[1], free, ratio) > _HINT:  # Levene's test
+        return None
+    return np.maximum(1 + expected / noise.mean(), _QUIETEST)
 
 
 def p_values(
     model: Model, parts: Sequence[np.ndarray], count: int, seed: int, n_jobs: int | None = None
 ) -> PValues:
     """`parts` are (rows, cells), freed of the covariates, and every cell varies."""
-    if model.units is not None:
-        return _p_values(_Ratios(model, parts), count, True, seed, n_jobs)
-    with progress.stage(0.0, 0.5):
-        permuted = _p_values(_Ratios(model, parts), count, False, seed, n_jobs)
+    is_within = model.units is not None
+    noise = None if is_within else _uneven_noise(model, parts)
+    with progress.stage(0.0, 1.0 if noise is None else 0.5):
+        found = _p_values(_Ratios(model, parts), count, is_within, seed, n_jobs)
+    if noise is None:
+        return found
+    scales = 1 / np.sqrt(noise)[:, None]
+    even = Model(model.tested * scales, basis(model.covariates * scales))
+    even = Model(even.freed(even.tested), even.covariates)
+    ratios = _Ratios(even, [even.freed(part * scales) for part in parts])
     with progress.stage(0.5, 1.0):
-        flipped = _p_values(_Ratios(*_evened(model, parts)), count, True, seed, n_jobs)
-    return PValues(*map(np.maximum, permuted, flipped))
+        return PValues(*map(np.maximum, found, _p_values(ratios, count, True, seed, n_jobs)))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from emp_core.data.choosing import GROUP_COLUMN
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.learn.differences.design import Design, in_blocks
-from emp_core.learn.differences.variables import Variable, among, read_variable
+from emp_core.learn.differences.variables import Variable, among, read_variable, usable_variables
 from emp_core.learn.groups import groups_in, subject_column
 from emp_core.text import count, listed
 
 MOST_GROUPS = 50
+_MOST_OTHERS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,22 @@ class Question:
         if windows.spans(data) is None:
             question.design(np.empty((len(rows), 0))).check()
         return question
+
+    def other_columns(self) -> list[Variable]:
+        """The first few that might have been adjusted for. A gap takes the middle value."""
+        used, others = {self.by.name, self.subjects, GROUP_COLUMN, *(each.name for each in self.adjust)}, []
+        for each in islice(usable_variables(self.data), _MOST_OTHERS):
+            values = each.values[self.rows]
+            known = np.sort(values[~np.isnan(values)])
+            if (
+                each.name not in used
+                and len(known)
+                and np.ptp(known)
+                and len(each.classes or ()) <= MOST_GROUPS
+            ):
+                filled = np.nan_to_num(each.values, nan=known[len(known) // 2])
+                others.append(replace(each, values=filled).at(self.rows))
+        return others
 
     def design(self, values: np.ndarray) -> Design:
         """The features `values` say how long a block of windows must be."""

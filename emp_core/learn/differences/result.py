@@ -46,6 +46,7 @@ class GroupTest:
     description: str
     remarks: tuple[str, ...] = ()
     size: SizeCheck | None = None
+    unadjusted: tuple[str, ...] = ()  # other columns that go with `by`, where there is a finding
     names: tuple[str, ...] = ()  # of the cells, flattened
     tried: int = 1
 
@@ -139,8 +140,13 @@ class GroupTest:
 
     @property
     def notes(self) -> list[str]:
-        """What was left out, and what this test could not have found."""
+        """What was left out, what else could be behind a finding, and what this test could not have found."""
         notes, floor = list(self.remarks), self.tried / (self.permutations + 1)
+        if self.unadjusted and self.p_value <= LEVEL:
+            notes.append(
+                f"{self.by} also goes with {listed(self.unadjusted)}. "
+                "If that could cause the difference, adjust for it."
+            )
         if self._is_hopeless:
             least = min(self.least_p_value * self.tried, 1)
             notes.append(

@@ -1,14 +1,16 @@
 """The table's columns as the numbers of a linear model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from emp_core.data import windows
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
-from emp_core.learn.groups import time_ranks
+from emp_core.learn.groups import subject_column, time_ranks
 from emp_core.learn.targets import column, is_known, read_target
 
 _ROWS_PER_BEND = 12
@@ -63,6 +65,16 @@ def read_variable(data: Dataset, name: str) -> Variable:
             raise InputError(str(error).replace("target", "column")) from None
         return Variable(name, np.where(ranks < 0, np.nan, ranks))
     return Variable(name, truth, None if target.classes is None else tuple(target.classes.tolist()))
+
+
+def usable_variables(data: Dataset) -> Iterator[Variable]:
+    """The columns of groups, numbers or dates, without those that only name a subject or a window's dates."""
+    hidden = [subject_column(data, [data.label_column or ""])]
+    hidden += [] if windows.spans(data) is None else ["start", "end"]
+    for name in data.columns:
+        if name not in hidden:
+            with suppress(InputError):
+                yield read_variable(data, name)
 
 
 def among(variable: Variable, groups: Sequence[Any]) -> Variable:

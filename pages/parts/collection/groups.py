@@ -1,6 +1,5 @@
 """Do the groups differ, and where?"""
 
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -9,11 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from emp_core import plots, text
 from emp_core.analysis.groups import Groups
 from emp_core.analysis.view import Cell
-from emp_core.data import windows
 from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.functions.suitable import degrees_of
-from emp_core.learn.differences.variables import read_variable
+from emp_core.learn.differences.variables import usable_variables
 from emp_core.learn.groups import subject_column
 from emp_core.plots import stacks, theme
 from emp_core.plots.groups import contrast
@@ -33,16 +31,7 @@ def applies(choice: Choice) -> bool:
 
 
 def _usable(data: Dataset) -> list[str]:
-    """Columns of groups, numbers or dates, and not of names."""
-    names = []
-    for name in data.columns:
-        with suppress(InputError):
-            names.append(read_variable(data, name).name)
-    hidden = (
-        subject_column(data, [data.label_column or ""]),
-        *(() if windows.spans(data) is None else ("start", "end")),
-    )
-    return [name for name in names if name not in hidden]
+    return [each.name for each in usable_variables(data)]
 
 
 def show(choice: Choice, toolbar: DeltaGenerator) -> None:
@@ -55,13 +44,19 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
     with toolbar:
         summary = features.pick(choice)
         by = _question(choice, columns)
-        degree = degree_picker(degrees_of(choice.data, choice.functions, choice.cliques))
-        more = st.popover("More", help="Repeated subjects, permutations, and the pairs that you have tested.")
+    degrees, usual = degrees_of(choice.data, choice.functions, choice.cliques), 1
     try:
-        groups = group_test.run(choice, group_test.stack_of(choice, summary, degree), by)
-    finally:
-        with more:
-            _more(choice, by)
+        groups = group_test.run(
+            choice, group_test.stack_of(choice, summary, settings.chosen("degree", degrees, 1)), by
+        )
+        usual = groups.clearest_degree
+    finally:  # the controls stay while the test runs, or if it fails
+        with toolbar:
+            degree = degree_picker(degrees, usual)
+            with st.popover(
+                "More", help="Repeated subjects, permutations, and the pairs that you have tested."
+            ):
+                _more(choice, by)
 
     test = groups.test
     shown.tell("Result", " ".join(str(test).splitlines()))

@@ -44,8 +44,7 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
         degree = degree_picker(degrees_of(choice.data, choice.functions, choice.cliques))
         with st.popover(escape(f"Windows: {choice.data.options.get('window', '')}")):
             windowing.controls(choice.source)
-            help = "Look for changes only in what a window's number of edges does not explain."
-            beyond_size = settings.toggle("Look past the volume", "beyond_size", help=help)
+    beyond_size = settings.get("beyond_size", False)
     line = Timeline(group_test.stack_of(choice, summary, degree), beyond_size)
     changes = jobs.compute("changes", line.key, lambda: line.changes, "Looking for changes")
     if changes and "graph" not in settings.changed():
@@ -65,16 +64,28 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
             else partial(st.session_state.update, {"time-playing": (line.key, -1)}),
         )
     with st.container(gap="xsmall"):
-        _say_change(choice, line)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _say_change(choice, line)
+            if beyond_size or any(change.goes_with_size for change in changes):
+                st.toggle(
+                    "Look past the volume",
+                    help="Look for changes only in what a window's number of edges does not explain.",
+                    **settings.bind(
+                        "beyond_size", beyond_size, lambda on: settings.put(beyond_size=on, graph=None)
+                    ),
+                )
         if is_playing:
             st.fragment(partial(_play, line, degree), run_every=_FRAME_SECONDS)()
         else:
-            _still(choice, line, degree)
+            _still(choice, line, degree, toolbar)
 
 
 def _say_change(choice: Choice, line: Timeline) -> None:
     if change := line.nearest_change(choice.index):
-        st.markdown(f"**Change {line.changes.index(change) + 1} of {len(line.changes)}.** {escape(change)}")
+        st.markdown(
+            f"**Change {line.changes.index(change) + 1} of {len(line.changes)}.** {escape(change)}",
+            width="stretch",
+        )
     if f"edge:{choice.data.options.get('time')}" in (name.removesuffix(":desc") for name in choice.functions):
         st.caption("The time itself differs in every window. For the time within one, choose “elapsed”.")
 
@@ -113,12 +124,18 @@ _HEIGHT = figures.fit(0.62, 340, 210)
 _SURFACE_HELP = "This window's surface, on the color scale of all windows."
 
 
-def _still(choice: Choice, line: Timeline, degree: int) -> None:
+def _still(choice: Choice, line: Timeline, degree: int, toolbar: DeltaGenerator) -> None:
     stack, window = line.stack, choice.index
     shape = stack.heatmaps.values.shape[2:]
     settings.reset_when((stack.key, degree), "t_cell")
     cell = settings.point("t_cell", line.telling_cell(window, degree), [size - 1 for size in shape])
     chooser = tools.cell(shape, cell, lambda new: settings.put(t_cell=new))
+    toolbar.button(
+        "Open",
+        icon=":material/arrow_forward:",
+        help="Show this window and cell on the Bifiltration page. The other pages show the window too.",
+        on_click=partial(navigation.open_page, "bifiltration", cell=stack.grid_cell(cell), view=None),
+    )
     _show_timeline(line, window, degree)
     left, middle, right = st.columns([1, 1, 1.15], gap="xsmall")
     with left:
@@ -155,16 +172,10 @@ def _say_cycles(view: View, cell: Cell) -> None:
     spelled = [escape(slices.spell(view, 1, edges, 20)) for edges in cycles[:_CYCLES_SHOWN]]
     total = int(view.betti(1)[cell])
     heading = text.count(total, "cycle") + (", such as" if total > len(spelled) > 0 else "")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"**{heading}{':' if spelled else ' at this cell.'}** {'; '.join(spelled)}", width="stretch"
-        )
-        st.button(
-            "Open this window",
-            icon=":material/arrow_forward:",
-            help="On the Bifiltration page, at this cell. The other pages show it too.",
-            on_click=partial(navigation.open_page, "bifiltration", cell=cell, view=None),
-        )
+    if len(spelled) > 1:
+        st.markdown("\n".join([f"**{heading}:**", *(f"- {each}" for each in spelled)]))
+    else:
+        st.markdown(f"**{heading}:** {spelled[0]}" if spelled else f"**{heading} at this cell.**")
 
 
 def _pause() -> None:
