@@ -14,8 +14,8 @@ from typing import Any
 
 import multipers
 import numpy as np
-from multipers.filtrations import DelaunayLowerstar
-from multipers.ops import minimal_presentation
+from multipers.filtrations import DegreeRips, DelaunayLowerstar
+from multipers.ops import minimal_presentation, one_criticalify
 from multipers.point_measure import integrate_measure
 
 Routes = dict[str, list[Callable[[], np.ndarray]]]  # for each route, one call for each graph
@@ -30,9 +30,9 @@ def graphs(given: Any) -> Iterator[Any]:
         yield tree
 
 
-def filled(tree: Any) -> Any:
+def filled(tree: Any, degree: int = 1) -> Any:
     tree = tree.copy()
-    tree.expansion(2)
+    tree.expansion(degree + 1)
     return tree
 
 
@@ -65,25 +65,36 @@ def landscapes(given: Any) -> Routes:
     }
 
 
-def sizes(presented: Any) -> np.ndarray:
+def sizes(presented: Any, degree: int) -> np.ndarray:
     """The numbers of generators and relations, and the sum of all their grades."""
-    dimensions, grades = np.asarray(presented.get_dimensions()), np.asarray(presented.get_filtrations())
-    return np.array([np.sum(dimensions == 1), np.sum(dimensions == 2), grades[dimensions <= 2].sum()])
+    kinds, grades = np.asarray(presented.get_dimensions()) - degree, np.asarray(presented.get_filtrations())
+    return np.array([np.sum(kinds == 0), np.sum(kinds == 1), grades[kinds <= 1].sum()])
 
 
 def presentation(given: Any) -> Routes:
+    degree = int(given["degree"])
+
     def present(cells: Any, backend: str) -> np.ndarray:
-        return sizes(minimal_presentation(cells, degree=1, backend=backend, n_jobs=1))
+        return sizes(minimal_presentation(cells, degree=degree, backend=backend, n_jobs=1), degree)
 
     def collapsed(tree: Any) -> np.ndarray:
         tree = tree.copy()
         tree.collapse_edges(-2, ignore_warning=True)
-        return present(multipers.Slicer(filled(tree)), "mpfree")
+        return present(multipers.Slicer(filled(tree, degree)), "mpfree")
 
     [tree] = graphs(given)
-    slicer = multipers.Slicer(filled(tree))
+    slicer = multipers.Slicer(filled(tree, degree))
     routes = {backend: [partial(present, slicer, backend)] for backend in ("2pac", "mpfree")}
     return {**routes, "collapse_edges, mpfree": [partial(collapsed, tree)]}
+
+
+def degree_rips(given: Any) -> Routes:
+    def counts(passes: int) -> np.ndarray:
+        tree = DegreeRips(points=given["points"], ks=np.arange(len(given["points"])), collapse=passes)
+        cells = one_criticalify(multipers.Slicer(filled(tree)))
+        return np.bincount(minimal_presentation(cells, degree=1, n_jobs=1).get_dimensions(), minlength=4)[1:]
+
+    return {f"DegreeRips, collapse={passes}": [partial(counts, passes)] for passes in (1, 2, 3)}
 
 
 def alpha(given: Any) -> Routes:
@@ -97,7 +108,9 @@ def alpha(given: Any) -> Routes:
 
 
 if __name__ == "__main__":
-    task = {each.__name__: each for each in (betti, landscapes, presentation, alpha)}[sys.argv[1]]
+    task = {each.__name__: each for each in (betti, landscapes, presentation, degree_rips, alpha)}[
+        sys.argv[1]
+    ]
     runs = []
     for route, calls in task(dict(np.load(sys.argv[2]))).items():
         if len(calls) > 1:

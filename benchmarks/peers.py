@@ -62,17 +62,37 @@ def collection_cases(name: str, data: emp.Dataset) -> Iterator[Case]:
     yield Case("Landscapes", name, len(data), partial(gril.fit_transform, given), "landscapes", arrays)
 
 
-def sizes(module: emp.Bifiltration) -> np.ndarray:
-    generators, relations, _ = module.bigraded_betti(1)
+def sizes(module: emp.Bifiltration, degree: int) -> np.ndarray:
+    generators, relations, _ = module.bigraded_betti(degree)
     return np.array([len(generators), len(relations), generators.sum() + relations.sum()])
 
 
-def dense_case(name: str, data: emp.Dataset, functions: tuple[str, str]) -> Case:
-    module = emp.Grid.fit(data, functions, 100).unit_bifiltration(data[0])
-    arrays = handed_over([module])
-    return Case(
-        "H1 presentation", name, 1, lambda: sizes(emp.Bifiltration(module.cells)), "presentation", arrays
+def dense_case(name: str, module: emp.Bifiltration, degree: int) -> Case:
+    def ours() -> np.ndarray:
+        return sizes(emp.Bifiltration(module.cells), degree)
+
+    arrays = handed_over([module], degree=np.array(degree))
+    return Case(f"H{degree} presentation", name, 1, ours, "presentation", arrays)
+
+
+def regions_case(regions: int, degree: int) -> Case:
+    data = families.correlations(regions)
+    return dense_case(
+        f"{regions} regions", emp.Grid.fit(data, WEIGHTS, 100).unit_bifiltration(data[0]), degree
     )
+
+
+def neighbors_case(size: int) -> Case:
+    [cloud] = families.noisy_circle(size)
+
+    def ours() -> np.ndarray:
+        clear_cache()
+        return np.array(
+            [len(each) for each in emp.bifiltration(cloud, "neighbors", "rips").bigraded_betti(1)]
+        )
+
+    arrays = {"points": cloud.coordinates}
+    return Case("Degree-Rips and its H1 presentation", f"{size:,} points", 1, ours, "degree_rips", arrays)
 
 
 def alpha_case(size: int) -> Case:
@@ -94,8 +114,10 @@ def alpha_case(size: int) -> Case:
 def cases(folder: Path) -> Iterator[Case]:
     for name in SMALL_COLLECTIONS:
         yield from collection_cases(name, sample(emp.load(folder / f"{name}.zip")))
-    for regions in (100, 160):
-        yield dense_case(f"{regions} regions", families.correlations(regions), WEIGHTS)
+    yield from (regions_case(100, 1), regions_case(160, 1), regions_case(100, 2))
+    [cloud] = families.cloud(np.random.default_rng(0).normal(size=(100, 3)))
+    yield dense_case("Rips, 100 points in space", emp.bifiltration(cloud, "codensity", "rips"), 2)
+    yield from map(neighbors_case, (100, 300))
     yield from map(alpha_case, (10_000, 50_000))
 
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from emp_core import progress
 from emp_core.data.dataset import Dataset
+from emp_core.data.graph import Graph
 from emp_core.functions.adjacency import group_by
 from emp_core.functions.registry import FUNCTIONS, Function
 from emp_core.functions.values import computed
 from emp_core.jit import kernel
 from emp_core.topology.complexes import Complex, single_offsets, to_levels
-from emp_core.topology.grading import graded
+from emp_core.topology.grading import bifiltration, graded
 from emp_core.topology.persistence import BIRTH, DEATH, find_root
 from emp_core.topology.slices import row_barcodes
 
@@ -24,6 +25,8 @@ _MOST_GRAPHS = 12
 _MOST_JOINED_POINTS = 300  # where all pairs are joined, a sample of this many shows the large scales
 _SCALES = 2 ** (-np.arange(240, -1, -1) / 12)  # that are tried, as shares of the largest distance
 _LASTING = 1.3  # a hole's death over its birth. Four points in a square reach 1.41.
+_FEWEST_FOR_CAVITIES = 20  # points
+_PAST_CAVITY = 1.05  # since a sample's cavity may fill a little sooner
 _NEARLY_ALL = 0.9
 _ROOM = 2  # lesser events are waited for, up to this many times the last one that matters
 _WORTH_CUTTING = 0.7  # an axis that would keep more than this share of its length stays whole
@@ -98,6 +101,22 @@ def _typical_graphs(data: Dataset, function: Function) -> list[Dataset]:
     return [Dataset([data[int(index)]]) for index in chosen]
 
 
+def _last_cavity(graph: Graph, entries: np.ndarray) -> float:
+    """The radius at which the last lasting cavity of a cloud in space fills, or 0. A sample tells."""
+    if graph.kind != "points" or graph.n_nodes < _FEWEST_FOR_CAVITIES or graph.coordinates.shape[1] != 3:
+        return 0.0
+    points = graph.coordinates
+    chosen = np.lexsort((*points.T, entries))
+    chosen = chosen[np.unique(np.linspace(0, len(points) - 1, _MOST_JOINED_POINTS).astype(int))]
+    attributes = dict(zip("xyz", points[chosen].T.copy(), strict=True)) | {"entry": entries[chosen]}
+    sample = Graph(
+        range(len(chosen)), graph.edge_index, attributes, kind="points", point_columns=tuple("xyz")
+    )
+    module, rows = bifiltration(sample, "node:entry", "alpha"), np.unique(np.quantile(entries, _SHARES))
+    births, deaths = np.concatenate([module.barcode((row, 0), (0, 1), 2).intervals for row in rows]).T
+    return deaths[deaths >= _LASTING * births].max(initial=0.0)
+
+
 def last_scale(
     data: Dataset, others: Sequence[Function], function: Function, scale: str, largest: float
 ) -> float:
@@ -106,14 +125,17 @@ def last_scale(
         return 0.0
     if any(each.counts_neighbors for each in others):  # it too lets the crowded points in first
         others = [FUNCTIONS["codensity"]] if function.needs == "points" else []
-    scales, events = largest * _SCALES, list[_Events]()
+    scales, events, cavities = largest * _SCALES, list[_Events](), [0.0]
     for graph in _typical_graphs(data, function):
         progress.report(1.0, "Finding the scales")
         cells, _ = graded(graph, [*others[-1:], function], True, scale)
         if not others:
             cells = cells.regraded(*(np.pad(grades, ((0, 0), (1, 0))) for grades in cells.grades))
         events += _slices(_sampled(cells, _MOST_JOINED_POINTS), scales)
+        if radius := _last_cavity(graph[0], cells.grades[0][:, 0]):
+            unit = computed(graph, function)[0].values.max() if scale == "graph" else 1.0
+            cavities.append(_PAST_CAVITY * radius * (1 if function.follows_order else 2) / unit)
     limit = _ROOM * max(max(each.last_hole, each.joined) for each in events)
     deaths = np.concatenate([each.deaths for each in events])
-    last = deaths[deaths <= limit].max(initial=0.0)
+    last = deaths[deaths <= limit].max(initial=max(cavities))
     return float(last) if scales[0] < last < _WORTH_CUTTING * largest else largest

@@ -16,7 +16,7 @@ from emp_core.functions.values import collection_values
 
 # Attributes that number things, or that drawing programs add.
 _NO_MEASUREMENTS = ("id", "label", "count", "x", "y", "z", "r", "g", "b", "size")
-_MOST_LOOKED_AT, _MOST_EDGES_LOOKED_AT = 200, 50_000
+_MOST_LOOKED_AT, _MOST_EDGES_LOOKED_AT, _MOST_PEELINGS = 200, 10_000, 50
 _OTHER_SCALES = ("hks:1", "hks:100", "codensity:15", "codensity:50")
 
 
@@ -124,8 +124,13 @@ def _has_room_for_cavity(graph: Graph, functions: Sequence[Function]) -> bool:
         return _dimensions(graph) == 3
     if not 12 <= graph.n_edges <= _MOST_EDGES_LOOKED_AT:
         return graph.n_edges >= 12
-    on_a_surface = graph.edge_index[triangles_per_edge(graph.n_nodes, graph.edge_index) >= 2]
-    return np.count_nonzero(np.bincount(on_a_surface.ravel()) >= 4) >= 6
+    edges, before = graph.edge_index, 0
+    for _ in range(_MOST_PEELINGS):  # on a closed surface, an edge has two triangles and a node four edges
+        if len(edges) in (0, before):
+            break
+        before, degrees = len(edges), np.bincount(edges.ravel())
+        edges = edges[(triangles_per_edge(graph.n_nodes, edges) >= 2) & (degrees[edges] >= 4).all(axis=1)]
+    return len(edges) >= 12
 
 
 def variants(data: Dataset, usable: Sequence[str]) -> list[str]:

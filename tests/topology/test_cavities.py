@@ -133,6 +133,17 @@ def test_a_sphere_has_one_lasting_cavity_in_every_view(scale):
     assert emp.GRIL(("codensity", scale), resolution=20, degrees=(2,), centers=20).fit_transform(data).any()
 
 
+@pytest.mark.parametrize("scale", ["dataset", "graph"])
+@pytest.mark.parametrize("size", [150, 2000])
+def test_the_automatic_scales_run_until_a_cavity_has_filled(size, scale):
+    data = emp.Dataset.from_points([sphere(size) * 3 + np.random.default_rng(0).normal(0, 0.02, (size, 3))])
+    last_row = emp.EMP(("node:z", "alpha"), degrees=(2,), scale=scale, flatten=False).fit_transform(data)[
+        0, 0, -1
+    ]
+    assert np.count_nonzero(last_row == 1) > 15
+    assert last_row[-1] == 0
+
+
 def test_a_collection_gives_each_graph_its_own_cavities():
     graphs = [hollow_graph(seed, 8 + 3 * seed, 0.8) for seed in range(5)]
     features = emp.EMP(PAIRS[0], thresholds=[STEPS, STEPS], degrees=(2, 1), flatten=False).fit_transform(
@@ -190,7 +201,7 @@ def test_awkward_graphs_have_no_cavity(name, cliques):
 def test_h2_is_offered_only_where_there_is_room_for_a_cavity():
     assert View.of(nx.octahedral_graph(), "degree", "jaccard").degrees == (0, 1, 2)
     assert View.of(nx.octahedral_graph(), "degree", "jaccard", cliques=False).degrees == (0, 1)
-    assert View.of(nx.wheel_graph(30), "degree", "jaccard").degrees == (0, 1)
+    assert View.of(nx.triangular_lattice_graph(12, 20), "degree", "jaccard").degrees == (0, 1)
 
 
 def test_h2_has_limits_of_its_own(monkeypatch):
