@@ -50,9 +50,9 @@ def tiles(view: View, most: int = 6) -> tuple[list[int], list[int]]:
     return xs, ys
 
 
-def opening_cells(view: View) -> tuple[Cell, Cell]:
+def opening_cells(view: View, cavities: bool = False) -> tuple[Cell, Cell]:
     """Two cells to compare: the most lasting classes are there at the first, and still at the second."""
-    found = main_structure(view)
+    found = main_structure(view, cavities)
     if found is None:
         return (0, 0), opening_cell(view)
     earlier = found.cells[(found.cells <= found.cell).all(axis=1)]

@@ -126,7 +126,7 @@ def bar_summands(view: View, along: Line | Row, degree: int) -> np.ndarray:
 
     A summand's own bars are its rectangles, cut by the line. Equal bars are handed out in turn.
     """
-    cut = slice_of(view, along)
+    cut = slice_of(view, along, degree == 2)
     across, up = np.transpose(cut.cells)
     owners: dict[tuple[int, int], list[int]] = {}
     for number, (births, deaths, weights) in enumerate(_rectangles(view, degree)):

@@ -9,9 +9,11 @@ import plotly.graph_objects as go
 from emp_core import text
 from emp_core.analysis import spelling
 from emp_core.analysis.slices import Bar, Line, Row, Slice, endless, moment, slice_of, story
+from emp_core.analysis.summands import bar_summands
 from emp_core.analysis.view import View
 from emp_core.plots import drafts, theme
 from emp_core.plots.drawing import Part, notice
+from emp_core.plots.summands import color_of
 from emp_core.plots.tables import Columns
 
 MOST_BARS = 40  # per degree
@@ -36,6 +38,16 @@ def _lives(view: View, along: Line | Row, degree: int, spans: np.ndarray, counts
         f"<b>{text.count(count, theme.DEGREE_NOUNS[degree])}</b><br>{births[birth]}<br>{deaths[death]}"
         for (birth, death), count in zip(spans.tolist(), counts.tolist(), strict=True)
     ]
+
+
+def _colors(
+    view: View, along: Line | Row, degree: int, bars: np.ndarray, summands: int | None
+) -> str | list[str]:
+    """Their degree's color, unless one degree is colored by its summands. The others are then pale."""
+    if degree == summands:
+        return [color_of(number) for number in bar_summands(view, along, degree)[bars].tolist()]
+    color = theme.DEGREE_COLORS[degree]
+    return color if summands is None else theme.fade(color, 0.25)
 
 
 def _round_values(start: float, end: float) -> list[float]:
@@ -92,17 +104,22 @@ def _table(view: View, along: Line | Row, cut: Slice) -> Columns:
 
 
 def barcode(
-    view: View, along: Line | Row, bar: Bar | None = None, step: int | None = None, cavities: bool = False
+    view: View,
+    along: Line | Row,
+    bar: Bar | None = None,
+    step: int | None = None,
+    cavities: bool = False,
+    summands: int | None = None,
 ) -> go.Figure:
     """One bar per class, from its birth to its death, with an arrow if it never dies.
 
     `bar` is outlined, and `step` is marked by a dotted line. A bar's `customdata` names it.
-    `cavities` adds H2.
+    `cavities` adds H2, and the bars of the degree `summands` take their summands' colors.
     """
     cut = slice_of(view, along, cavities)
     traces, shapes, middles, labels, notes, top = [], [], [], [], [], 0.0
     total = sum(min(len(bars), MOST_BARS) for bars in cut.barcodes)
-    for degree, color in enumerate(theme.DEGREE_COLORS[: len(cut.barcodes)]):
+    for degree in range(len(cut.barcodes)):
         ranked = cut.ranked(degree)
         drawn = ranked[:MOST_BARS]
         if len(drawn) < len(ranked):
@@ -124,13 +141,14 @@ def barcode(
                 "y": rows.tolist(),
                 "width": 0.62,
                 "marker": {
-                    "color": color,
+                    "color": _colors(view, along, degree, drawn, summands),
                     "line": {"color": theme.INK, "width": [2 if each else 0 for each in chosen]},
                 },
                 "customdata": bars,
                 "hoverinfo": "skip",
             }
         )
+        color = _colors(view, along, degree, drawn[is_endless], summands)
         arrow = {"symbol": "triangle-right", "color": color, "size": float(np.clip(200 / total, 5, 12))}
         tips = {"x": deaths[is_endless] + 0.012 * (cut.scale[-1] - cut.scale[0]), "y": rows[is_endless]}
         traces.append({"type": "scatter", "mode": "markers", "marker": arrow, "hoverinfo": "skip", **tips})
@@ -141,7 +159,7 @@ def barcode(
                 "mode": "markers",
                 "x": np.full(len(rows), cut.scale[0]),
                 "y": rows,
-                "marker": {"color": color, "opacity": 0},
+                "marker": {"color": theme.DEGREE_COLORS[degree], "opacity": 0},
                 "customdata": bars,
                 "hovertext": drafts.labels(partial(_stories, view, along, degree, drawn)),
                 "hoverinfo": "text",
@@ -169,17 +187,20 @@ def barcode(
     )
 
 
-def diagram(view: View, along: Line | Row, bar: Bar | None = None, cavities: bool = False) -> go.Figure:
+def diagram(
+    view: View, along: Line | Row, bar: Bar | None = None, cavities: bool = False, summands: int | None = None
+) -> go.Figure:
     """One point per bar, at its birth and death. A larger point stands for several bars."""
     cut = slice_of(view, along, cavities)
     start, end = cut.scale[[0, -1]]
     never = end + 0.12 * (end - start)
     heights, traces = np.append(cut.scale, never), []
-    for degree, color in enumerate(theme.DEGREE_COLORS[: len(cut.barcodes)]):
+    for degree in range(len(cut.barcodes)):
         ranked, spans = cut.ranked(degree), cut.spans(degree)
         spans[np.isinf(cut.barcodes[degree].deaths), 1] = len(cut.scale)
         points, first, counts = np.unique(spans[ranked], axis=0, return_index=True, return_counts=True)
         chosen = (points == spans[bar[1]]).all(axis=1) if bar and bar[0] == degree else np.zeros(len(points))
+        color = _colors(view, along, degree, ranked[first], summands)
         marker: Part = {"color": color, "symbol": ("circle", "diamond", "square")[degree], "opacity": 0.8}
         marker |= {
             "size": ((4.5 if len(points) > 60 else 7) + 1.6 * np.log2(counts)).tolist(),

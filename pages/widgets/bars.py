@@ -53,18 +53,29 @@ def bar_picker(cut: Slice, bar: Bar | None, on_change: Callable[[Bar | None], No
 
 
 def panels(
-    view: View, along: Line | Row, step: int, bar: Bar | None = None, cavities: bool = False
+    view: View,
+    along: Line | Row,
+    step: int,
+    bar: Bar | None = None,
+    cavities: bool = False,
+    summands: int | None = None,
 ) -> dict[str, Panel]:
-    """The barcode, the diagram, and the complex at a step of the slice with the chosen bar on it."""
+    """The barcode, the diagram, and the complex at a step of the slice with the chosen bar on it.
+
+    `summands` is the degree whose classes take their summands' colors.
+    """
     cut = slices.slice_of(view, along, cavities)
     shared = {"cavities": True} if cavities else {}
     diagram = partial(plots.diagram, view, along=along, bar=bar, **shared)
+    graph, title = partial(plots.subcomplex, view, cell=cut.cells[step], **shared), "Complex"
+    if summands is not None:
+        diagram = partial(diagram, summands=summands)
+        graph = partial(plots.summands_on_graph, view, degree=summands, cell=cut.cells[step])
     barcode = partial(plots.barcode, view, **diagram.keywords)
     if isinstance(along, Row):
         subtitle = view.bound(0, along.index)
     else:
         subtitle, barcode = "", partial(barcode, step=step)
-    graph, title = partial(plots.subcomplex, view, cell=cut.cells[step], **shared), "Complex"
     if bar:
         graph = partial(plots.bar_on_graph, view, along=along, bar=bar, step=step)
         noun, stage = theme.DEGREE_NOUNS[bar[0]], cut.stage(bar, step)

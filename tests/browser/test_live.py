@@ -30,6 +30,7 @@ def headings(app, *keys):
     [
         ("", {"view": "slice"}, "plane", (0.7, 0.4), ["complex", "barcode", "diagram"]),
         ("", {}, "betti1", (0.95, 0.75), ["complex"]),
+        ("", {"view": "algebra", "from": "4_4", "to": "9_9"}, "betti1", (0.65, 0.65), ["complex-p"]),
         ("surfaces", {}, "surface0", (0.5, 0.95), ["barcode", "diagram", "complex"]),
         ("gril", {}, "plane", (0.75, 0.7), ["ranks"]),
     ],

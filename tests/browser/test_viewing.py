@@ -93,7 +93,7 @@ def test_the_line_is_dragged_turned_and_typed(visit, hills):
     line = plots.Line(float(app.settings["angle"]), float(app.settings["offset"]))
     assert line.ends() == pytest.approx(np.array([[0.2, 0], [1, 0.3]]), abs=0.02)
 
-    app.type("angle", 90).type("offset", -0.15)
+    app.press("Type the line").type("angle", 90).type("offset", -0.15)
     assert bars_shown(app) == bars_along(hills, plots.Row(6))
 
 

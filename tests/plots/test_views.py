@@ -12,11 +12,12 @@ import pytest
 
 import emp_core as emp
 from emp_core import cache, plots
-from emp_core.analysis import cells, lasting, slices, worms
+from emp_core.analysis import cells, lasting, slices, summands, worms
 from emp_core.data.readers.images import image_graph
 from emp_core.data.samples import samples
 from emp_core.features.summaries import SUMMARIES
 from emp_core.plots import drawing, layout, theme
+from emp_core.plots.summands import color_of
 
 KARATE = nx.karate_club_graph()
 PAIR = ("degree", "edge:weight:desc")
@@ -298,3 +299,16 @@ def test_a_large_views_slices_are_small_and_their_bars_are_the_same(monkeypatch)
     monkeypatch.setattr(plots.View, "is_large", True)
     assert not len(slices.slice_of(view, along).barcodes[1].sweep.edges)
     assert [slices.members(view, along, bar).tolist() for bar in bars] == expected
+
+
+def test_each_bar_has_the_color_of_the_region_that_the_line_crosses_there():
+    sample = samples()["hills"]
+    view, line = plots.View.of(sample.load()[0], *sample.functions), plots.Line(45, -0.1)
+    cut = slices.slice_of(view, line)
+    bars = next(each for each in plots.barcode(view, line, summands=1).data if each.name == "H₁")
+    spans, colors = cut.spans(1)[cut.ranked(1)], np.array(bars.marker.color)
+    assert len(set(colors)) > 2
+    for number in summands.leading(view, 1):
+        own = spans[colors == color_of(number)]
+        alive = [np.sum((own[:, 0] <= step) & (step < own[:, 1])) for step in range(len(cut.cells))]
+        assert alive == [summands.region(view, 1, number)[cell] for cell in cut.cells]

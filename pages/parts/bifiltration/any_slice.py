@@ -1,13 +1,17 @@
 """A line of any non-negative slope through the grid, its barcode, and the complex growing along it."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from emp_core import plots
 from emp_core.analysis.slices import Bar, Line, opening_line, opening_step, slice_of
+from emp_core.analysis.summands import prepare
 from emp_core.analysis.view import View
 from emp_core.glossary import define
-from pages.session import settings
+from emp_core.plots.theme import DEGREE_NAMES
+from pages.session import jobs, settings
 from pages.session.messages import calm
 from pages.session.state import Choice
 from pages.widgets import bars, betti, figures, frames, tools
@@ -21,13 +25,19 @@ def show(choice: Choice, view: View) -> None:
     left, middle, right = st.columns([1.08, 1, 1.08])
     with left:
         plane, controls = st.container(), st.container(gap="xsmall")
-    numbers = controls.container(horizontal=True, wrap=False, gap="xsmall")
-    with numbers:
+    switches = controls.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    with switches:
         degree = degree_picker(view.degrees)
+        help = f"Give each bar the color of its summand. {define('summand')}"
+        colored = degree if settings.toggle("Summands", "summands", help=help) else None
     cavities, is_placed = degree == 2, {"angle", "offset"} & settings.changed().keys()
     usual = Line() if is_placed else betti.opening(view, partial(opening_line, cavities=cavities), cavities)
-    with numbers:
+    with switches, st.popover("Type the line", type="tertiary"):
         line = _line_controls(usual)
+    if colored is not None:
+        with plane:
+            jobs.compute("split", (view.key, degree), partial(prepare, view, degree), "Splitting the module")
+        prepare(view, degree)  # so that the cache holds it for a drag
     settings.reset_when((choice.key, choice.index, line), "line_bar", "step")
     position = on_tick = None
     with middle, calm():
@@ -52,7 +62,7 @@ def show(choice: Choice, view: View) -> None:
             settings.skip_url()
         else:
             st.session_state.pop("playing", None)
-        panels = bars.panels(view, line, step, bar, cavities)
+        panels = bars.panels(view, line, step, bar, cavities, colored)
         with st.container(gap="xsmall"):
             bars.show_bars(panels, "barcode", pick, figures.fit(0.54, 200))
             bars.show_bars(panels, "diagram", pick, figures.fit(0.46, 200))
@@ -81,24 +91,28 @@ def show(choice: Choice, view: View) -> None:
             if bar and drawn:
                 with controls, frames.area("story"):
                     bars.tell_bar(view, line, bar)
+    frame = partial(follow, view, cavities=cavities, colored=colored)
+    options: dict[str, Any] = {
+        "height": figures.fit(0.68, 210, 260),
+        "tool": tools.line(line.angle, line.offset, _move, position, on_tick, frame),
+        "marks": {"line": line},
+    }
     with plane:
-        betti.show(
-            view,
-            degree,
-            "plane",
-            height=figures.fit(0.68, 210, 260),
-            tool=tools.line(
-                line.angle, line.offset, _move, position, on_tick, partial(follow, view, cavities=cavities)
-            ),
-            marks={"line": line},
-        )
+        if colored is None:
+            betti.show(view, degree, "plane", **options)
+        else:
+            regions = partial(plots.summand_regions, view, degree=degree)
+            help = f"{define('summand')} The line cuts each region in the bars of that color."
+            figures.show(regions, "plane", f"Summands of {DEGREE_NAMES[degree]}", help=help, **options)
 
 
-def follow(view: View, angle: float, offset: float, cavities: bool = False) -> frames.Frame:
+def follow(
+    view: View, angle: float, offset: float, cavities: bool = False, colored: int | None = None
+) -> frames.Frame:
     line = Line(angle, offset)
     step = opening_step(view, line, cavities)
     tool = tools.line(angle, offset, _move, slice_of(view, line).points[step].tolist())
-    return {**bars.panels(view, line, step, None, cavities), "plane": tool, "story": None}
+    return {**bars.panels(view, line, step, None, cavities, colored), "plane": tool, "story": None}
 
 
 def _move(angle: float, offset: float) -> None:
