@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from emp_core.analysis.view import View
 from emp_core.errors import InputError
 from emp_core.features.summaries import SUMMARIES
 from emp_core.functions.registry import Function, parse
@@ -90,6 +91,15 @@ def degree_picker(degrees: Sequence[int] = (0, 1), default: int = 1) -> int:
         format_func=theme.DEGREE_NAMES.__getitem__,
         help=f"{DEGREE_HELP} {CAVITY_HELP}" if 2 in degrees else DEGREE_HELP,
     )
+
+
+def cavities_switch(view: View) -> bool:
+    """For a view without a choice of degree. It shows for data in space, or once H2 is chosen elsewhere."""
+    is_on = settings.chosen("degree", view.degrees, 1) == 2
+    if is_on or (2 in view.degrees and len(view.graph.coordinate_names) > 2):
+        bound = settings.bind("cavities", is_on, lambda on: settings.put(degree=2 if on else None))
+        st.toggle("Cavities (H₂)", help=f"{define('cavity')} Each is drawn as its triangles.", **bound)
+    return is_on
 
 
 def summary_picker(**style: Any) -> str:

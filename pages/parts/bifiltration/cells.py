@@ -17,6 +17,7 @@ from emp_core.plots import theme
 from pages.session import settings
 from pages.widgets import betti, figures, tools
 from pages.widgets.frames import Frame, Panel, Tool
+from pages.widgets.pickers import cavities_switch
 
 HINT = "Click any cell to see its complex. The arrow keys move the choice."
 HELP = define("bifiltration")
@@ -24,7 +25,7 @@ HELP = define("bifiltration")
 
 def show(view: View, toolbar: DeltaGenerator) -> None:
     with toolbar:
-        cavities = _cavities_switch(view)
+        cavities = cavities_switch(view)
     left, right = st.columns([1.04, 1])
     usual = betti.opening(view, partial(opening_cell, cavities=cavities), cavities)
     cell = betti.chosen_cell("cell", view, usual)
@@ -62,15 +63,6 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
     if drawn and cycles_at(view, cell):
         with toolbar:
             _list_cycles(view, cell)
-
-
-def _cavities_switch(view: View) -> bool:
-    """For data in space, and for any other once H2 has been chosen on another page."""
-    is_on = settings.chosen("degree", view.degrees, 1) == 2
-    if is_on or (2 in view.degrees and len(view.graph.coordinate_names) > 2):
-        bound = settings.bind("cavities", is_on, lambda on: settings.put(degree=2 if on else None))
-        st.toggle("Cavities (H₂)", help=f"{define('cavity')} Each is drawn as its triangles.", **bound)
-    return is_on
 
 
 def follow(view: View, cell: Cell, cavities: bool = False) -> Frame:
