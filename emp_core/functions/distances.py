@@ -111,7 +111,7 @@ def check_pairs(node_counts: np.ndarray) -> None:
 
 
 def _above_diagonal(matrix: np.ndarray) -> np.ndarray:
-    return matrix[~np.tri(*matrix.shape, dtype=bool)]
+    return matrix[~np.tri(len(matrix), matrix.shape[1], dtype=np.bool_)]
 
 
 def _finite(of_all_pairs: np.ndarray, n_nodes: int) -> tuple[np.ndarray, Joins]:
