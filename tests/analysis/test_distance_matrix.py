@@ -76,10 +76,10 @@ def test_what_has_no_distances_is_refused():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_cavities_part_spheres_from_balls(kind):
-    rng = np.random.default_rng(0)
-    directions = rng.normal(size=(6, 60, 3))
-    radii = np.concatenate([np.ones((3, 60, 1)), rng.random((3, 60, 1)) ** (1 / 3)])
-    data = emp.Dataset.from_points(radii * directions / np.linalg.norm(directions, axis=2, keepdims=True))
-    found = distance_matrix(data, emp.EMP(("node:x", "alpha"), degrees=(2,), resolution=20), kind, degree=2)
-    assert found[:3, 3:].min() > found[3:, 3:].max()
+def test_cavities_part_spheres_from_bowls(kind):
+    points = np.random.default_rng(0).normal(size=(6, 100, 3))
+    points[3:, :, 2] = np.abs(points[3:, :, 2])
+    data = emp.Dataset.from_points(points / np.linalg.norm(points, axis=2, keepdims=True))
+    features = emp.EMP(("node:x", "alpha"), degrees=(2,), resolution=(3, 20), thresholds="uniform")
+    found = distance_matrix(data, features, kind, degree=2)
+    assert found[:3, 3:].min() > max(found[:3, :3].max(), found[3:, 3:].max())

@@ -31,12 +31,21 @@ def test_the_map_previews_selects_and_opens_graphs(visit):
     app.page.locator(".emp-preview .main-svg").first.wait_for()
     assert app.page.locator(".emp-preview-title").inner_text().startswith(f"{alone} · s{alone + 1:02}")
 
+    for table in ("unusual", "unusual", "nearest"):
+        before = app.figure("chosen").inner_text()
+        row = 5 if "graph" in app.settings else 3
+        app.page.locator(f"[class*=st-key-{table}-graphs] .dvn-scroller").click(
+            position={"x": 70, "y": 28 * row}
+        )
+        assert app.wait().figure("chosen").inner_text() != before
+    chosen = app.settings["graph"]
+
     ordered = np.sort(xs)[30:60]
     cut = ordered[np.diff(ordered).argmax() :][:2].mean()
     low, high, end, count = ys.min() - 0.2, ys.max() + 0.2, xs.max() + 0.2, (xs > cut).sum()
     right_side = [(cut, low), (cut, high), (end, high), (end, low)]
     assert f"{count} of 90 selected" in lasso(app, *right_side).text
-    app.press("Make a group")
+    assert app.press("Make a group").settings["graph"] == chosen  # no earlier click counts again
     group = next(trace for trace in app.traces("map") if trace["name"] == "group 1")
     assert set(group["customdata"]) == {graph for graph, (x, _) in places.items() if x > cut}
 

@@ -77,7 +77,7 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
             if beside == "clusters":
                 listings.clusters(choice, atlas, count)
             else:
-                listings.unusual(choice, atlas, selected)
+                listings.unusual(choice, atlas, graph, selected)
         lasso.offer(choice)
         _details(choice, atlas, graph)
 

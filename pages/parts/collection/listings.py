@@ -41,42 +41,35 @@ def _rows(choice: Choice, graphs: np.ndarray, first: dict[str, Any], last: dict[
     return pd.DataFrame(first | own | last)
 
 
-def _formats(name: str, form: str) -> dict[str, Any]:
-    return {"Name": st.column_config.TextColumn(width=60), name: st.column_config.NumberColumn(format=form)}
-
-
-def _choose(graphs: np.ndarray, row: int) -> None:
-    settings.put(graph=int(graphs[row]))
-
-
-def unusual(choice: Choice, atlas: GraphMap, selected: tuple[int, ...]) -> None:
-    among = atlas.order[np.isin(atlas.order, selected)] if selected else atlas.order
-    graphs = among[:_MOST_ROWS]
-    nodes, edges = choice.data.sizes[graphs].T
-    first = {"Unusual": atlas.unusualness[graphs], "Differs most": atlas.reasons(graphs)}
-    title = f"The {len(graphs):,} most unusual" if len(graphs) < len(among) else "Most unusual first"
-    title += ", of those selected" if selected else ""
-    st.markdown(f"**{title}**", help=_UNUSUAL_HELP)
+def _show(table: pd.DataFrame, key: str, graph: int, formats: dict[str, str]) -> None:
+    """A click on a row chooses its graph, and the row of the chosen `graph` is highlighted."""
+    graphs = table["Graph"].tolist()
     tables.show(
-        _rows(choice, graphs, first, {"Nodes": nodes, "Edges": edges}),
-        "unusual-graphs",
-        partial(_choose, graphs),
-        column_config=_formats("Unusual", "%.2f"),
+        table,
+        f"{key}-{hash(tuple(graphs))}",  # other rows are another table, or an old click would choose again
+        lambda row: settings.put(graph=graphs[row]),
+        graphs.index(graph) if graph in graphs else None,
+        column_config={"Name": st.column_config.TextColumn(width=70)}
+        | {name: st.column_config.NumberColumn(format=form) for name, form in formats.items()},
         height="stretch",
     )
+
+
+def unusual(choice: Choice, atlas: GraphMap, graph: int, selected: tuple[int, ...]) -> None:
+    among = atlas.order[np.isin(atlas.order, selected)] if selected else atlas.order
+    graphs = among[:_MOST_ROWS]
+    title = f"The {len(graphs):,} most unusual" if len(graphs) < len(among) else "Most unusual first"
+    st.markdown(f"**{title}{', of those selected' if selected else ''}**", help=_UNUSUAL_HELP)
+    first = {"Unusual": atlas.unusualness[graphs], "Differs most": atlas.reasons(graphs)}
+    last = dict(zip(("Nodes", "Edges"), choice.data.sizes[graphs].T, strict=True))
+    _show(_rows(choice, graphs, first, last), "unusual-graphs", graph, {"Unusual": "%.2f"})
 
 
 def neighbors(choice: Choice, atlas: GraphMap, graph: int) -> None:
     graphs, distances = atlas.neighbors(graph)
     help = "By the distance between the square roots of the features, as on the map. Click one to see it."
     st.markdown("**Nearest neighbors**", help=help)
-    tables.show(
-        _rows(choice, graphs, {"Distance": distances}, {}),
-        "nearest-graphs",
-        partial(_choose, graphs),
-        column_config=_formats("Distance", "%.3g"),
-        height="stretch",
-    )
+    _show(_rows(choice, graphs, {"Distance": distances}, {}), "nearest-graphs", graph, {"Distance": "%.3g"})
 
 
 def cluster_count() -> int | None:
