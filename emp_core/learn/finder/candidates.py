@@ -63,22 +63,22 @@ class Candidate:
 
         Choices rest on estimates and not on a clock, so that every machine makes the same ones.
         """
-        nodes, others = data.sizes.T
-        for function in map(parse, self.functions):
+        functions, (nodes, others) = list(map(parse, self.functions)), data.sizes.T
+        domains, by_slices = [each.domain for each in functions], FAMILIES[self.summary].slices
+        for function in functions:
             if function.domain == "pair":
                 others = nodes**2 / 2 if function.joins_all_pairs else _ALPHA_CELLS * nodes
         cells = float(np.sum(nodes + others))
         if self.is_quick:
             return 1e-4 + 1e-6 * len(data) + 3e-8 * cells
-        if any(parse(name).counts_neighbors for name in self.functions):  # each row is a complex of its own
-            by_slices = (1e-6 + 8e-8 * self.resolution) * cells
-            return by_slices if FAMILIES[self.summary].slices else 3e-3 * len(data) + 8e-6 * cells
+        if any(each.counts_neighbors for each in functions):  # each row is a complex of its own
+            return (1e-6 + 8e-8 * self.resolution) * cells if by_slices else 3e-3 * len(data) + 8e-6 * cells
         # A dense graph's triangles cost most under two edge functions, where few of them can be left out.
-        dense = surplus_edges(data) if self.cliques and self.stays_on_graph else 0.0
-        tangled = dense if [parse(name).domain for name in self.functions] == ["edge", "edge"] else 0.0
-        if not FAMILIES[self.summary].slices:  # it works on the whole module
+        dense = surplus_edges(data) if self.cliques and set(domains) <= {"node", "edge"} else 0.0
+        tangled = dense if domains == ["edge", "edge"] else 0.0
+        if not by_slices:  # it works on the whole module
             return 1.5e-4 * len(data) + 5e-7 * cells + 4e-7 * dense + 6e-6 * tangled
-        rows = self.resolution ** (len(self.functions) - 1)
+        rows = self.resolution ** (len(functions) - 1)
         values = rows * self.resolution * len(self.degrees) * len(data)
         triangles = 3e-7 * dense + 7e-8 * rows * tangled
         return 1e-3 + 4e-6 * len(data) + (7e-8 + 1e-9 * rows) * cells + 2e-8 * values + triangles
