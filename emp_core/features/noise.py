@@ -16,10 +16,11 @@ from emp_core.errors import InputError, as_numbers, check_whole
 from emp_core.features.grid import Grid
 from emp_core.features.landscapes import lattice
 from emp_core.features.surfaces import Surfaces
-from emp_core.functions.registry import check_combination
+from emp_core.functions.registry import Function, check_combination
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.complexes import Complex, single_offsets, to_levels
 from emp_core.topology.grading import graded, oriented_values
+from emp_core.topology.neighbors import with_neighbors
 
 CENTERS = 20
 RANKS = 5
@@ -52,27 +53,9 @@ def widest_step(grid: Grid) -> float:
     return float(np.diff(grid.oriented[1]).max(initial=0.0) / ranges(grid)[1])
 
 
-def perturbed(
-    graph: Any, grid: Grid, noise: Sequence[float], draw: int = 0, cliques: bool = True, degree: int = 1
-) -> Complex:
-    """The graph's complex, with each value of each function moved by at most that function's `noise`.
-
-    Moves are uniform and independent. One `draw` gives the same moves, scaled, at every amount of noise.
-    Where a cell has several grades, each of those moves. The complex serves up to this `degree`.
-    """
-    if len(grid.functions) != 2:
-        raise InputError(f"Noise is tried on a grid of two functions, not {len(grid.functions)}.")
-    check_whole("draw", draw, 0, MOST_DRAW)
-    amounts, functions = as_numbers("noise", noise, (2,)), check_combination(grid.functions)
-    if (amounts < 0).any():
-        raise InputError(f"Noise cannot be negative, and {amounts.min():g} is.")
-    data, random, sizes = Dataset([as_graph(graph)]), np.random.default_rng(draw), amounts * ranges(grid)
-    times = None
-    for axis, function in enumerate(functions):
-        if functions[1 - axis].order:  # alpha's complex has to follow the points' new order
-            times = oriented_values(data, function, grid.scale)
-            times, sizes[axis] = times + sizes[axis] * random.uniform(-1, 1, len(times)), 0.0
-    cells, _ = graded(data, functions, cliques, grid.scale, times, degree=degree)
+def _move(
+    cells: Complex, functions: Sequence[Function], sizes: np.ndarray, random: np.random.Generator
+) -> None:
     for axis, (function, size) in enumerate(zip(functions, sizes, strict=True)):
         for dimension, grades in enumerate(cells.grades):
             own, valued = grades[:, axis], dimension in _VALUED[function.domain]
@@ -81,6 +64,37 @@ def perturbed(
             if dimension and cells.owners is None:  # with several grades, a cell waits for its faces anyway
                 latest_face = cells.grades[dimension - 1][cells.faces[dimension], axis].max(axis=1)
                 own[:] = np.maximum(own, latest_face) if valued else latest_face
+
+
+def perturbed(
+    graph: Any, grid: Grid, noise: Sequence[float], draw: int = 0, cliques: bool = True, degree: int = 1
+) -> Complex:
+    """The graph's complex, with each value of each function moved by at most that function's `noise`.
+
+    Moves are uniform and independent. One `draw` gives the same moves, scaled, at every amount of noise.
+    `neighbors` takes no noise, and is counted again. The complex serves up to this `degree`.
+    """
+    if len(grid.functions) != 2:
+        raise InputError(f"Noise is tried on a grid of two functions, not {len(grid.functions)}.")
+    check_whole("draw", draw, 0, MOST_DRAW)
+    amounts, functions = as_numbers("noise", noise, (2,)), check_combination(grid.functions)
+    if (amounts < 0).any():
+        raise InputError(f"Noise cannot be negative, and {amounts.min():g} is.")
+    data, random, sizes = Dataset([as_graph(graph)]), np.random.default_rng(draw), amounts * ranges(grid)
+    for axis, function in enumerate(functions):
+        if function.counts_neighbors:
+            others = [functions[1 - axis]]
+            cells, offsets = graded(data, others, False, grid.scale)
+            _move(cells, others, sizes[[1 - axis]], random)
+            cells = with_neighbors(cells._replace(cliques=cliques), offsets, axis, grid.scale == "graph")
+            return cells.with_no_tetrahedra() if degree == 2 and not cliques else cells
+    times = None
+    for axis, function in enumerate(functions):
+        if functions[1 - axis].order:  # alpha's complex has to follow the points' new order
+            times = oriented_values(data, function, grid.scale)
+            times, sizes[axis] = times + sizes[axis] * random.uniform(-1, 1, len(times)), 0.0
+    cells, _ = graded(data, functions, cliques, grid.scale, times, degree=degree)
+    _move(cells, functions, sizes, random)
     return cells
 
 

@@ -101,7 +101,11 @@ def _is_wanted(view: View, title: str) -> bool:
 
 
 def _panel(view: View, probe: str, noise: float, degree: int, draw: int) -> None:
-    title, help = _PANELS[probe]
+    (title, help), axis = _PANELS[probe], probing.PROBES[probe].axis
+    if axis is not None and view.functions[axis].counts_neighbors:
+        st.markdown(f"**{title}**")
+        st.caption("Neighbors has no values of its own to move. It is counted from the other function's.")
+        return
     if probing.PROBES[probe].on_raw_grades and not _is_wanted(view, title):
         return
     work = partial(probing.response, view, probe, degree, draw)
