@@ -88,7 +88,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         saved_runs.start("classify", source, history.given(run), work, label, history.title(run))
 
 with st.container(), calm():
-    if run.design.targets:
+    if run.design.targets and settings.get("c_view", "") != "predict":  # a model describes itself
         design.announce(source, offered, run.design)
 
 job: Job[Evaluation] | None = saved_runs.find("classify", source, history.given(run))

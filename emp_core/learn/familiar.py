@@ -22,6 +22,7 @@ from emp_core.text import number
 _EXAMPLES = 2_000
 _LEAST_LIMIT = 0.25  # of a trait's range in training
 _MARGIN = 1.25  # times the distance within which 99% of the training graphs have another
+_SIZE_RATIO = 1.25  # past the training graphs' sizes, which is too far however varied those are
 _MOST_LABELS = 200  # more different node labels than this are names
 _SIZES = ("number of nodes", "number of edges")
 
@@ -89,10 +90,14 @@ class Familiar:
         labels = sorted(set().union(*map(_node_labels, data)))
         return cls(functions, labels if 0 < len(labels) <= _MOST_LABELS else None, ends, examples, limit)
 
+    def _is_outsized(self, traits: np.ndarray) -> np.ndarray:
+        beyond = np.maximum(self.ends[0] - traits, traits - self.ends[1])[..., : len(_SIZES)]
+        return beyond.max(axis=-1) > np.log(_SIZE_RATIO)
+
     def _difference(self, traits: np.ndarray) -> str:
         beyond = np.maximum(self.ends[0] - traits, traits - self.ends[1]) / _scales(self.ends)
         # Sizes are the plainest reason, so they come first wherever they are reason enough.
-        is_size = beyond[: len(_SIZES)].max() > self.limit
+        is_size = beyond[: len(_SIZES)].max() > self.limit or self._is_outsized(traits)
         trait = int((beyond[: len(_SIZES)] if is_size else beyond).argmax())
         if beyond[trait] <= 0:
             return "No training graph combines such sizes and function values."
@@ -105,6 +110,7 @@ class Familiar:
         """For each graph, how it is unlike all training graphs, or "" if it is like some."""
         traits = _traits(data, self.functions)
         is_far = _distances(traits / _scales(self.ends), self.examples) > self.limit
+        is_far |= self._is_outsized(traits)
         found = []
         for graph, own, far in zip(data, traits, is_far, strict=True):
             if self.labels is not None and (unseen := _node_labels(graph).difference(self.labels)):

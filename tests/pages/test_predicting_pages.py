@@ -5,7 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import emp_core as emp
-from pages.session import jobs
+from pages.session import jobs, visitor
 from tests.learn.collections import rings, scans, with_table
 
 QUICK = {"resolution": 4, "c_trees": 5, "c_folds": 3, "p_budget": 0}
@@ -188,3 +188,23 @@ def test_graphs_without_a_label_or_a_test_are_not_counted_as_misclassified(page,
     app = pressed(opened(page, data, target="gappy", also="label", split="time:year", c_view="why"), button)
     assert " of 11**, held out" in words(app)  # the first year's six only train, and one has no label
     assert "map" in figures(chosen(app, "shown_target", "label"))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"c_features": "other", "c_model": "linear", "split": "given:part"},
+        {"c_features": "both", "c_centers": 2, "split": "time:year", "target": "size", "also": "year_too"},
+        {"first": "neighbors", "second": "power", "c_degrees": "1_2", "c_repeats": 2, "split": "group:year"},
+    ],
+)
+def test_a_saved_run_of_any_kind_shows_what_the_run_itself_did(settings):
+    data, rows = rings(2, 9), np.arange(18)
+    part, size = np.where(rows % 3, "train", "test"), data.sizes[:, 0] + 0.5
+    app = opened(
+        "classify", with_table(data, part=part, year=rows % 6, size=size, year_too=rows / 7), **settings
+    )
+    fresh = words(pressed(app, "Classify" if "target" not in settings else "Evaluate"))
+    visitor._visitors[app.session_state["tab"]].jobs.clear()
+    assert "Does topology add anything?" in fresh
+    assert words(checked(app.run())) == fresh
