@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-import math
-import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from emp_core import progress
+from emp_core.data import periods
 from emp_core.data.building import simple_graph, taken
 from emp_core.data.dataset import Dataset, check_size
 from emp_core.data.graph import Graph, is_numeric
 from emp_core.data.merging import is_time, merged_edges
+from emp_core.data.periods import Length
 from emp_core.data.readers.dates import date_text, units_per_second
 from emp_core.errors import InputError
-from emp_core.limits import WINDOWS, check_limit
 from emp_core.text import count, number
 
-Length = str | float  # "7D", or a number in the times' own unit
-
-_DAY = 86_400
-_SECONDS = {"s|secs?|seconds?": 1, "mins?|minutes?": 60, "h|hours?": 3600, "d|days?": _DAY}
-_SECONDS["w|weeks?"] = 7 * _DAY
-_MONTHS = {"mo|months?": 1, "y|years?": 12}
-_USUAL = ("1s", "10s", "1min", "10min", "1h", "6h", "1D", "7D", "1 month", "3 months", "1 year")
-_USUAL_COUNT = 60  # windows, at most
 _NEARLY_WHOLE = 0.8
 
 
@@ -38,11 +28,6 @@ class Window(Graph):
     start: float = 0.0
     end: float = 0.0
     is_partial: bool = False  # the records end well before it does
-
-
-class _Length(NamedTuple):
-    amount: float
-    in_months: bool = False
 
 
 def spans(data: Dataset) -> np.ndarray | None:
@@ -67,24 +52,25 @@ def time_names(data: Dataset) -> list[str]:
     ]
 
 
-def usual_length(data: Dataset, time: str) -> Length:
-    """A round length that cuts the records into a few dozen windows."""
-    times = _times(data[0], time)
+def usual_length(graph: Graph, time: str) -> Length:
+    times = _times(graph, time)
     times = times[np.isfinite(times)]
-    least = np.ptp(times) / _USUAL_COUNT
-    if unit := units_per_second(time, times):
-        lengths = {text: _length("length", text, unit) for text in _USUAL}
-        sizes = {
-            text: each.amount * (30 * _DAY * unit if each.in_months else 1) for text, each in lengths.items()
-        }
-        return next((text for text, size in sizes.items() if size >= least), _USUAL[-1])
-    least = max(least, _resolution(times)) or 1.0
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(float(f"{each * power:g}") for each in (1, 2, 5, 10) if each * power >= least)
+    return periods.usual_length(times, units_per_second(time, times))
 
 
-def _resolution(times: np.ndarray) -> float:
-    return float(min(np.diff(np.unique(times)), default=0.0))
+def _with_dates_read(graph: Graph, time: str) -> Graph:
+    """Dates that came as objects of another library are kept as text, and become Unix times here."""
+    import pandas as pd
+
+    records = graph.edge_records
+    if not isinstance(time, str) or is_numeric(records.attributes.get(time, np.empty(0))):
+        return graph
+    try:
+        dates = pd.to_datetime(records.attributes[time], format="ISO8601", utc=True)
+    except ValueError:
+        return graph
+    seconds = (dates - pd.Timestamp(0, tz="UTC")).total_seconds().to_numpy()
+    return replace(graph, records=replace(records, attributes={**records.attributes, time: seconds}))
 
 
 def _times(graph: Graph, time: str) -> np.ndarray:
@@ -98,60 +84,6 @@ def _times(graph: Graph, time: str) -> np.ndarray:
             "set day_first when you load the file."
         )
     return attributes[time]
-
-
-def _length(name: str, given: object, unit: int | None) -> _Length:
-    """`unit` is how many of the times' units make a second, if they are dates."""
-    found = re.fullmatch(r"(\d*\.?\d*(?:e[-+]?\d+)?) *([a-z]*)", str(given).strip().lower())
-    amount, word = found.groups() if found and found[0] else ("0", "")
-    try:
-        size = float(amount or 1)
-    except ValueError:
-        size = 0.0
-    if 0 < size < math.inf:
-        if not word:
-            return _Length(size)
-        for spelling, seconds in _SECONDS.items():
-            if re.fullmatch(spelling, word):
-                return _Length(size * seconds * (unit or 1))
-        for spelling, months in _MONTHS.items():
-            if re.fullmatch(spelling, word) and unit and (size * months).is_integer() and size < 1e4:
-                return _Length(size * months, in_months=True)
-    such = "30min, 12h, 7D, 2 weeks or 1 month" if unit else "30min or 7D, if the times are seconds"
-    raise InputError(f"{name} must be a number above 0, or a length of time such as {such}. Got {given!r}.")
-
-
-def _origin(start: Length, unit: int | None) -> float:
-    import pandas as pd
-
-    try:
-        origin = float(start)
-    except (TypeError, ValueError):
-        moment = pd.to_datetime(str(start), format="ISO8601", utc=True, errors="coerce")
-        origin = moment.timestamp() * unit if unit and not pd.isna(moment) else math.nan
-    if not math.isfinite(origin):
-        such = "a date such as 2024-03-04" if unit else "a number, as the times are"
-        raise InputError(f"start must be {such}, not {start!r}.")
-    return origin
-
-
-def _borders(first: float, last: float, length: _Length, step: _Length, unit: int) -> np.ndarray:
-    """(windows, 2), from `first` until one holds `last`. Months are those of the calendar."""
-    if length.in_months != step.in_months:
-        raise InputError("Give both the length and the step in months or years, or neither.")
-    if length.in_months:
-        moments = np.array([first // unit, last // unit]).astype("datetime64[s]")
-        first, last = moments.astype("datetime64[M]").astype(int).tolist()
-    most = (last - first) / step.amount + 2
-    check_limit("windows", most - 2, WINDOWS, "Make them longer, or the step between them.")
-    starts = first + step.amount * np.arange(int(most))
-    # Sums that are taken in one way leave neither a gap nor an overlap where a window ends at a start.
-    ends = first + step.amount * (np.arange(int(most)) + round(length.amount / step.amount, 9))
-    is_needed = (starts <= last) & (np.append(-np.inf, ends[:-1]) <= last)
-    borders = np.column_stack([starts, ends])[is_needed]
-    if length.in_months:
-        return borders.astype(int).astype("datetime64[M]").astype("datetime64[s]").astype(float) * unit
-    return borders
 
 
 def _window(whole: Graph, time: str, rows: np.ndarray, name: str, span: np.ndarray, last: float) -> Window:
@@ -181,6 +113,23 @@ def _window(whole: Graph, time: str, rows: np.ndarray, name: str, span: np.ndarr
     )
 
 
+def _named(borders: np.ndarray, unit: int | None) -> tuple[list[str], np.ndarray]:
+    """The windows' names, and their borders as the table shows them."""
+    if not unit:
+        return [f"from {number(each, 10)}" for each in borders[:, 0]], borders
+    dates = np.array([[date_text(each / unit) for each in span] for span in borders])
+    days = [each[:10] for each in dates[:, 0].tolist()]
+    return days if len(set(days)) == len(days) else dates[:, 0].tolist(), dates
+
+
+def _left_out(times: np.ndarray, cuts: np.ndarray) -> list[str]:
+    is_used = np.zeros(np.isfinite(times).sum(), bool)
+    for low, high in cuts:
+        is_used[low:high] = True
+    left_out = {"without a time": len(times) - len(is_used), "outside every window": int((~is_used).sum())}
+    return [f"Records {why}, left out: {amount:,}." for why, amount in left_out.items() if amount]
+
+
 def cut(
     data: Dataset, time: str | None, length: Length | None, step: Length | None, start: Length | None
 ) -> Dataset:
@@ -189,50 +138,37 @@ def cut(
         raise InputError(
             f"Windows are cut from one graph with timed edges, and this data has {count(len(data), 'graph')}."
         )
-    whole, time = data[0], time or next(iter(time_names(data)), None)
+    time = time or next(iter(time_names(data)), None)
     if time is None:
         raise InputError("These edges have no times. Name the attribute, or give its column the role time.")
+    whole = _with_dates_read(data[0], time)
     times = _times(whole, time)
     order = np.argsort(times, kind="stable")
     order = order[np.isfinite(times[order])]
-    unit, length = (
-        units_per_second(time, times[order]),
-        usual_length(data, time) if length is None else length,
-    )
-    first, last = times[order[0]] if start is None else _origin(start, unit), times[order[-1]]
-    if first > last:
-        raise InputError(f"start is {start!r}, which is after the last record.")
-    lengths = _length("The length", length, unit), _length("step", length if step is None else step, unit)
-    borders = _borders(first, last, *lengths, unit or 1)
-    cuts = np.searchsorted(times[order], borders)
+    ascending, unit = times[order], units_per_second(time, times[order])
+    length, step = periods.plain(length, time), periods.plain(step, time)
+    length = periods.usual_length(ascending, unit) if length is None else length
+    borders = periods.borders(ascending, unit, length, step, start)
+    cuts = np.searchsorted(ascending, borders)
     check_size(edges=int(np.diff(cuts).sum()))
 
-    columns = {"start": borders[:, 0], "end": borders[:, 1]}
-    names = [f"from {number(each, 10)}" for each in borders[:, 0]]
-    if unit:
-        columns = {name: np.array([date_text(each / unit) for each in at]) for name, at in columns.items()}
-        days = [each[:10] for each in columns["start"].tolist()]
-        names = days if len(set(days)) == len(days) else columns["start"].tolist()
+    (names, shown), last = _named(borders, unit), ascending[-1] + periods.resolution(ascending)
     graphs: list[Window] = []
-    covered = last + _resolution(times[order])
     for name, span, (low, high) in zip(names, borders, cuts, strict=True):
         progress.report(len(graphs) / len(names), "Cutting windows")
-        graphs.append(_window(whole, time, np.sort(order[low:high]), name, span, covered))
+        graphs.append(_window(whole, time, np.sort(order[low:high]), name, span, last))
 
-    is_used = np.zeros(len(order), bool)
-    for low, high in cuts:
-        is_used[low:high] = True
+    every = f", every {step}" if step else ""
     notes = [
-        f"Cut by {time} into {count(len(graphs), 'window')} of {length}"
-        + (f", every {step}." if step else ".")
+        f"Cut by {time} into {count(len(graphs), 'window')} of {length}{every}.",
+        *_left_out(times, cuts),
     ]
-    if not unit and re.search("[a-z]$", f"{length}", re.IGNORECASE):
+    if not unit and str(length).strip()[-1].isalpha():
         notes.append(f"The values of {time} are no dates, and were taken as seconds.")
-    left_out = {"without a time": len(times) - len(order), "outside every window": int((~is_used).sum())}
-    notes += [f"Records {why}, left out: {amount:,}." for why, amount in left_out.items() if amount]
     if graphs[-1].is_partial:
         notes.append("The records end partway through the last window.")
-    table = {"window": np.arange(len(graphs)), **columns, "records": np.diff(cuts)[:, 0]}
+    columns = np.arange(len(graphs)), *shown.T, np.diff(cuts)[:, 0]
+    table = dict(zip(("window", "start", "end", "records"), columns, strict=True))
     windows = Dataset(graphs, None, [*data.notes, *notes], data.name, table)
     given = {"time": time, "window": length, "step": step, "start": start}
     windows.options = data.options | {name: each for name, each in given.items() if each is not None}

@@ -152,5 +152,5 @@ def find_changes(
     check_whole("most", most, 1, 100)
     data = as_dataset(data)
     if len(data) == 1:
-        raise InputError("Changes lie between windows, and this is one graph. Cut it into windows first.")
+        raise InputError("Changes lie between windows, and this is one graph. Cut it into several.")
     return changes_in(data, feature_values(data, features, n_jobs)[0], beyond_size, most)

@@ -30,7 +30,7 @@ def controls(source: Source) -> None:
         _prepare(source, **given | {"window": given["window"] or usual})
 
     time = plan.steps.get("time", names[0])
-    usual = str(windows.usual_length(plan.as_read, time))
+    usual = str(windows.usual_length(plan.as_read[0], time))
     with st.form(f"cut-{source.key}", border=False):
         if len(names) > 1:
             st.selectbox("Time", names, names.index(time) if time in names else 0, key=keys["time"])

@@ -29,10 +29,10 @@ def chatter(rng, weeks, ringed=()):
 
 
 @pytest.mark.parametrize(
-    ("length", "step", "count"), [("7D", None, 6), ("2 weeks", "7d", 5), ("1D", "1W", 6)]
+    ("length", "step", "count"), [("7D", None, 6), ("2 weeks", "7d", 5), ("1D", "1W", 6), ("2D", "3D", 14)]
 )
 def test_each_window_holds_the_records_of_its_time(length, step, count):
-    rows = chatter(np.random.default_rng(0), 6)
+    rows = [*chatter(np.random.default_rng(0), 6), (0, 2, MONDAY + 2 * DAY), (0, 3, MONDAY + 7 * DAY)]
     windows = log(rows).windows("time", length, step)
     assert len(windows) == count
     for graph, row in zip(windows, windows.table.itertuples(), strict=True):
@@ -61,11 +61,19 @@ def test_months_are_the_calendars_and_a_quiet_one_is_an_empty_graph():
 
 
 def test_plain_numbers_milliseconds_and_a_start():
-    rows = [("a", "b", 0.1 * t) for t in range(31)]
-    assert log(rows).windows("time", 0.1).table["records"].sum() == 31
+    rows = [("a", "b", t / 10) for t in range(31)]
+    assert log(rows).windows("time", 0.1).table["records"].tolist() == [1] * 31
     late = log([("a", "b", 1000 * (MONDAY + t * DAY)) for t in range(10)], window="2D", start="2024-01-11")
     assert [graph.name[-2:] for graph in late] == ["11", "13", "15", "17"]
     assert "Records outside every window, left out: 3." in late.notes
+
+
+def test_dates_of_networkx_a_timedelta_and_years():
+    days = [pd.Timestamp("2020-01-01"), pd.Timestamp("2020-01-21")]
+    data = emp.Dataset.from_networkx(nx.Graph([(0, 1, {"sent": days[0]}), (1, 2, {"sent": days[1]})]))
+    assert data.windows("sent", pd.Timedelta("7D")).table["records"].tolist() == [1, 0, 1]
+    years = log([("a", "b", 1990), ("b", "c", 1995)], "source,target,year", window="2 years")
+    assert years.table["start"].tolist() == [1990, 1992, 1994]
 
 
 def test_preparing_follows_the_cut():
@@ -101,7 +109,7 @@ def test_data_without_times_or_windows_is_explained():
         one.windows()
     with pytest.raises(emp.InputError, match="has 2 graphs"):
         one[[0, 0]].windows()
-    with pytest.raises(emp.InputError, match="Cut it into windows"):
+    with pytest.raises(emp.InputError, match="Cut it into several"):
         emp.find_changes(one)
 
 

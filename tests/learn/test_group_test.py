@@ -246,6 +246,7 @@ X = [0, 1] * 5
         ({"x": X, "site": list("ab" * 5)}, {"adjust": ["site"]}, "'x' follows from site"),
         ({"x": X, "site": list("abcdefghia")}, {"adjust": ["site"]}, "too few to adjust"),
         ({"x": X}, {"groups": [0, 2]}, "no group '2'"),
+        ({"x": X}, {"groups": 1}, "two or more values"),
         ({"x": X}, {"permutations": 0}, "permutations must be"),
         ({"x": X}, {"features": np.ones(3)}, "a row for each of the 10"),
         ({"x": X}, {"features": "betti"}, "must be a transformer"),

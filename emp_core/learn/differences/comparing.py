@@ -75,7 +75,9 @@ def _quick(design: Design, parts: Sequence[np.ndarray], seed: int) -> np.ndarray
 
 def _going_along(design: Design, others: Sequence[Variable], seed: int) -> tuple[str, ...]:
     """The names of those that go with what is tested."""
-    found = _quick(design, [scaled(each.columns) for each in others], seed) if others else []
+    if not others:
+        return ()
+    found = _quick(design, [scaled(each.columns) for each in others], seed)
     return tuple(each.name for each, p_value in zip(others, found, strict=True) if p_value <= LEVEL)
 
 

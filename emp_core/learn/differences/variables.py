@@ -81,6 +81,8 @@ def among(variable: Variable, groups: Sequence[Any]) -> Variable:
     """With only these classes, in this order."""
     if variable.classes is None:
         raise InputError(f"{variable.name!r} is a number, so it has no groups to choose among.")
+    if isinstance(groups, str) or not np.iterable(groups) or len(set(map(str, groups))) < 2:
+        raise InputError(f"groups must list two or more values of {variable.name!r}, not {groups!r}.")
     names = [str(each) for each in variable.classes]
     wanted = list(dict.fromkeys(map(str, groups)))
     if unknown := [each for each in wanted if each not in names]:
