@@ -25,7 +25,8 @@ from emp_core.plots.matching import matched_bars, matching_line
 from emp_core.plots.mosaic import subcomplex_grid
 from emp_core.plots.noise import noise_curve, noise_map, noisy_slice
 from emp_core.plots.signed import signed_bars
-from emp_core.plots.summands import summand_regions, summands_on_graph
+from emp_core.plots.summand_classes import summands_on_graph
+from emp_core.plots.summands import summand_regions
 from emp_core.plots.surfaces import persistence_image, surface
 from emp_core.plots.tables import figure_table
 from emp_core.plots.thumbnails import thumbnail

@@ -1,6 +1,7 @@
 """A tiny graph with its numbers written on it, as a lecturer would draw it."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -85,11 +86,11 @@ def blackboard(
         outside = [f"({grade})" for grade in values]
     elif on_nodes == "both":
         outside = names
-    if outside:
-        sides = np.where(fits & (points[:, 1] < 0.5), "bottom center", "top center").tolist()
-        writing = {"mode": "markers+text", "text": outside, "textposition": sides}
+    is_below = fits & (points[:, 1] < 0.5)
+    for side, chosen in (("top center", ~is_below), ("bottom center", is_below)) if outside else ():
+        writing = {"mode": "markers+text", "text": list(compress(outside, chosen)), "textposition": side}
         traces.append(
-            drawing.dots(points, size=size * 20, opacity=0) | writing | {"textfont": {"size": _TEXT}}
+            drawing.dots(points[chosen], size=size * 20, opacity=0) | writing | {"textfont": {"size": _TEXT}}
         )
 
     rings = complexes.rings(view, points, cycles_at(view, cell), 4 * size)

@@ -75,7 +75,7 @@ def _table(view: View, bars: SignedBarcode) -> Columns:
 def signed_bars(view: View, degree: int = 1, cells: Sequence[Cell] = (), boxes: bool = False) -> go.Figure:
     """With two `cells`, the bars that add up to their rank stand out. `boxes` shades the rectangles too."""
     bars = ranks.signed_bars(view, degree)
-    shapes = _lines(view, bars, 1.2, float(np.clip(4 / np.sqrt(len(bars.weights) + 1), 0.3, 0.9)))
+    shapes = _lines(view, bars, 1.2, float(np.clip(4 / np.sqrt(len(bars.weights) + 1), 0.38, 0.9)))
     if boxes:
         for sign, ends in segments(view, bars).items():
             for corners in ends[:, [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]:

@@ -1,4 +1,4 @@
-"""Summands as colored regions of the grid, and their classes on the graph."""
+"""Summands as colored regions of the grid."""
 
 from __future__ import annotations
 
@@ -11,9 +11,8 @@ from emp_core import text
 from emp_core.analysis import summands
 from emp_core.analysis.slices import Line
 from emp_core.analysis.view import Cell, View
-from emp_core.plots import complexes, drawing, heatmaps, theme
+from emp_core.plots import drawing, heatmaps, theme
 from emp_core.plots.drawing import Part
-from emp_core.plots.layout import turnable_positions
 from emp_core.plots.signed import heading
 from emp_core.plots.tables import Columns
 
@@ -31,7 +30,8 @@ def shown_numbers(view: View, degree: int, only: int | None) -> tuple[int, ...]:
     return tuple(summands.leading(view, degree)) if only is None else (only,)
 
 
-def _color(number: int, degree: int) -> str:
+def drawn_color(number: int, degree: int) -> str:
+    """One that does not lead is only ever drawn alone, in its degree's color."""
     return COLORS[number] if number < summands.LEADING else theme.DEGREE_COLORS[degree]
 
 
@@ -62,7 +62,9 @@ def _label(view: View, degree: int, number: int) -> str:
 
 def _key(view: View, degree: int, numbers: list[int]) -> Part:
     """On one line. A legend would wrap in a narrow column."""
-    entries = [f'<span style="color:{_color(n, degree)}">■</span>{_label(view, degree, n)}' for n in numbers]
+    entries = [
+        f'<span style="color:{drawn_color(n, degree)}">■</span>{_label(view, degree, n)}' for n in numbers
+    ]
     kinds = {summands.summand(view, degree, number).kind for number in numbers}
     return heading(
         "  ".join(
@@ -89,7 +91,7 @@ def _badges(view: View, degree: int, regions: dict[int, np.ndarray]) -> list[Par
             is_free &= ~around(cell)
             x, y = view.point(cell)
             style = {
-                "bgcolor": _color(number, degree),
+                "bgcolor": drawn_color(number, degree),
                 "font": {"color": "#ffffff", "size": 11},
                 "borderpad": 1,
             }
@@ -149,7 +151,7 @@ def summand_regions(
     shapes = []
     for place, (number, counts) in enumerate(regions.items()):
         color, border = (
-            _color(number, degree),
+            drawn_color(number, degree),
             _border(counts > 0) * (1 - 2 * place * _NUDGE) + place * _NUDGE,
         )
         dash = "solid" if summands.summand(view, degree, number).is_interval else "5px,3px"
@@ -168,47 +170,4 @@ def summand_regions(
         margin={"t": 26, "r": 18},
         meta={"note": _note(view, degree, only)},
         **heatmaps.axes(view),
-    )
-
-
-def summands_on_graph(view: View, degree: int, cell: Cell, only: int | None = None) -> go.Figure:
-    """The complex at a cell, with the components, cycles or cavities of the summands in their colors."""
-    cell, points = (cell[0], cell[1]), turnable_positions(view.graph)
-    classes = summands.classes_at(view, degree, cell, shown_numbers(view, degree, only))
-    part, size = (
-        complexes.visible(view, view.point(cell)),
-        drawing.node_size(min(len(points), drawing.MOST_NODES)),
-    )
-    traces = complexes.nodes(view, view.point(cell), part, np.full(len(points), -1))
-    shapes = complexes.skeleton(view, points, part, True)
-    for place, (number, simplices) in enumerate(classes):
-        color, drawn = _color(number, degree), points[simplices]
-        if degree == 0:
-            nodes = drawing.sample(simplices[:, 0], drawing.MOST_NODES)
-            traces.append(drawing.dots(points[nodes], color=color, size=size + 3, opacity=1))
-        elif degree == 1:
-            width = max(4.5 - 0.7 * place, 2)  # so that an edge of two cycles shows both
-            shapes += [
-                each | {"layer": "above"} if "layer" in each else each
-                for each in drawing.lines(drawn, color, width)
-            ]
-        else:
-            shapes += drawing.surface(drawn, color)
-    own = np.unique(np.concatenate([np.empty(0, int), *(each.simplices.ravel() for each in classes)]))
-
-    def table() -> Columns:
-        rows = [
-            (number + 1, place, " – ".join(view.names(simplex)))
-            for place, (number, simplices) in enumerate(classes, 1)
-            for simplex in simplices
-        ]
-        names = ("summand", theme.DEGREE_NOUNS[degree], ("node", "edge", "triangle")[degree])
-        return {name: [row[column] for row in rows] for column, name in enumerate(names)}
-
-    return drawing.canvas(
-        [*traces, *drawing.names(view.graph, points, own)],
-        shapes,
-        part.note,
-        table,
-        **drawing.named_frame(view.graph, points, own),
     )

@@ -97,7 +97,8 @@ def test_clicks_edit_the_graph_and_a_typo_keeps_the_text(visit):
         student.click("graph", 0.25, 0.75)  # between a and d
     assert student.settings["l2_graph"] == "a1 b1 c1 d1 ab1 ad2 bc1 cd1"
     assert student.traces("grid")[-1]["text"].count("<b>1</b>") == 12
-    assert "Values up to 1, weights up to 2" in student.click("grid", 0.1, 0.4).text
+    assert "Values up to 3, weights up to 3" in student.hold("grid", (0.9, 0.9), (0.6, 0.6)).text
+    assert "Values up to 1, weights up to 2" in student.release().click("grid", 0.1, 0.4).text
     assert "An edge ends at b" in student.type("l2_graph", "a1 ab1").text
     assert student.widget("l2_graph").locator("input").input_value() == "a1 ab1"
 

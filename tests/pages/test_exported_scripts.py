@@ -29,6 +29,10 @@ VIEWS = [
     ("bifiltration", {"data": "hills", "view": "slice", "angle": 30, "bar": "1_0"}),
     ("bifiltration", {"data": "complex", "view": "algebra", "from": "1_1", "to": "2_2"}),
     ("bifiltration", {"data": "lesson_5b_1", "view": "algebra"}),
+    ("bifiltration", {"data": "hills", "view": "slice", "summands": 1}),
+    ("bifiltration", {"data": "karate", "second": "power", "degree": 2}),
+    ("bifiltration", {"data": "karate", "second": "power", "degree": 2, "view": "algebra", "show": "signed"}),
+    ("surfaces", {"data": "karate", "second": "power", "degree": 2}),
     ("bifiltration", {"data": "lesson_5c_1", "view": "algebra", "show": "signed"}),
     ("bifiltration", {"data": "hills", "view": "algebra", "show": "summands"}),
     (

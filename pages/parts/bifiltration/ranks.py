@@ -16,6 +16,7 @@ from pages.session import jobs, settings, shown
 from pages.session.messages import calm
 from pages.widgets import betti, figures, frames, signed_bars, tools
 from pages.widgets.frames import Frame, Panel, Tool, Words
+from pages.widgets.pickers import cavities_switch
 
 _KEYS = "The arrow keys move the cell that you touched last."
 _MARKS = (
@@ -43,14 +44,9 @@ class Layer(NamedTuple):
 
 
 def show(view: View, controls: DeltaGenerator, signed: bool) -> None:
-    cavities = settings.chosen("degree", view.degrees, 1) == 2
     with controls:
-        if not signed:
-            settings.toggle("Bigraded Betti numbers", "algebra", True, help=define("bigraded"))
-        if 2 in view.degrees:
-            bound = settings.bind("cavities", cavities, lambda on: settings.put(degree=2 if on else None))
-            st.toggle("Cavities (H₂)", help=define("cavity"), **bound)
-    layer, (early, late) = Layer(view, signed, cavities), betti.opening(view, opening_cells)
+        layer = Layer(view, signed, cavities_switch(view))
+    early, late = betti.opening(view, partial(opening_cells, cavities=layer.cavities), layer.cavities)
     p, q = betti.chosen_cell("from", view, early), betti.chosen_cell("to", view, late)
     planes, side = st.columns([2.5, 1])
     with planes:
@@ -58,7 +54,10 @@ def show(view: View, controls: DeltaGenerator, signed: bool) -> None:
             with column, st.container(gap="xsmall"), calm():
                 _show_plane(layer, degree, p, q)
                 _tell_rank(layer, degree, p, q)
-        st.caption(_SIGNED if signed else _MARKS, help=f"{define('rank')} {_KEYS}")
+        st.caption(
+            _SIGNED if signed else _MARKS,
+            help=f"{define('signed' if signed else 'bigraded', 'rank')} {_KEYS}",
+        )
     with side, st.container(gap="xsmall"):
         for key, panel in _complexes(layer, p, q).items():
             figures.show(panel, key, height=figures.fit(0.5, 300, 170))
@@ -82,7 +81,7 @@ def _tool(layer: Layer, degree: int, p: Cell, q: Cell) -> Tool:
 
 
 def _complexes(layer: Layer, p: Cell, q: Cell) -> dict[str, Panel]:
-    view, more = layer.view, {}
+    view, more = layer.view, {"cavities": True} if layer.cavities else {}
     return {
         f"complex-{name}": Panel(
             partial(plots.subcomplex, view, cell=cell, **more), f"At {name}", view.describe(cell)
@@ -107,7 +106,7 @@ def _show_plane(layer: Layer, degree: int, p: Cell, q: Cell) -> None:
         call = partial(plots.signed_bars, view, degree=degree)
         figures.show(call, key, betti.TITLES[degree], help=help, name=f"signed bars H{degree}", **options)
     else:
-        betti.show(view, degree, key, settings.get("algebra", True), **options)
+        betti.show(view, degree, key, bigraded=True, **options)
 
 
 def _direction(p: Cell, q: Cell) -> tuple[str, str]:
