@@ -159,7 +159,11 @@ def _slice(view: View, along: Line | Row) -> Slice:
         values = Sampling(view.grid.oriented[-1]).ends * view.grid.signs[-1] + 0.0
     scale = times if values is None or is_lopsided(values) else values
     barcodes = tuple(_kept_barcode(view, along, degree) for degree in (0, 1))
-    return Slice([view.cell_at(point) for point in points], times, values, scale, points, barcodes)
+    across, up = (
+        axis.searchsorted(at, "right") - 1 for axis, at in zip(view.grid.unit_axes, points.T, strict=True)
+    )
+    cells = list(zip(across.clip(0).tolist(), up.clip(0).tolist(), strict=True))
+    return Slice(cells, times, values, scale, points, barcodes)
 
 
 def opening_line(view: View, cavities: bool = False) -> Line:
