@@ -6,6 +6,10 @@ const DASHES = { dot: [3, 3], dash: [9, 9] };
 const CORNERS = {
   diamond: [[1.3, 0], [0, 1.3], [-1.3, 0], [0, -1.3]],
   square: [[1, 1], [-1, 1], [-1, -1], [1, -1]],
+  x: [[1, 1], [-1, 1], [-1, -1], [1, -1]].flatMap(([a, b]) => {
+    const arm = [[0.57 * a, 0], [1.13 * a, 0.57 * b], [0.57 * a, 1.13 * b], [0, 0.57 * b]];
+    return a === b ? arm : arm.reverse();
+  }),
   "triangle-right": [[-0.5, -1.15], [-0.5, 1.15], [1, 0]],
 };
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#123;": "{", "&#36;": "$" };
@@ -130,10 +134,11 @@ export class Painter {
     if (trace.mode.includes("lines") && points.length) this.curve(trace, points);
     if (trace.mode.includes("markers") && trace.marker?.opacity !== 0) this.markers(trace.marker ?? {}, points);
     if (!trace.mode.includes("text")) return;
-    const isAbove = trace.textposition?.startsWith("top");
+    const side = { top: -1, bottom: 1 }[trace.textposition?.split(" ")[0]] ?? 0;
     points.forEach(([x, y], i) => {
       const font = { size: at(trace.textfont?.size, i), color: at(trace.textfont?.color, i) };
-      this.text(linesOf(trace.text[i]), x, isAbove ? y - 5 : y, "center", isAbove ? "bottom" : "middle", font);
+      const gap = side * (2 + ((at(trace.marker?.size, i) ?? 0) * this.zoom) / 3);
+      this.text(linesOf(trace.text[i]), x, y + gap, "center", ["bottom", "middle", "top"][side + 1], font);
     });
   }
 
@@ -169,7 +174,7 @@ export class Painter {
   }
 
   legend(traces) {
-    traces.toReversed().forEach(({ name, marker }, row) => {
+    [...traces].reverse().forEach(({ name, marker }, row) => {
       const y = this.box.bottom - (16 + 19 * row) * this.zoom;
       this.markers({ ...marker, color: at(marker.color, 0), size: 8 }, [[this.box.right - 38 * this.zoom, y]]);
       this.text(linesOf(name), this.box.right - 4, y, "right", "middle");
