@@ -126,7 +126,7 @@ def test_a_planted_difference_is_found_in_its_cells_at_its_size():
     values[:, 5:8, 10:14] += 2 * x[:, None, None]
     test = emp.compare_groups(table(x=x, age=age), values, "x", "age")
     assert not test.notes
-    assert "x also goes with age" in emp.compare_groups(table(x=x, age=age), values, "x").notes[0]
+    assert "also differ in age" in emp.compare_groups(table(x=x, age=age), values, "x").notes[0]
     planted = np.zeros((20, 20), bool)
     planted[5:8, 10:14] = True
     assert test.p_value < 0.005

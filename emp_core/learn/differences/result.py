@@ -143,10 +143,8 @@ class GroupTest:
         """What was left out, what else could be behind a finding, and what this test could not have found."""
         notes, floor = list(self.remarks), self.tried / (self.permutations + 1)
         if self.unadjusted and self.p_value <= LEVEL:
-            notes.append(
-                f"{self.by} also goes with {listed(self.unadjusted)}. "
-                "If that could cause the difference, adjust for it."
-            )
+            also = "The groups also differ in" if self.groups else f"The column {self.by} also goes with"
+            notes.append(f"{also} {listed(self.unadjusted)}. If that could be the cause, adjust for it.")
         if self._is_hopeless:
             least = min(self.least_p_value * self.tried, 1)
             notes.append(

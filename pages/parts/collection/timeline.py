@@ -65,7 +65,8 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
         )
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            _say_change(choice, line)
+            with st.container(gap="xxsmall"):
+                _say_change(choice, line)
             if beyond_size or any(change.goes_with_size for change in changes):
                 st.toggle(
                     "Look past the volume",
@@ -82,10 +83,7 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
 
 def _say_change(choice: Choice, line: Timeline) -> None:
     if change := line.nearest_change(choice.index):
-        st.markdown(
-            f"**Change {line.changes.index(change) + 1} of {len(line.changes)}.** {escape(change)}",
-            width="stretch",
-        )
+        st.markdown(f"**Change {line.changes.index(change) + 1} of {len(line.changes)}.** {escape(change)}")
     if f"edge:{choice.data.options.get('time')}" in (name.removesuffix(":desc") for name in choice.functions):
         st.caption("The time itself differs in every window. For the time within one, choose “elapsed”.")
 
@@ -173,7 +171,7 @@ def _say_cycles(view: View, cell: Cell) -> None:
     total = int(view.betti(1)[cell])
     heading = text.count(total, "cycle") + (", such as" if total > len(spelled) > 0 else "")
     if len(spelled) > 1:
-        st.markdown("\n".join([f"**{heading}:**", *(f"- {each}" for each in spelled)]))
+        st.markdown("  \n".join([f"**{heading}:**", *spelled]))
     else:
         st.markdown(f"**{heading}:** {spelled[0]}" if spelled else f"**{heading} at this cell.**")
 
