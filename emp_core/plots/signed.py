@@ -18,6 +18,7 @@ from emp_core.plots.tables import Columns
 from emp_core.topology.signed import SignedBarcode
 
 MOST_BARS = 150
+_LISTED = 8  # in a hover label
 
 
 class Sign(NamedTuple):
@@ -48,17 +49,17 @@ def _births(view: View, bars: SignedBarcode) -> Part:
 
     def death(cell: list[int]) -> str:
         bounds = [view.bound(axis, index) for axis, index in enumerate(cell) if index < view.shape[axis]]
-        return f"until {' or '.join(bounds)}" if bounds else "never dies"
+        return f"dies at {' or '.join(bounds)}" if bounds else "never dies"
 
     lines: dict[Cell, list[str]] = {}
     for (i, j), end, weight in zip(*(each[:MOST_BARS].tolist() for each in bars), strict=True):
         lines.setdefault((i, j), []).append(
-            text.label(f"{weight:+} {death(end)}".replace("-", "−", weight < 0))
+            text.label(f"{'+' if weight > 0 else '−'}{abs(weight)} {death(end)}")
         )
-    hover = [
-        "<br>".join([f"<b>From {text.label(view.describe(cell))}</b>", *own[:8], *["…"] * (len(own) > 8)])
-        for cell, own in lines.items()
-    ]
+    hover = []
+    for cell, own in lines.items():
+        listed = own if len(own) <= _LISTED else [*own[:_LISTED], "…"]
+        hover.append("<br>".join([f"<b>Born at {text.label(view.describe(cell))}</b>", *listed]))
     places = np.reshape(list(lines), (-1, 2)) / view.shape
     return drawing.dots(places, hover, size=3, color=theme.INK, opacity=0.5) | {"cliponaxis": False}
 

@@ -27,7 +27,7 @@ from emp_core.topology.modules import Module, module_of, traced_module
 from emp_core.topology.signed import SignedBarcode, signed_barcode
 from emp_core.topology.simplices import complex_of
 from emp_core.topology.slices import betti_curves, row_barcodes
-from emp_core.topology.small import small_signed_barcode
+from emp_core.topology.small import small_module, small_signed_barcode
 from emp_core.topology.staircases import spelled_out
 from emp_core.topology.summands.decomposition import SECONDS, decompose
 from emp_core.topology.summands.summand import Summand
@@ -290,7 +290,7 @@ class Bifiltration:
 
         A block that is not split within `seconds` comes whole, and its `is_indecomposable` is False.
         """
-        return decompose(self, self.module(degree), seconds)
+        return decompose(self, small_module(self.cells_for(degree), degree) or self.module(degree), seconds)
 
     def gril(
         self, centers: ArrayLike, degree: int = 1, ranks: int = 5, ell: int = 2, worm: str = "band"

@@ -1,4 +1,4 @@
-"""The signed barcode of a small complex in one call. In steps, most of the time would go to Python."""
+"""A small complex's module or signed barcode in one call. In steps, most time goes to Python."""
 
 import numpy as np
 from numba import bool_, int64
@@ -6,7 +6,7 @@ from numba import bool_, int64
 from emp_core.jit import kernel
 from emp_core.topology.cliques import fill_cliques
 from emp_core.topology.complexes import NEVER, Complex
-from emp_core.topology.modules import split
+from emp_core.topology.modules import Module, split
 from emp_core.topology.presentation import present
 from emp_core.topology.signed import SignedBarcode, in_order, rectangles
 
@@ -38,7 +38,7 @@ def _ranks(tables: tuple[np.ndarray, ...]) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def _signed(cells: Complex, degree: int, signs: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, ...]:
+def _module(cells: Complex, degree: int, stop: np.ndarray) -> Module:
     levels, axes = _ranks(cells.grades)
     edges, triangles = len(cells.grades[0]), len(cells.grades[0]) + len(cells.grades[1])
     leveled = Complex(
@@ -47,13 +47,22 @@ def _signed(cells: Complex, degree: int, signs: np.ndarray, stop: np.ndarray) ->
     if degree:
         leveled = fill_cliques(leveled, bool_(True), int64(_NO_LIMIT), stop)
     minimal, syzygies = present(leveled, degree, stop)
-    return in_order(
-        rectangles(split(minimal, syzygies, axes[0], axes[1], degree), int64(_NO_LIMIT), stop), signs
-    )
+    return split(minimal, syzygies, axes[0], axes[1], degree)
+
+
+@kernel
+def _signed(cells: Complex, degree: int, signs: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, ...]:
+    return in_order(rectangles(_module(cells, degree, stop), int64(_NO_LIMIT), stop), signs)
+
+
+def _is_small(cells: Complex, degree: int) -> bool:
+    return degree < 2 and cells.owners is None and len(cells.grades) == 3 and cells.size <= _MOST_CELLS
+
+
+def small_module(cells: Complex, degree: int) -> Module | None:
+    """None for a complex that is large, or has tetrahedra or several grades a cell, and for H2."""
+    return _module(cells, int(degree), _GO_ON) if _is_small(cells, degree) else None
 
 
 def small_signed_barcode(cells: Complex, degree: int, signs: np.ndarray) -> SignedBarcode | None:
-    """None for a complex that is large, or has tetrahedra or several grades a cell, and for H2."""
-    if degree > 1 or cells.owners is not None or len(cells.grades) > 3 or cells.size > _MOST_CELLS:
-        return None
-    return SignedBarcode(*_signed(cells, int(degree), signs, _GO_ON))
+    return SignedBarcode(*_signed(cells, int(degree), signs, _GO_ON)) if _is_small(cells, degree) else None

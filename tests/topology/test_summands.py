@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 from itertools import product
 
 import networkx as nx
@@ -152,6 +153,29 @@ def test_summands_add_up_to_the_module_whatever_the_numbering(seed, functions):
             p, q = np.sort(points * module.signs, axis=0)
             ranks = [rank_of(part.presentation, p, q) for part in parts]
             assert sum(ranks) == module.rank(p * module.signs, q * module.signs, degree)
+
+
+@pytest.mark.parametrize(("functions", "degree"), [(("neighbors", "edge:c"), 1), (("edge:c", "edge:d"), 2)])
+def test_cavities_and_cells_with_several_grades_add_up_too(functions, degree):
+    graphs = [each for each in map(partial(random_graph, levels=9), range(30)) if each.number_of_edges() > 45]
+    found = 0
+    for graph in graphs[:3]:
+        module = emp.bifiltration(graph, *functions)
+        parts = module.summands(degree)
+        assert shapes(parts) == shapes(emp.bifiltration(renumbered(graph, 0), *functions).summands(degree))
+        assert (
+            sum(part.betti(LEVELS, LEVELS) for part in parts) == module.betti(LEVELS, LEVELS, degree)
+        ).all()
+        weights = Counter()
+        for sign, each in [
+            (-1, module.signed_barcode(degree)),
+            *((1, part.signed_barcode()) for part in parts),
+        ]:
+            for *corners, weight in np.column_stack(each).tolist():
+                weights[tuple(corners)] += sign * weight
+        assert not any(weights.values())
+        found += len(parts)
+    assert found > 3
 
 
 def test_no_summand_of_a_small_module_has_an_idempotent():
