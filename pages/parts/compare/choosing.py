@@ -68,7 +68,7 @@ def _classes(choice: state.Choice) -> Picks:
             default,
             format_func=lambda each: str(labels[each]),
             help="Its graphs are averaged, on the grid of the whole collection.",
-            width=160,
+            width=140,
         )
         title = f"Class {labels[position]} (mean of {(truth == position).sum():,})"
         return Pick(title, choice.functions, label=labels[position])

@@ -42,7 +42,7 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
             FAMILIES,
             format_func=lambda name: FAMILIES[name].title,
             help=help,
-            width=150,
+            width=135,
         )
         degree = degree_picker(_degrees(choice, picks))
         level = level_picker(width=70) if FAMILIES[summary].has_levels else 1
