@@ -70,17 +70,17 @@ def show(choice: state.Choice, picks: Picks, controls: DeltaGenerator) -> None:
                     "is one slice: a row of the EMP surface.",
                     height=height,
                 )
-        help = [_DIFFERENCE]
+        notes = [_DIFFERENCE]
         if not all(comparison.same_axes):
-            help.append(_STRETCHED)
+            notes.append(_STRETCHED)
         if a.label != b.label:
             groups = _test(choice, (a.label, b.label), **options)
             if groups:
                 options["groups"] = groups
-                help.append(_OUTLINES)
+                notes.append(_OUTLINES)
         with columns[2]:
             plot = partial(drawn.difference, comparison, **options)
-            figures.show(plot, "difference", "Difference: B − A", help=" ".join(help), height=height)
+            figures.show(plot, "difference", "Difference: B − A", help=" ".join(notes), height=height)
         _distance(comparison, degree)
 
 
