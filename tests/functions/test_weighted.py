@@ -114,5 +114,5 @@ def test_in_and_out_degree_count_the_records():
 def test_variants_are_offered_where_they_apply_and_kept_from_the_finder(graph, expected):
     data = emp.Dataset.from_networkx([graph])
     offered = set(variants(data, available(data)))
-    assert offered == expected | {"hks:1", "hks:100"}
+    assert offered == expected | {"hks:1", "hks:100", "neighbors"}
     assert not offered & set(available(data))
