@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from emp_core import text
 from emp_core.analysis.lasting import main_structure, opening_cell
 from emp_core.analysis.memory import remembered
 from emp_core.analysis.view import Cell, View
@@ -33,6 +34,23 @@ def bigraded_counts(view: View, degree: int) -> np.ndarray:
     for count, grades in zip(counts, view.module.bigraded_betti(degree), strict=True):
         np.add.at(count, tuple(np.rint(grades * view.shape).astype(int).T), 1)
     return counts
+
+
+def meaning(view: View, cell: Cell, cavities: bool = False) -> str:
+    """What a cell keeps of the graph and what that leaves, for someone who knows no topology."""
+    nodes = {"points": "points", "image": "pixels"}.get(view.graph.kind, "nodes")
+    kept = {"node": f"the {nodes}", "edge": "the edges", "pair": "the links", "cell": "the parts"}
+    limits: dict[str, list[str]] = {}
+    for axis, function in enumerate(view.functions):
+        bound = view.bound(axis, cell[axis]).replace(f" ({function.domain}) ", " ")
+        limits.setdefault(kept[function.domain], []).append(bound)
+    keeps = " and ".join(f"{what} with {' and '.join(bounds)}" for what, bounds in limits.items())
+    pieces, holes = (view.betti(degree)[cell] for degree in (0, 1))
+    gaps = text.count(holes, "hole") + (
+        f" and {text.count(view.betti(2)[cell], 'cavity')}" if cavities else ""
+    )
+    left = f"{text.count(pieces, 'connected piece')} with {gaps}" if pieces else "nothing"
+    return f"keeps {keeps}. That leaves {left}."
 
 
 def _spread(size: int, most: int, wanted: int) -> list[int]:

@@ -17,6 +17,7 @@ from emp_core.plots.summands import color_of
 from emp_core.plots.tables import Columns
 
 MOST_BARS = 40  # per degree
+_MOST_PALE_BARS = 6  # beside a degree that is colored by its summands
 _HOVER_LETTERS = 32  # on a line, so that a label fits a figure as narrow as a phone
 
 
@@ -118,10 +119,11 @@ def barcode(
     """
     cut = slice_of(view, along, cavities)
     traces, shapes, middles, labels, notes, top = [], [], [], [], [], 0.0
-    total = sum(min(len(bars), MOST_BARS) for bars in cut.barcodes)
+    most = [MOST_BARS if summands in (None, degree) else _MOST_PALE_BARS for degree in range(3)]
+    total = sum(map(min, map(len, cut.barcodes), most))
     for degree in range(len(cut.barcodes)):
         ranked = cut.ranked(degree)
-        drawn = ranked[:MOST_BARS]
+        drawn = ranked[: most[degree]]
         if len(drawn) < len(ranked):
             notes.append(f"{len(drawn)} of {len(ranked):,} in {theme.DEGREE_NAMES[degree]}")
         if not len(drawn):

@@ -312,3 +312,16 @@ def test_each_bar_has_the_color_of_the_region_that_the_line_crosses_there():
         own = spans[colors == color_of(number)]
         alive = [np.sum((own[:, 0] <= step) & (step < own[:, 1])) for step in range(len(cut.cells))]
         assert alive == [summands.region(view, 1, number)[cell] for cell in cut.cells]
+
+
+def test_a_cell_says_what_it_means_in_plain_words():
+    sample = samples()["hills"]
+    view = plots.View.of(sample.load()[0], *sample.functions)
+    assert cells.meaning(view, (6, 6)) == (
+        "keeps the nodes with altitude ≤ 700 and the edges with minutes ≤ 35. "
+        "That leaves 1 connected piece with 3 holes."
+    )
+    star = plots.View.of(nx.star_graph(3), "degree", "degree:desc")
+    assert (
+        cells.meaning(star, (0, 0)) == "keeps the nodes with Degree ≤ 1 and Degree ≥ 3. That leaves nothing."
+    )

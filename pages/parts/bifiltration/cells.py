@@ -9,18 +9,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from emp_core import plots, text
 from emp_core.analysis import slices
-from emp_core.analysis.cells import cycles_at, tiles
+from emp_core.analysis.cells import cycles_at, meaning, tiles
 from emp_core.analysis.lasting import opening_cell
 from emp_core.analysis.view import Cell, View
 from emp_core.glossary import define
 from emp_core.plots import theme
 from pages.session import settings
-from pages.widgets import betti, figures, tools
-from pages.widgets.frames import Frame, Panel, Tool
+from pages.widgets import betti, figures, frames, tools
+from pages.widgets.frames import Frame, Panel, Tool, Words
 from pages.widgets.pickers import cavities_switch
 
-HINT = "Click any cell to see its complex. The arrow keys move the choice."
-HELP = define("bifiltration")
+HINT = "Each cell keeps the part of the graph that is within two limits. Click one, or drag across them."
+HELP = f"{define('bifiltration')} The arrow keys move the chosen cell."
 
 
 def show(view: View, toolbar: DeltaGenerator) -> None:
@@ -35,9 +35,9 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
             partial(plots.subcomplex_grid, view),
             "grid",
             "Subcomplexes",
-            help="The graph grows to the right and upward. In each tile, the blue number counts its "
-            "components and the orange one its cycles. Filled triangles are gray.",
-            height=figures.fit(1, 170, 380),
+            subtitle="The graph grows to the right and upward. Blue counts its pieces, and orange its holes.",
+            help=f"{define('component', 'cycle')} Filled triangles are gray.",
+            height=figures.fit(1, 186, 380),
             tool=choosers["grid"],
             marks={"cell": cell},
         )
@@ -58,15 +58,25 @@ def show(view: View, toolbar: DeltaGenerator) -> None:
             help="The complex of the chosen cell. Each component has a shade of blue, and a short cycle in a "
             "shade of orange runs around each independent hole. Hover over a node or an edge for its "
             "values. Drag to zoom, and double-click to zoom out.",
-            height=figures.fit(0.61, 235, 240),
+            height=figures.fit(0.61, 305, 240),
         )
+        if drawn:
+            frames.say("meaning", _meaning(view, cell, cavities))
     if drawn and cycles_at(view, cell):
         with toolbar:
             _list_cycles(view, cell)
 
 
 def follow(view: View, cell: Cell, cavities: bool = False) -> Frame:
-    return {"complex": _complex(view, cell, cavities), **_tools(view, cell, cavities)}
+    return {
+        "complex": _complex(view, cell, cavities),
+        "meaning": _meaning(view, cell, cavities),
+        **_tools(view, cell, cavities),
+    }
+
+
+def _meaning(view: View, cell: Cell, cavities: bool) -> Words:
+    return Words("This cell", f" {meaning(view, cell, cavities)}")
 
 
 def _complex(view: View, cell: Cell, cavities: bool) -> Panel:

@@ -110,7 +110,7 @@ export class Overlay {
     event.preventDefault();
     TOOLS[this.tool.kind].nudge(this.tool, ARROWS[event.key]);
     this.draw();
-    this.report(this.value);
+    this.report({ ...this.value, drag: this.route() ? Date.now() : undefined }); // it may replace a release's report
   }
 
   // A mark is a path ({points, closed, dashed, filled, color, width}) or a dot ({points: [one], label}).
