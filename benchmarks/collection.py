@@ -17,23 +17,8 @@ from emp_core.data.samples import samples
 from emp_core.functions.suitable import usual_pair
 from emp_core.functions.values import clear_cache
 
-LINKS = [
-    "C",
-    "CC",
-    "O",
-    "N",
-    "C(=O)",
-    "C(=O)N",
-    "C(C)",
-    "C(F)",
-    "C(Cl)",
-    "S(=O)(=O)",
-    "C=C",
-    "c1ccc(cc1)",
-    "c1cnc(nc1)",
-    "C1CCN(CC1)",
-    "c1ccc(s1)",
-]
+GROUPS = ["C", "CC", "O", "N", "C(=O)", "C(=O)N", "C(C)", "C(F)", "C(Cl)", "S(=O)(=O)", "C=C"]
+RINGS = ["c1ccc(cc1)", "c1cnc(nc1)", "C1CCN(CC1)", "c1ccc(s1)"]
 
 
 def small_worlds(count: int) -> emp.Dataset:
@@ -50,10 +35,10 @@ def small_worlds(count: int) -> emp.Dataset:
 
 
 def molecules(count: int) -> emp.Dataset:
-    """Chains of common groups, with 26 heavy atoms on average."""
+    """Chains of common groups, 5 to 13 of them."""
     random = np.random.default_rng(0)
     return emp.Dataset.from_smiles(
-        ["".join(random.choice(LINKS, random.integers(5, 14))) for _ in range(count)]
+        ["".join(random.choice(GROUPS + RINGS, random.integers(5, 14))) for _ in range(count)]
     )
 
 

@@ -8,6 +8,7 @@ that can be saved is an assignment with multiplicities, solved by shortest paths
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from emp_core import limits, parallel
 from emp_core.data.dataset import Dataset
@@ -18,7 +19,7 @@ from emp_core.topology.persistence import BIRTH, DEATH
 from emp_core.topology.slices import COUNT, Barcodes, row_barcodes
 
 _START = -1
-_STEP_SECONDS = 2e-9
+_STEP_SECONDS = 2e-9  # a transport takes about the cube of its points in steps
 
 
 class _Scratch(NamedTuple):
@@ -96,6 +97,18 @@ def _take_excess(bars: np.ndarray, sign: int, excess: np.ndarray, out: np.ndarra
 
 
 @inner_loop
+def _without_common(
+    ours: np.ndarray, theirs: np.ndarray, excess: np.ndarray, rest: np.ndarray
+) -> tuple[int, int]:
+    """Write into `rest` the bars that each has beyond the other's, and count them. `excess` stays all 0."""
+    for bar in range(len(ours)):
+        excess[ours[bar, BIRTH], ours[bar, DEATH]] += ours[bar, COUNT]
+    for bar in range(len(theirs)):
+        excess[theirs[bar, BIRTH], theirs[bar, DEATH]] -= theirs[bar, COUNT]
+    return _take_excess(ours, int64(1), excess, rest[0]), _take_excess(theirs, int64(-1), excess, rest[1])
+
+
+@inner_loop
 def _transport(senders: np.ndarray, receivers: np.ndarray, ends: np.ndarray, work: _Scratch) -> float:
     diagonal, total = len(receivers), 0.0
     for j in range(diagonal):
@@ -129,23 +142,16 @@ def _from_graph(
     cost, flow = np.empty((most, most + 1)), np.empty((most, most + 1), np.int64)
     work = _Scratch(cost, flow, whole[0], real[0], real[1], np.zeros(most + 1, np.bool_), whole[1], whole[2])
     excess, rest = np.zeros((len(ends), len(ends)), np.int64), np.empty((2, most, 3), np.int64)
-    out, signs = np.zeros(stop - start), np.array([1, -1])
+    out = np.zeros(stop - start)
     for other in range(start, stop):
         known, distance = (0, 0), 0.0
         for row in range(of_row.shape[2]):
             pair = int(of_row[graph, 0, row]), int(of_row[other, 0, row])
             if pair != known:
-                ours, theirs = (
-                    bars[starts[pair[0]] : starts[pair[0] + 1]],
-                    bars[starts[pair[1]] : starts[pair[1] + 1]],
-                )
-                for bar in range(len(ours)):
-                    excess[ours[bar, BIRTH], ours[bar, DEATH]] += ours[bar, COUNT]
-                for bar in range(len(theirs)):
-                    excess[theirs[bar, BIRTH], theirs[bar, DEATH]] -= theirs[bar, COUNT]
-                senders = rest[0, : _take_excess(ours, signs[0], excess, rest[0])]
-                receivers = rest[1, : _take_excess(theirs, signs[1], excess, rest[1])]
-                known, distance = pair, _transport(senders, receivers, ends, work)
+                ours = bars[starts[pair[0]] : starts[pair[0] + 1]]
+                theirs = bars[starts[pair[1]] : starts[pair[1] + 1]]
+                senders, receivers = _without_common(ours, theirs, excess, rest)
+                known, distance = pair, _transport(rest[0, :senders], rest[1, :receivers], ends, work)
             out[other - start] += distance
     return out
 

@@ -12,6 +12,7 @@ from emp_core.plots.drawing import Part
 from emp_core.plots.tables import Columns
 
 MOST_SHOWN = 400  # graphs, about one for each pixel
+_MOST_NUMBERED = 16
 
 
 def _by_similarity(matrix: np.ndarray, graphs: np.ndarray) -> np.ndarray:
@@ -54,6 +55,8 @@ def distance_heatmap(distances: Distances, by: str | None = None) -> go.Figure:
     if blocks:
         middles = ((ends[:-1] + ends[1:]) / 2).tolist()
         axis |= {"tickvals": middles, "ticktext": [text.label(name[:24]) for name, _ in blocks]}
+    elif len(graphs) > _MOST_NUMBERED:
+        axis |= {"showticklabels": False, "title": {"text": "Graphs, with similar ones side by side"}}
     line = {"type": "line", "line": {"color": "#ffffff", "width": 1.5}}
     borders = [
         line | {f"{one}0": at, f"{one}1": at, f"{other}0": ends[0], f"{other}1": ends[-1]}

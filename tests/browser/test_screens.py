@@ -16,6 +16,8 @@ PAGES = [
     "surfaces",
     "gril",
     "compare",
+    "collection",
+    "collection?view=distances",
     "classify",
     "pairs",
     "learn",
@@ -69,7 +71,7 @@ def screen(browser, server):
 def test_every_page_is_legible_at_every_width(screen, address):
     page, _, view = address.partition("?view=")
     settings = {"view": view} if view else {}
-    if page in ("compare", "classify", "pairs"):
+    if page in ("compare", "collection", "classify", "pairs"):
         settings["data"] = "cores"
     app = screen(PROJECTOR).open(page, **settings)
     for width, height in (PROJECTOR, TABLET, PHONE):
