@@ -75,7 +75,7 @@ class GraphMap(Remembering):
         self.data, self.seed = several(data, "A map"), seed
         with progress.stage(0.0, 0.3):
             self.features = fitted_on(self.data, features, n_jobs)
-        self.places = Places(self.features.features_)
+        self.places = Places(self.features.features_, self.features.family)
         columns = embedding.kept_columns(len(self.data), len(self.places.of_feature), seed)
         with progress.stage(0.3, 0.8):
             values = _kept_values(self.data, self.features.features_, columns, n_jobs)
@@ -94,11 +94,6 @@ class GraphMap(Remembering):
 
     def __repr__(self) -> str:
         return f"GraphMap({self.data!r}, {' x '.join(self.places.grid.functions)})"
-
-    @property
-    def layer_names(self) -> list[str]:
-        """Of a surface's first axis."""
-        return ["Euler"] if self.features.family == "euler" else [f"H{each}" for each in self.places.degrees]
 
     @cached_property
     def notes(self) -> list[str]:
@@ -129,7 +124,7 @@ class GraphMap(Remembering):
             self.unusualness[graphs], own.tolist(), peers.tolist(), *self.odd_place(graphs), strict=True
         )
         return [
-            f"{self.layer_names[layer]} is {text.number(value, 3)}, not {text.number(usual, 3)}, "
+            f"{self.places.layer_names[layer]} is {text.number(value, 3)}, not {text.number(usual, 3)}, "
             f"at {across[i]}, {up[j]}".replace("<br>", " ")
             if score
             else "The same as its peers"

@@ -177,7 +177,8 @@ def samples() -> dict[str, Sample]:
         Sample(
             tu_key(path),
             path.stem,
-            "A collection in the data folder. TUDataset (Morris et al. 2020) credits each one's makers.",
+            "A zip in the server's data folder. If it is from TUDataset (Morris et al. 2020), that "
+            "credits its makers.",
             None,
             partial(load, path),
         )

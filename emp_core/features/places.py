@@ -9,10 +9,11 @@ from emp_core.features.filling import Features, PlacedFeatures
 class Places:
     """Surfaces are (degrees, len(cells[0]), len(cells[1])), over the thresholds that features lie at."""
 
-    def __init__(self, features: Features) -> None:
+    def __init__(self, features: Features, family: str) -> None:
         if not isinstance(features, PlacedFeatures) or len(features.grid.functions) != 2:
             raise InputError("Only features of two functions can be drawn on a grid.")
-        self.grid, self.degrees = features.grid, tuple(features.degrees)
+        self.grid, self.degrees, self.family = features.grid, tuple(features.degrees), family
+        self.layer_names = ["Euler"] if family == "euler" else [f"H{degree}" for degree in self.degrees]
         (rows, i), (columns, j) = (np.unique(each, return_inverse=True) for each in features.places())
         self.cells = rows, columns  # those thresholds' numbers on each of the grid's axes
         self.shape = len(self.degrees), len(rows), len(columns)

@@ -120,7 +120,7 @@ def explain(
     else:
         truth[known] = task.truth[known, 0]
 
-    places = Places(transformer.features_)
+    places = Places(transformer.features_, transformer.family)
     members = [np.flatnonzero(truth == position) for position in range(len(classes))]
     means = np.array([places.mean(values[each].mean(axis=0)) for each in members])
     numbers = correlation = None

@@ -12,6 +12,7 @@ from emp_core.functions.registry import parse
 from emp_core.plots import heatmaps, points, theme
 from emp_core.plots.drawing import Part
 from emp_core.plots.heatmaps import Ruler
+from emp_core.plots.stacks import value_shading
 
 if TYPE_CHECKING:
     from emp_core.learn.explanation import Explanation
@@ -23,9 +24,9 @@ def _surface(
     """`hover` is a template for a cell's value, and `column` names the values in the figure's table."""
     across, up = map(Ruler.of, map(parse, why.grid.functions), why.axes)
     style = style | {"hovertemplate": heatmaps.hover(hover, across, up)}
-    return heatmaps.heatmap(
-        surfaces[why.degrees.index(degree)], f"H{degree} {column}", across, up, style, ticks=3
-    )
+    layer = why.degrees.index(degree)
+    name = f"{why.places.layer_names[layer]} {column}"
+    return heatmaps.heatmap(surfaces[layer], name, across, up, style, ticks=3)
 
 
 def _group(why: Explanation, position: int) -> str:
@@ -35,10 +36,7 @@ def _group(why: Explanation, position: int) -> str:
 
 def class_mean(why: Explanation, position: int, degree: int) -> go.Figure:
     """The mean features of class `why.classes[position]`. All classes share one color scale."""
-    means = why.means[:, why.degrees.index(degree)]
-    style = (
-        heatmaps.diverging(means) if means.min() < 0 else heatmaps.shading(degree, means.max(), whole=False)
-    )
+    style = value_shading(why.places.family, degree, why.means[:, why.degrees.index(degree)])
     return _surface(
         why, why.means[position], degree, "Mean: %{z:.3~g}", f"mean at {_group(why, position)}", style
     )

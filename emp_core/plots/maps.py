@@ -120,7 +120,7 @@ def unusual_cells(atlas: GraphMap, graph: int, degree: int) -> go.Figure:
 
     def table() -> Columns:
         numbers = {
-            atlas.layer_names[layer]: own,
+            places.layer_names[layer]: own,
             "mean of its peers": peers,
             "difference of square roots": gaps,
         }

@@ -94,7 +94,7 @@ def _details(choice: Choice, atlas: GraphMap, graph: int) -> None:
         figures.show(
             call, "chosen", f"Graph {graph}", subtitle=" · ".join(choice.about(graph)), height=height
         )
-    for column, degree, layer in zip(surfaces, atlas.places.degrees, atlas.layer_names, strict=True):
+    for column, degree, layer in zip(surfaces, atlas.places.degrees, atlas.places.layer_names, strict=True):
         with column:
             figures.show(
                 partial(plots.unusual_cells, atlas, graph=graph, degree=degree),

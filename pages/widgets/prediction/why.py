@@ -53,10 +53,11 @@ def open_with(transformer: GridTransformer, page: str, graph: int | None = None,
     navigation.open_page(page, graph, names_of(transformer.functions), **grid, **more)
 
 
-def _choices(why: Explanation) -> tuple[int, int, int]:
-    """The degree, and the two classes to compare. Of numbers, those are the lowest and the highest third."""
+def _degree(why: Explanation) -> int:
+    if len(why.degrees) == 1:
+        return why.degrees[0]
     shares = dict(zip(why.degrees, why.importance.sum(axis=(1, 2)), strict=True))
-    degree = settings.choose(
+    return settings.choose(
         st.segmented_control,
         "Degree",
         "c_why",
@@ -65,6 +66,11 @@ def _choices(why: Explanation) -> tuple[int, int, int]:
         format_func=lambda each: f"{theme.DEGREE_NAMES[each]}: {shares[each]:.0%} of the importance",
         label_visibility="collapsed",
     )
+
+
+def _choices(why: Explanation) -> tuple[int, int, int]:
+    """The degree, and the two classes to compare. Of numbers, those are the lowest and the highest third."""
+    degree = _degree(why)
     if len(why.classes) == 2 or why.numbers is not None:
         return degree, 0, len(why.classes) - 1
     first, second = (
@@ -121,6 +127,7 @@ def _surfaces(why: Explanation, features: Features, degree: int, first: int, sec
             explanations.importance(why, degree), "importance", "Importance", f"For {why.target}", help, first
         ),
     ]
+    layer = why.places.layer_names[why.degrees.index(degree)]
     for column, panel in zip(st.columns(4, gap="xsmall"), panels, strict=True):
         with column:
             figures.show(
@@ -129,7 +136,7 @@ def _surfaces(why: Explanation, features: Features, degree: int, first: int, sec
                 panel.title,
                 subtitle=panel.subtitle,
                 help=f"{panel.help} {_CLICK}",
-                name=f"H{degree} {panel.title} {panel.subtitle} {features.name}",
+                name=f"{layer} {panel.title} {panel.subtitle} {features.name}",
                 height=_SURFACE_HEIGHT,
                 on_click=partial(open_cell, panel.typical_of),
             )
