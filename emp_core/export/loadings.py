@@ -23,7 +23,7 @@ def sample_data(key: str) -> Dataset:
     if named := examples.read_key(key):
         return examples.lesson(named[0], **named[1]).data
     if key not in samples():
-        advice = "Fetch it under TU collection on the Data page." if key.startswith("tu:") else ""
+        advice = "Fetch it under Samples on the Data page." if key.startswith("tu:") else ""
         raise InputError(f"The sample {key[:60]!r} is not on this computer. {advice}".strip())
     return samples()[key].load()
 

@@ -3,6 +3,7 @@
 import inspect
 import math
 import os
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -116,4 +117,6 @@ def _bracketed(opening: str, items: list[str], closing: str, indent: int) -> str
     if "\n" not in joined and indent + len(opening + joined) < _WIDTH:
         return opening + joined + closing
     margin = "\n" + " " * indent
+    if all(item.isdigit() for item in items):  # such as the positions of a subset
+        items = [line.rstrip(",") for line in textwrap.wrap(joined, _WIDTH - indent - 4)]
     return opening + "".join(f"{margin}    {item}," for item in items) + margin + closing

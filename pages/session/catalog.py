@@ -47,8 +47,12 @@ def source_titles() -> dict[str, str]:
 
 def source_key() -> str:
     titles = source_titles()
+    if (
+        linked := settings.changed().get("data", "")
+    ) in titles:  # of any other, the sidebar tells the visitor
+        return linked
     newest = next(iter(titles))
-    return settings.chosen("data", titles, newest if newest.startswith(places.OWN) else DEFAULT_SAMPLE)
+    return newest if newest.startswith(places.OWN) else DEFAULT_SAMPLE
 
 
 def current_source() -> Source:

@@ -178,7 +178,7 @@ def test_a_tu_collection_is_fetched_by_name(browser, tmp_path):
     with mirror() as tu, serve(tmp_path / "log", EMP_DATA_DIR=str(tmp_path), **tu.environment) as server:
         page = Dashboard(browser, server.url).open("data")
         for name, expected in (("CUT", "was cut off"), ("TOY", "2 graphs, labeled")):
-            page.press("TU collection").page.get_by_role("textbox", name="Name").fill(name)
+            page.press("Samples").page.get_by_role("textbox", name="TU collection").fill(name)
             assert expected in page.press("Fetch").text
         assert (page.settings["data"], page.problems()) == ("tu:TOY", [])
         page.close()

@@ -24,6 +24,8 @@ ROUTES = [
     ("GET", "/_stcore/health"),
     ("GET", "/_stcore/host-config"),
     ("GET", "/_stcore/metrics"),
+    ("GET", "/emp-started"),
+    ("POST", "/emp-live"),
     ("OPTIONS", "/_stcore/upload_file/session/file"),
     ("PUT", "/_stcore/upload_file/session/file"),
 ]
@@ -110,7 +112,9 @@ def test_everything_works_behind_a_proxy_under_a_base_path(browser, server_under
             assert app.page.url.startswith(app.url)
             assert app.download("complex", "CSV").count(b"\n") > 4
 
-            app.open("bifiltration", data="karate").go("GRIL")
+            app.open("bifiltration", data="karate").hold("betti1", (0.5, 0.5), (0.9, 0.9)).release().go(
+                "GRIL"
+            )
             with app.page.expect_download() as report:
                 app.page.get_by_role("button", name="Report").click()
             assert f"{app.url}/gril?data=karate" in Path(report.value.path()).read_text(encoding="utf-8")

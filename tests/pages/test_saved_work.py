@@ -122,7 +122,8 @@ def test_a_days_work_is_back_after_a_restart_and_opens_for_a_colleague(server, m
     assert (key_of(home), home.session_state["settings"].values["second"]) == (link["data"], FORMULA)
 
     server.token = "a colleague's browser"
-    assert "not here" in words(server.open("pairs", **link))
+    stranger = server.open("pairs", data=link["data"])
+    assert ("not here" in words(stranger), len(stranger.toast)) == (True, 0)
     theirs = server.upload((("rings_project.emp", sent),))
     assert key_of(theirs) != link["data"]
     assert theirs.session_state["settings"].values["second"] == FORMULA

@@ -10,6 +10,7 @@ from emp_core import text
 from emp_core.data.dataset import Dataset
 from emp_core.data.overview import AttributeSummary, attribute_summaries, class_counts
 from emp_core.data.readers.dates import as_dates
+from emp_core.data.windows import time_names
 from emp_core.functions.registry import parse
 from emp_core.plots.graphs import graph_values
 from pages.parts.data import preparing
@@ -59,6 +60,10 @@ def show_facts(source: Source) -> None:
     elif source.is_loadable:
         st.caption("Rename, download or delete it under [Your work](#your-work).")
     st.markdown(_sizes(source))
+    if time_names(data):
+        st.caption(
+            "These edges have times. The Collection page cuts them into windows and shows what changes."
+        )
     with calm():
         preparing.show(source)
     if data.notes:

@@ -34,7 +34,6 @@ def show() -> None:
         _uploader()
     with right, st.container(horizontal=True, gap="xsmall"):
         _samples()
-        _tu_collection()
         _export()
     _follow_download()
 
@@ -55,6 +54,7 @@ def _samples() -> None:
     if not popover.open:
         return
     with popover, st.container(width=620, gap="xsmall"):
+        _tu_collection()
         for key, sample in samples().items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button(escape(sample.title), key=f"sample-{key}", width=210, on_click=choose, args=(key,))
@@ -66,16 +66,17 @@ def _tu_collection() -> None:
         from emp_core.data.downloads import fetch_collection
 
         name = st.session_state["tu-name"]
-        st.session_state["tu-form"] = False
+        st.session_state["sample-list"] = False
         jobs.start("download", None, partial(fetch_collection, name), f"Fetching {name}").ended.wait(
             jobs.PATIENCE
         )
 
-    popover = st.popover("TU collection", icon=":material/cloud_download:", key="tu-form", on_change="rerun")
-    with popover, st.form("tu", border=False, width=340):
-        st.text_input("Name", key="tu-name", placeholder="MUTAG, PROTEINS, IMDB-BINARY, …")
-        st.caption("Downloaded once from TUDataset. It is then among the samples, and works offline.")
-        st.form_submit_button("Fetch", type="primary", on_click=fetch)
+    with st.form("tu", border=False), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        help = "Downloaded once from TUDataset. It is then among the samples, and works offline."
+        st.text_input(
+            "TU collection", key="tu-name", placeholder="MUTAG, PROTEINS, IMDB-BINARY, …", help=help
+        )
+        st.form_submit_button("Fetch", on_click=fetch)
 
 
 def _follow_download() -> None:
