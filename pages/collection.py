@@ -12,7 +12,8 @@ offered = [name for name, view in VIEWS.items() if view.applies(choice)]
 if not offered:
     st.info(
         "This data is a single graph, and this page compares many. Upload a folder of graphs on the Data "
-        "page, or choose the sample “Simulated subjects” in the sidebar.",
+        "page, or a log of timed edges. The sidebar has samples of both: “Simulated subjects” and "
+        "“Simulated messages”.",
         icon=":material/info:",
     )
 else:

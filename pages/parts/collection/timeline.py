@@ -64,17 +64,17 @@ def show(choice: Choice, toolbar: DeltaGenerator) -> None:
             else partial(st.session_state.update, {"time-playing": (line.key, -1)}),
         )
     with st.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(gap="xxsmall"):
-                _say_change(choice, line)
-            if beyond_size or any(change.goes_with_size for change in changes):
-                st.toggle(
-                    "Look past the volume",
-                    help="Look for changes only in what a window's number of edges does not explain.",
-                    **settings.bind(
-                        "beyond_size", beyond_size, lambda on: settings.put(beyond_size=on, graph=None)
-                    ),
-                )
+        words, switch = st.columns([3.6, 1], vertical_alignment="center", gap="xsmall")
+        with words:
+            _say_change(choice, line)
+        if beyond_size or any(change.goes_with_size for change in changes):
+            switch.toggle(
+                "Look past the volume",
+                help="Look for changes only in what a window's number of edges does not explain.",
+                **settings.bind(
+                    "beyond_size", beyond_size, lambda on: settings.put(beyond_size=on, graph=None)
+                ),
+            )
         if is_playing:
             st.fragment(partial(_play, line, degree), run_every=_FRAME_SECONDS)()
         else:
