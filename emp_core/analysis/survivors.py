@@ -143,7 +143,7 @@ def _surviving_generators(
         return cells if degree == 2 else np.sort(positions_among(bifiltration.edges, cells))
 
     classes = [Class([generator]) for generator in ends]
-    found = _spanning(classes, classes, np.count_nonzero(generators[0]), *echelons)
+    found = _spanning(classes, classes, int(generators[0].sum()), *echelons)
     return [Survivor(total(from_a), total(from_b)) for from_a, from_b in found]
 
 

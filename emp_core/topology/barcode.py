@@ -40,9 +40,13 @@ class Barcode:
         return np.column_stack([self.births, self.deaths])
 
 
+def _tables(sweep: Sweep) -> tuple[np.ndarray, ...]:
+    return sweep.vertices, sweep.edges, sweep.triangles, sweep.tetrahedra
+
+
 def reduce_sweep(sweep: Sweep, degree: int) -> tuple[np.ndarray, Classes]:
     """The bars of a sweep with one row, and the classes of its cells of that degree at the end."""
-    n_cells = max(map(len, sweep[: max(degree, 1) + 1]))
+    n_cells = max(map(len, _tables(sweep)[: max(degree, 1) + 1]))
     found, counts = np.empty((degree + 1, n_cells + 1, 4), np.int32), np.empty(degree + 1, np.int64)
     parent, pool_size, had_room = np.empty(n_cells, np.int32), n_cells, False
     while not had_room:
@@ -71,6 +75,6 @@ def barcode_of(cells: Complex, times: list[np.ndarray], degree: int, shortest: f
     bars = bars[np.lexsort((bars[:, BIRTH], -lengths))[: np.count_nonzero(lengths > shortest)]]
     ended = bars[:, KILLER] >= 0
     killers = np.full((len(bars), degree + 2), -1)
-    creators = leveled.vertices(degree, sweep[degree][bars[:, CREATOR], CELL])
-    killers[ended] = leveled.vertices(degree + 1, sweep[degree + 1][bars[ended, KILLER], CELL])
+    creators = leveled.vertices(degree, _tables(sweep)[degree][bars[:, CREATOR], CELL])
+    killers[ended] = leveled.vertices(degree + 1, _tables(sweep)[degree + 1][bars[ended, KILLER], CELL])
     return Barcode(degree, axis[bars[:, BIRTH]], axis[bars[:, DEATH]], creators, killers, sweep, bars)
