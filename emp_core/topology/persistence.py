@@ -8,11 +8,13 @@ kills the youngest class left over. H2 is the same again, with the triangles tha
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from emp_core.functions.adjacency import group_by
 from emp_core.functions.bits import flip, has
 from emp_core.jit import inlined, inner_loop, kernel, uncounted
 from emp_core.topology.classes import DEATHS, FULL, NONE, Classes, relate, restart
+from emp_core.topology.cliques import sort_by_level
 from emp_core.topology.complexes import Complex
 
 ROW, COLUMN, CELL, FACES = 0, 1, 2, 3  # fields of a cell in a Sweep; its faces come last
@@ -74,6 +76,8 @@ def sort_cells(cells: Complex, n_columns: int) -> Sweep:
     order = group_by(cells.grades[0][:, 1].copy(), n_columns)[1]
     vertices, position = _in_order(cells.grades[0], np.empty((0, 0), np.int32), order, order)
     order = group_by(cells.grades[1][:, 1].copy(), n_columns)[1]
+    if len(cells.grades) > 3:  # the order in which tetrahedra.py paired the cells, which keeps sums short
+        order = sort_by_level(cells.grades[1], int64(1))
     edges, position = _in_order(cells.grades[1], cells.faces[1], position, order)
     triangles, position = _after_faces(cells.grades[2], cells.faces[2], position, n_columns)
     tetrahedra = triangles[:0]

@@ -135,18 +135,17 @@ def _needed_cells(
     return graph.needs_edge, np.array(triangles).reshape(-1, 3), np.array(tetrahedra).reshape(-1, 4)
 
 
-def _check_tetrahedra(count: int) -> None:
-    limits.check_limit("tetrahedra for H2", count, limits.TETRAHEDRA, _ADVICE)
-
-
 def _collapsed(cells: Complex, axis: int, wanted: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, ...]:
     """The edges' levels, and the faces of the triangles and of the tetrahedra."""
     nodes, order = sort_by_level(cells.grades[0], axis), sort_by_level(cells.grades[1], 1 - axis)
     number = np.empty(len(cells.grades[0]), np.int64)
     number[nodes] = np.arange(len(nodes))
     ends, rows = number[cells.edges[order]], cells.grades[0][nodes, axis]
-    stays, triangles, tetrahedra = _needed_cells(ends, rows, number[wanted], limits.TETRAHEDRA, stop)
-    _check_tetrahedra(len(tetrahedra))
+    stays, triangles, tetrahedra = _needed_cells(ends, rows, number[wanted], limits.DENSE_TETRAHEDRA, stop)
+    limits.check_limit(
+        "tetrahedra for H2 of a dense graph", len(tetrahedra), limits.DENSE_TETRAHEDRA, _ADVICE
+    )
+    triangles, tetrahedra = triangles[::-1], tetrahedra[::-1]  # earliest first, so that pairs cancel at once
     if stop[0]:
         triangles, tetrahedra = triangles[:0], tetrahedra[:0]
     kept, levels = order[stays], np.full_like(cells.grades[1], NEVER)
@@ -196,7 +195,7 @@ def _with_tetrahedra(cells: Complex, wanted: np.ndarray, stop: np.ndarray) -> Co
         sides = all_triangles(n, cells.edges, levels, limits.TRIANGLES)
         check_triangles(len(sides))
         walls = _all_tetrahedra(cells.edges, sides, limits.TETRAHEDRA, stop)
-        _check_tetrahedra(len(walls))
+        limits.check_limit("tetrahedra for H2", len(walls), limits.TETRAHEDRA, _ADVICE)
     triangles = latest_of(levels, sides)
     grades = cells.grades[0], levels, triangles, latest_of(triangles, walls)
     return Complex(grades, (*cells.faces[:2], sides, walls), False)

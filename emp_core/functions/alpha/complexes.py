@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from emp_core import limits
+from emp_core import limits, progress
 from emp_core.data.graph import Graph
 from emp_core.data.simplices import faces_among
 from emp_core.functions.adjacency import triangle_sides
@@ -13,6 +13,7 @@ from emp_core.functions.alpha.incremental import incremental_complex, on_lattice
 from emp_core.functions.distances import Joins, coordinates
 
 SUITED_DIMENSIONS = 3  # past it, a triangulation has so many edges that Rips is the better start
+_STEPS_A_RADIUS = 500
 _FLAT = 1e-9  # of a cloud's length: a thinner direction is rounding error
 _NO_CELLS = Joins(np.empty((0, 2), np.int32), np.empty((0, 3), np.int32), None, np.empty((0, 4), np.int32))
 
@@ -104,7 +105,9 @@ def alpha(graph: Graph, times: np.ndarray | None = None, solid: bool = False) ->
     edges = _with_copies(earliest[order][edges], nodes, earliest[place_of])
     lengths = _lengths(points, edges)
     radii = _enclosing_radii(lengths[sides])
-    solid_radii = np.maximum(radii[walls].max(axis=1), _inner_radii(points[earliest[order][corners]]))
+    solid_radii, placed = radii[walls].max(axis=1), points[earliest[order]]
+    for start, end in progress.blocks(len(corners), _STEPS_A_RADIUS):
+        solid_radii[start:end] = np.maximum(solid_radii[start:end], _inner_radii(placed[corners[start:end]]))
     return np.concatenate([lengths / 2, radii, solid_radii]), Joins(edges, sides, tetrahedra=walls)
 
 

@@ -250,7 +250,9 @@ def _tetrahedra(cones: np.ndarray) -> np.ndarray:
     """Each cone's point with every three of its corners that are not far ones, once."""
     triples = list(combinations(range(cones.shape[1] - 1), 3))
     advice = "Leave H2 out, or use fewer points."
-    limits.check_limit("tetrahedra for H2", len(cones) * len(triples) / 2, limits.TETRAHEDRA, advice)
+    limits.check_limit(
+        "possible tetrahedra for H2", 0.75 * len(cones) * len(triples), limits.TETRAHEDRA, advice
+    )
     bases = np.sort(cones[:, 1:], axis=1)[:, triples].reshape(-1, 3)
     found = np.column_stack([bases, cones[:, 0].repeat(len(triples))])
     found = found[found[:, 2] < found[:, 3]]
