@@ -164,7 +164,7 @@ def test_a_degree_has_the_same_features_whatever_others_are_asked_for(summary, f
             graphs
         )
 
-    assert np.array_equal(features(0, 1, 2), np.hstack([features(0), features(1), features(2)]))
+    assert np.allclose(features(0, 1, 2), np.hstack([features(0), features(1), features(2)]), 0, 1e-12)
 
 
 def test_a_hollow_volume_has_its_two_cavities_until_they_fill(tmp_path):

@@ -167,7 +167,7 @@ def test_outline_has_the_area_of_its_squares(worm, ell, area):
         {"ell": 3, "worm": "squares"},
         {"worm": "x"},
         {"ranks": 0},
-        {"degree": 2},
+        {"degree": 3},
         {"centers": [1, 2]},
     ],
 )
