@@ -74,10 +74,11 @@ class Candidate:
         if any(each.counts_neighbors for each in functions):  # each row is a complex of its own
             return (1e-6 + 8e-8 * self.resolution) * cells if by_slices else 3e-3 * len(data) + 8e-6 * cells
         # A dense graph's triangles cost most under two edge functions, where few of them can be left out.
-        dense = surplus_edges(data) if self.cliques and set(domains) <= {"node", "edge"} else 0.0
+        surplus = surplus_edges(data) if set(domains) <= {"node", "edge"} else 0.0
+        dense = surplus if self.cliques else 0.0
         tangled = dense if domains == ["edge", "edge"] else 0.0
         if not by_slices:  # it works on the whole module
-            return 1.5e-4 * len(data) + 5e-7 * cells + 4e-7 * dense + 6e-6 * tangled
+            return 1.5e-4 * len(data) + 5e-7 * cells + 7e-7 * surplus + 6e-6 * tangled
         rows = self.resolution ** (len(functions) - 1)
         values = rows * self.resolution * len(self.degrees) * len(data)
         triangles = 3e-7 * dense + 7e-8 * rows * tangled
