@@ -38,7 +38,8 @@ def bigraded_counts(view: View, degree: int) -> np.ndarray:
 
 def meaning(view: View, cell: Cell, cavities: bool = False) -> str:
     """What a cell keeps of the graph and what that leaves, for someone who knows no topology."""
-    nodes = {"points": "points", "image": "pixels"}.get(view.graph.kind, "nodes")
+    pixels = "voxels" if len(view.graph.coordinate_names) == 3 else "pixels"
+    nodes = {"points": "points", "image": pixels}.get(view.graph.kind, "nodes")
     kept = {"node": f"the {nodes}", "edge": "the edges", "pair": "the links", "cell": "the parts"}
     limits: dict[str, list[str]] = {}
     for axis, function in enumerate(view.functions):

@@ -24,6 +24,7 @@ _ROUNDING = 0.005  # of a value that was dragged to its limit
 class _Store:
     values: dict[str, str] = field(default_factory=dict)
     in_url: dict[str, str] | None = None
+    outdated: list[dict[str, str]] = field(default_factory=list)  # URLs that the browser may still be sending
     paused: bool = False
     replaced: dict[str, object] = field(default_factory=dict)  # widgets' earlier values, until the run ends
     linked: set[str] = field(default_factory=set)  # settings that are as a link gave them
@@ -38,6 +39,9 @@ def _store() -> _Store:
 def read_url() -> None:
     """Adopt the URL if the visitor changed it, by opening a link or going back. Page switches empty it."""
     store, url = _store(), st.query_params.to_dict()
+    if url in store.outdated and not _is_going_back():  # a poll that left before the new URL had arrived
+        return
+    store.outdated.clear()
     if store.in_url is None or (url and url != store.in_url and store.values == store.in_url):
         store.values, store.in_url = url, dict(url)
         store.linked = set(url)
@@ -51,6 +55,8 @@ def write_url() -> None:
     if store.paused:
         store.paused = False
         return
+    if store.in_url and store.in_url != store.values:
+        store.outdated.append(store.in_url)
     store.in_url = dict(store.values)
     if st.query_params.to_dict() != store.values:
         st.query_params.from_dict(store.values)
@@ -203,6 +209,12 @@ def _is_poll() -> bool:
     """Whether only a fragment runs. No setting's widget is inside one, so none can have asked for that."""
     context = get_script_run_ctx()
     return bool(context and context.fragment_ids_this_run)
+
+
+def _is_going_back() -> bool:
+    """Or forward."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
 
 
 def _format(value: object) -> str:

@@ -231,3 +231,12 @@ def test_a_value_that_the_browser_sent_before_the_page_replaced_it_is_not_a_choi
     app.run().session_state["ends"] = True
     assert app.selectbox[0].select("sample").run().selectbox[0].value == "upload"
     assert app.selectbox[0].select("sample").run().selectbox[0].value == "sample"
+
+
+def test_a_request_that_left_before_the_address_changed_does_not_undo_the_change():
+    app = opened("bifiltration", data="house")
+    app.selectbox(key="setting-data").select("wheel").run()
+    app.query_params = {"data": "house"}
+    assert app.run().session_state["settings"].values["data"] == "wheel"
+    app.query_params = {"data": "karate"}
+    assert app.run().session_state["settings"].values["data"] == "karate"
