@@ -13,6 +13,7 @@ import numpy as np
 from emp_core import limits
 from emp_core.data.building import USUAL_MERGING, merged_by
 from emp_core.data.graph import ELEMENTS, Element, Graph, WeightKind
+from emp_core.data.steps import with_steps
 from emp_core.data.type_names import type_name
 from emp_core.errors import InputError
 
@@ -177,7 +178,7 @@ class Dataset(Sequence[Graph]):
         """The same data, with each repeated edge at the min, mean, sum or max of its records."""
         data = self.with_graphs([merged_by(graph, rule) for graph in self.graphs])
         data.notes = [note.replace(USUAL_MERGING, f"Measurements take their {rule}") for note in self.notes]
-        data.options["merge"] = rule
+        data.options = with_steps(self.options, {"merge": rule})
         return data
 
     def windows(

@@ -22,6 +22,7 @@ from emp_core.data.readers.tables.file_names import LABEL_WORDS, NODE_WORDS, say
 from emp_core.data.readers.tables.opening import open_table
 from emp_core.data.readers.tables.side_tables import SideTables
 from emp_core.data.readers.unpacking import Unpacker
+from emp_core.data.steps import with_steps
 from emp_core.errors import InputError
 from emp_core.progress import report
 
@@ -139,9 +140,9 @@ def _no_full_collections() -> Iterator[None]:
 def prepare(data: Dataset, **steps: Any) -> Dataset:
     """Data from any origin, with the steps of `load` from `window` to `only`."""
     prepared = Preparation(**steps).apply(data.with_graphs(data))
-    prepared.options = data.options | _given(
-        {name: step for name, step in steps.items() if step is not False}
-    )
+    if steps.get("window") is not None:  # as `windows` spelled them, in plain text and numbers
+        steps |= {name: prepared.options.get(name) for name in ("window", "step", "start")}
+    prepared.options = with_steps(data.options, steps)
     return prepared
 
 

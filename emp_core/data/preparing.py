@@ -14,13 +14,13 @@ from emp_core.data.graph import ELEMENTS, Element, Graph, is_numeric
 from emp_core.data.merging import RULES
 from emp_core.data.readers.collection import GAPS, gap_notes
 from emp_core.data.readers.reading import quote, some
+from emp_core.data.steps import THRESHOLDS
 from emp_core.errors import InputError, check_choice, check_whole
 from emp_core.limits import NODES
 from emp_core.progress import report
 
 MissingRule = str | float  # one of DROPS, or the value to take
 DROPS = ("drop", "drop_graph")
-THRESHOLDS = ("strongest", "density", "per_node")
 
 FILLED = "Missing values, given the stated value: {:,}."
 LACKING = {

@@ -15,6 +15,7 @@ from emp_core.data.graph import Graph, is_numeric
 from emp_core.data.merging import is_time, merged_edges
 from emp_core.data.periods import Length
 from emp_core.data.readers.dates import date_text, units_per_second
+from emp_core.data.steps import with_steps
 from emp_core.errors import InputError
 from emp_core.text import count, number
 
@@ -148,6 +149,7 @@ def cut(
     ascending, unit = times[order], units_per_second(time, times[order])
     length, step = periods.plain(length, time), periods.plain(step, time)
     length = periods.usual_length(ascending, unit) if length is None else length
+    start = start if start is None or np.issubdtype(type(start), np.number) else str(start)  # a date object
     borders = periods.borders(ascending, unit, length, step, start)
     cuts = np.searchsorted(ascending, borders)
     check_size(edges=int(np.diff(cuts).sum()))
@@ -170,6 +172,5 @@ def cut(
     columns = np.arange(len(graphs)), *shown.T, np.diff(cuts)[:, 0]
     table = dict(zip(("window", "start", "end", "records"), columns, strict=True))
     windows = Dataset(graphs, None, [*data.notes, *notes], data.name, table)
-    given = {"time": time, "window": length, "step": step, "start": start}
-    windows.options = data.options | {name: each for name, each in given.items() if each is not None}
+    windows.options = with_steps(data.options, {"time": time, "window": length, "step": step, "start": start})
     return windows.merged(data.options["merge"]) if "merge" in data.options else windows

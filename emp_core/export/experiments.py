@@ -52,8 +52,7 @@ def _definitions(
     origin: Origin, data: Dataset, experiment: Experiment, pipeline: Pipeline, remark: str = ""
 ) -> Script:
     """`data`, `labels`, `experiment`, `pipeline` and `folds`: all that an import of the script makes."""
-    if origin.sample is None:
-        origin = origin._replace(options=data.options | dict(origin.options))
+    origin = origin._replace(options=data.options | dict(origin.options))
     script, first = Script(origin), pipeline["features"].transformer_list[0][0]
     check_portable(functions_of(grid_transformers(pipeline)))
     _define_labels(script, data, experiment)

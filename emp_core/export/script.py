@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from emp_core.data.steps import check_repeatable
 from emp_core.errors import InputError
 from emp_core.lessons.examples import read_key
 
@@ -37,8 +38,11 @@ class Script:
         self.lines.append(f"data = {self._loading(*origin)}")
 
     def _loading(self, files: Sequence[Any], sample: str | None, options: Mapping[str, Any]) -> str:
+        check_repeatable(options)
         given = {
-            name: each for name, each in options.items() if name.isidentifier() and each not in (None, {})
+            name: each
+            for name, each in options.items()
+            if name.isidentifier() and each is not None and (not isinstance(each, dict) or each)
         }
         if sample is not None:
             data = self._sample(sample)

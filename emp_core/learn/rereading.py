@@ -10,7 +10,9 @@ from typing import Any
 from emp_core.data import choosing
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt, load, prepare
-from emp_core.data.preparing import THRESHOLDS, Preparation
+from emp_core.data.preparing import Preparation
+from emp_core.data.steps import OUT_OF_ORDER, THRESHOLDS, check_repeatable
+from emp_core.errors import InputError
 from emp_core.learn.plain import Settings, require
 
 _OPTIONAL_ROLES = ("label", "ignore", "id", "attribute")  # a file to predict on may well lack such columns
@@ -18,6 +20,7 @@ _OPTIONAL_ROLES = ("label", "ignore", "id", "attribute")  # a file to predict on
 
 def to_plain(options: Mapping[str, Any]) -> Settings:
     """Roles become pairs, since JSON would turn a column's number into a name."""
+    check_repeatable(options)
     plain = {name: value for name, value in _beside(options, {}).items() if value is not None}
     if "roles" in plain:
         plain["roles"] = list(plain["roles"].items())
@@ -65,6 +68,7 @@ def _beside(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any
 
 def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[str, Any]) -> Dataset:
     """`load`, with the saved options wherever none is given."""
+    check_repeatable(saved)
     options = _beside(saved, given)
     per_file, names = options.pop("per_file", {}), set(map(_file_name, sources))
     if len(per_file) == len(sources) == 1:  # one file takes the place of the other, whatever its name
@@ -91,4 +95,18 @@ def prepared_alike(data: Dataset, saved: Mapping[str, Any]) -> Dataset:
     """Data that is already loaded, after the saved steps of preparation that it has not had."""
     steps = {field.name for field in fields(Preparation)}
     wanted = {name: value for name, value in _beside(saved, data.options).items() if name in steps}
-    return prepare(data, **wanted) if wanted and len(data) else data
+    if wanted and len(data):
+        check_repeatable(saved)
+    prepared = prepare(data, **wanted) if wanted and len(data) else data
+    if (order := prepared.options.get(OUT_OF_ORDER)) and order != saved.get(OUT_OF_ORDER):
+        first, then = order
+        if then in wanted:  # coming late does no harm if it finds nothing to change
+            differs = prepare(data, **{then: wanted[then]}).fingerprint != data.fingerprint
+        else:
+            differs = first != then and {first, then} <= saved.keys()
+        if differs:
+            raise InputError(
+                f"These graphs were prepared with {first}, and the model needs {then} before that. "
+                "Give it the file, or the graphs as they were read."
+            )
+    return prepared

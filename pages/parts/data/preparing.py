@@ -8,8 +8,8 @@ import streamlit as st
 
 from emp_core.data.dataset import Dataset
 from emp_core.data.overview import attribute_summaries
-from emp_core.data.preparing import THRESHOLDS
 from emp_core.data.readers.options import SERIES_KINDS
+from emp_core.data.steps import THRESHOLDS
 from pages.parts.data.controls import Change, select, when_changed
 from pages.session import jobs, uploads
 from pages.session.loading_plan import LoadingPlan
