@@ -235,7 +235,8 @@ def subcomplex(view: View, cell: Cell, cavities: bool = False) -> go.Figure:
     """
     cell, point, points = (cell[0], cell[1]), view.point(cell), turnable_positions(view.graph)
     found = {1: cycles_at(view, cell), **({2: cavities_at(view, cell)} if cavities else {})}
-    part, notes, classes = visible(view, point), [], {}
+    part, notes = visible(view, point), []
+    classes: dict[str, tuple[int, np.ndarray]] = {}
     traces = nodes(view, point, part, components(view.module, *point))
     for degree, chains in found.items():
         if len(chains) < (count := view.betti(degree)[cell]):

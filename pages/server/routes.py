@@ -18,7 +18,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.server import head, live, origins, owner, retention, tokens
+from pages.server import garbage, head, live, origins, owner, retention, tokens
 from pages.server.web import STATIC, base_url, live_url, static_url
 
 _ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
@@ -100,4 +100,6 @@ def _warm_up() -> None:
         view = warmup.first_page()
     finally:
         gc.enable()
+    garbage.collect()
     warmup.other_pages(view)
+    garbage.collect()

@@ -1,9 +1,11 @@
 """The route that answers a drag: what it gives, to whom, and in what order."""
 
 import asyncio
+import gc
 import json
 import threading
 import time
+import weakref
 from functools import partial
 
 import numpy as np
@@ -14,7 +16,7 @@ from emp_core import cache, plots, progress
 from emp_core.analysis import slices
 from emp_core.data.samples import samples
 from pages.parts.bifiltration import any_slice, cells
-from pages.server import live, priority
+from pages.server import garbage, live, priority
 from pages.widgets import frames, tools
 
 
@@ -186,3 +188,17 @@ def test_a_search_stands_still_for_clicks_but_never_starves(monkeypatch, seconds
         clock.work(0.001)
         priority.give_way()
     assert 1 - clock.slept / (clock.now - 1000) == pytest.approx(share, abs=0.03)
+
+
+def test_what_the_automatic_collector_skips_is_still_collected_on_request():
+    knot = live.Follower(json.dumps)
+    knot.answer, watched = knot, weakref.ref(knot)
+    try:
+        garbage.collect()
+        del knot
+        gc.collect()
+        assert watched() is not None
+        garbage.collect()
+        assert watched() is None
+    finally:
+        gc.unfreeze()
