@@ -62,6 +62,11 @@ def _is_measured(view: View) -> bool:
     return view.functions[view.sweep].domain == "pair" or view.graph.kind == "image"
 
 
+def _is_by_neighbors(view: View) -> bool:
+    """Then the last slice, with all the outliers, deserves no favor."""
+    return view.functions[1 - view.sweep].counts_neighbors
+
+
 def _lengths(view: View, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Of ranges of the sweep, with the whole as about 1."""
     thresholds = view.grid.oriented[view.sweep - 2]
@@ -87,7 +92,8 @@ def _largest_boxes(view: View, degree: int) -> tuple[np.ndarray, np.ndarray]:
     for first in sorted({*range(0, count, max(1, count // _FIRST_SLICES)), count - 1}):
         held = np.minimum.accumulate(spanning[first:])  # for each last slice, and each range of the sweep
         breadths = np.arange(1, len(held) + 1) / count
-        breadths[-1] += 1  # the last slice is the whole data, and goes on for ever
+        if not _is_by_neighbors(view):
+            breadths[-1] += 1  # the last slice is the whole data, and goes on for ever
         if view.graph.kind == "image":  # a part of a picture has pieces that the whole has not
             breadths[:-1] = 0
         tried = np.outer(breadths**_BREADTH_POWER, lengths)
@@ -122,7 +128,7 @@ def structure(view: View, degree: int) -> Structure | None:
     first, last = boxes[count] if view.sweep == 1 else boxes[count, :, ::-1]
     betti = view.betti(degree)[first[0] : last[0] + 1, first[1] : last[1] + 1]
     cells = first + np.argwhere(betti == betti.min())
-    wanted = last.astype(float)
+    wanted = (first + last) / 2 if _is_by_neighbors(view) else last.astype(float)
     wanted[view.sweep] = first[view.sweep] + _HEIGHT_IN_BOX * (last - first)[view.sweep]
     i, j = cells[(((cells - wanted) / view.shape) ** 2).sum(axis=1).argmin()].tolist()
     return Structure(

@@ -8,6 +8,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import emp_core as emp
+from emp_core.analysis.lasting import opening_cell
 from emp_core.analysis.survivors import survivors
 from emp_core.analysis.view import View
 from emp_core.data.rivet_writer import rivet_text
@@ -92,6 +93,9 @@ def test_degree_rips_finds_a_ring_that_outliers_hide_from_rips():
     data = emp.Dataset.from_points([np.concatenate([ring, random.uniform(-1, 1, (30, 2))])])
     view = View.of(data[0], "neighbors", "rips")
     assert view.axes[0][-4:].tolist() == [3, 2, 1, 0]
+    cell = opening_cell(view)
+    assert view.betti(1)[cell] == 1
+    assert view.axes[0][cell[0]] > 0
     lasting = (view.betti(1) == 1).sum(axis=1)
     assert lasting.max() >= 1.5 * lasting[-1]
     features = emp.GRIL(("neighbors", "rips"), resolution=50, degrees=(1,), flatten=False).fit_transform(data)
