@@ -15,8 +15,7 @@ from emp_core.functions.registry import title_of
 from emp_core.learn.metrics import METRICS
 from pages.parts.classify.runs import Run
 from pages.session import runs, visitor
-from pages.widgets import downloads
-from pages.widgets.prediction import tables
+from pages.widgets import downloads, tables
 from pages.widgets.prediction.take_home import targets_name
 
 _SCORES = ("Score", "Size only", "Trivial guess")

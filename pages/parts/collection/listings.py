@@ -14,8 +14,7 @@ from emp_core.analysis.graph_map import GraphMap
 from pages.parts.collection import lasso
 from pages.session import jobs, settings, shown
 from pages.session.state import Choice
-from pages.widgets import figures
-from pages.widgets.prediction import tables
+from pages.widgets import figures, tables
 
 TITLES = {"unusual": "Unusual graphs", "clusters": "Clusters"}
 HEIGHT = figures.fit(0.7, 290, 260)

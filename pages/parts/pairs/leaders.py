@@ -18,9 +18,8 @@ from emp_core.learn.metrics import METRICS
 from emp_core.plots import pairs
 from pages.session import navigation, settings
 from pages.session.messages import escape
-from pages.widgets import figures
+from pages.widgets import figures, tables
 from pages.widgets.pickers import DEGREES
-from pages.widgets.prediction import tables
 from pages.widgets.prediction.take_home import targets_name
 from pages.widgets.prediction.why import open_with
 

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from emp_core.data.dataset import Dataset
-from pages.widgets.prediction import tables
+from pages.widgets import tables
 
 WORST = 50
 

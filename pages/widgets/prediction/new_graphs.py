@@ -16,9 +16,8 @@ from pages.session import importing, jobs, places, runs, settings
 from pages.session.background import Job
 from pages.session.messages import calm, escape
 from pages.session.source import Source
-from pages.widgets import downloads
+from pages.widgets import downloads, tables
 from pages.widgets.dropping import drop_zone
-from pages.widgets.prediction import tables
 
 if TYPE_CHECKING:
     import pandas as pd
