@@ -85,34 +85,36 @@ class Distances(Remembering):
         data: Iterable[Any],
         features: GridTransformer | None = None,
         kind: str = "features",
-        degree: int = 1,
+        degree: int | None = None,
         n_jobs: int | None = -1,
     ) -> None:
         super().__init__()
         check_choice("kind", kind, KINDS)
-        check_degrees([degree])
-        self.data, self.kind, self.degree = several(data, "A matrix of distances"), kind, degree
+        if degree is not None:
+            check_degrees([degree])
+        self.data, self.kind = several(data, "A matrix of distances"), kind
         advice = "Take a subset, such as data[::10]."
         limits.check_limit("graphs for all their distances", len(self.data), MOST_GRAPHS, advice)
         with progress.stage(0.0, 0.1):
             self.features = fitted_on(self.data, features, n_jobs)
+        self.degree = max(self.features.features_.degrees) if degree is None else degree
         if KINDS[kind].has_degree and len(self.features.functions) != 2:
             raise InputError(f"The {kind} distance needs two functions, not {len(self.features.functions)}.")
         with progress.stage(0.1, 1.0):
-            self.matrix = KINDS[kind].compute(self.data, self.features.features_, degree, n_jobs)
+            self.matrix = KINDS[kind].compute(self.data, self.features.features_, self.degree, n_jobs)
 
 
 def distance_matrix(
     data: Iterable[Any],
     features: GridTransformer | None = None,
     kind: str = "features",
-    degree: int = 1,
+    degree: int | None = None,
     n_jobs: int | None = -1,
 ) -> np.ndarray:
     """(graphs, graphs), symmetric and 0 on its diagonal, as scikit-learn's `metric="precomputed"` takes it.
 
     features: a transformer, by default Betti numbers of the data's usual pair.
     kind: "features" for the Euclidean distance between them. "wasserstein" (the EMP paper's) and
-        "matching" take only their grid, and compare the homology of one `degree`.
+        "matching" take only their grid, and compare the homology of one `degree`: by default their highest.
     """
     return Distances(data, features, kind, degree, n_jobs).matrix

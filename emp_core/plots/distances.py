@@ -53,7 +53,8 @@ def distance_heatmap(distances: Distances, by: str | None = None) -> go.Figure:
     ends = np.cumsum([0, *(size for _, size in blocks)]) - 0.5
     axis: Part = {"type": "category", "showgrid": False, "constrain": "domain", "fixedrange": True}
     if blocks:
-        middles = ((ends[:-1] + ends[1:]) / 2).tolist()
+        # Plotly would take a whole number for the name of a graph, and put the label at that graph.
+        middles = ((ends[:-1] + ends[1:]) / 2 + 0.001).tolist()
         axis |= {"tickvals": middles, "ticktext": [text.label(name[:24]) for name, _ in blocks]}
     elif len(graphs) > _MOST_NUMBERED:
         axis |= {"showticklabels": False, "title": {"text": "Graphs, with similar ones side by side"}}

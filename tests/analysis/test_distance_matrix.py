@@ -57,9 +57,19 @@ def test_the_heatmap_and_the_file_name_the_right_graphs():
     figure = plots.distance_heatmap(distances, "label")
     order = np.array(figure.data[0].x, int)
     assert data.labels[order].tolist() == ["against"] * 5 + ["along"] * 5
+    ticks = figure.layout.xaxis.tickvals
+    assert ticks == pytest.approx([2, 7], abs=0.01)
+    assert not np.isin(ticks, order).any()  # Plotly looks a tick up among the graphs' numbers first
     np.testing.assert_allclose(figure.data[0].z, distances.matrix[np.ix_(order, order)], rtol=1e-6)
     written = pd.read_csv(io.BytesIO(as_csv(distances.matrix, data)), index_col=0)
     np.testing.assert_allclose(written, distances.matrix)
+
+
+@pytest.mark.parametrize("degrees", [(0,), (0, 1), (2,)])
+def test_the_usual_degree_is_the_highest_of_the_features(degrees):
+    data, features = planted(4), emp.EMP(PAIR, degrees=degrees, resolution=4)
+    expected = distance_matrix(data, features, "wasserstein", degrees[-1])
+    np.testing.assert_array_equal(distance_matrix(data, features, "wasserstein"), expected)
 
 
 def test_what_has_no_distances_is_refused():
