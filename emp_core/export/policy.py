@@ -14,6 +14,8 @@ MEGABYTE = 10**6
 OWN_MEGABYTES = 20_000
 CLASS_MEGABYTES, CLASS_DAYS = 500, 30
 OWNER_CODE, OWNER_LINK = "EMP_OWNER_CODE", "EMP_OWNER_LINK"  # variables that `emp serve` sets for its server
+IDLE_HOURS = 12  # after which a visitor's memory is freed
+MEMORY_ENDS = f"the server stops or runs out of memory, or you are away for {IDLE_HOURS} hours"
 SHARES = 40  # the whole store holds this many visitors' quotas
 
 
@@ -44,6 +46,6 @@ class Policy:
     @property
     def promise(self) -> str:
         if self.days == 0:
-            return "Nothing is saved: work lasts until the browser is closed or the server stops."
+            return f"Nothing is saved: work lasts until the browser is closed, {MEMORY_ENDS}."
         until = f"for {text.count(self.days, 'day')} after the last visit" if self.days else "until deleted"
         return f"Work is saved {until}, up to {size_text(self.quota)} for each browser."

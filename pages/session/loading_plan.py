@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from emp_core.data import choosing
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt, prepare
 from emp_core.data.readers.reading import Reading
@@ -23,6 +24,7 @@ class LoadingPlan(Loading):
 
     # What a run finds. The data as read is kept, so that other steps need no new reading.
     as_read: Dataset | None = None
+    records: int | None = None  # in the reading whose positions `groups` and `only` name
     readings: tuple[Reading, ...] = ()
     unread: tuple[str, ...] = ()  # the files with graphs that come after the one that failed
     error: InputError | None = None
@@ -62,9 +64,12 @@ class LoadingPlan(Loading):
         if found.data is None:
             return read, None
         # Steps that suited an earlier reading may not suit this one.
-        steps = {name: step for name, step in self.steps.items() if name != "points"}
-        points = {name: step for name, step in self.steps.items() if name == "points"}
-        runs = (replace(read, steps=tried).run() for tried in (self.steps, steps, points, {}))
+        records = len(found.data) + len(found.data.left_out)
+        misplaced = () if self.records in (None, records) else choosing.STEPS
+        steps = {name: step for name, step in self.steps.items() if name not in misplaced}
+        others = {name: step for name, step in steps.items() if name != "points"}
+        points = {name: step for name, step in steps.items() if name == "points"}
+        runs = (replace(read, steps=tried, records=records).run() for tried in (steps, others, points, {}))
         return next(run for run in runs if run[1] is not None)
 
     def with_options(self, files: list[str], **options: Any) -> PerFile:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -22,6 +22,15 @@ def escape(text: object) -> str:
     # Links, emoji, icons and arrows are found after escapes are read, so a word joiner breaks them up.
     broken = re.sub(_FOUND_LATE, "\\g<0>\u2060", " ".join(str(text).split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
+
+
+def numbered_if_repeated(titles: dict[str, str]) -> Callable[[str], str]:
+    """Streamlit tells options apart by their text, and two uploads or models may have one title."""
+    unique: dict[str, str] = {}
+    for key, title in reversed(titles.items()):
+        candidates = (title if copy == 1 else f"{title} ({copy})" for copy in range(1, len(titles) + 1))
+        unique[key] = next(candidate for candidate in candidates if candidate not in unique.values())
+    return unique.__getitem__
 
 
 def show_error(error: Exception) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from emp_core.export.policy import MEMORY_ENDS
 from pages.session import navigation, visitor
 from pages.session.messages import escape
 
@@ -15,7 +16,7 @@ def show() -> None:
     reason = next(iter(problems.values()))
     st.warning(
         f"**Your latest work on {escape(', '.join(problems))} is not saved.** {escape(reason)} You can use "
-        "it until the server stops. To keep it, delete other work or download its project. Nothing is "
+        f"it until {MEMORY_ENDS}. To keep it, delete other work or download its project. No saved work is "
         "deleted for you.",
         icon=":material/save:",
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
+import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,7 +14,7 @@ from cachetools import TTLCache
 
 from emp_core import sizes
 from emp_core.export.keeping import Work
-from emp_core.export.policy import Policy
+from emp_core.export.policy import IDLE_HOURS, Policy
 from emp_core.export.store import Shelf
 from pages.server import owner
 from pages.server.tokens import visitor_token
@@ -23,9 +24,10 @@ from pages.session.loading_plan import LoadingPlan
 from pages.session.source import Source
 
 VISITORS = 500
-UPLOAD_BYTES = 4 * 2**30  # of all visitors together; past it, those idle for longest are forgotten
+UPLOAD_BYTES = 4 * 2**30  # of all visitors together; past it, some are forgotten
 SHARE = UPLOAD_BYTES // 2  # of one visitor
-IDLE_SECONDS = 12 * 3600
+IDLE_SECONDS = IDLE_HOURS * 3600
+AWAY_SECONDS = 600
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Visitor:
     jobs: dict[tuple[str, Hashable], Job] = field(default_factory=dict)  # by name and key, oldest first
     kept: dict[str, Any] = field(default_factory=dict)  # whatever else a page wants to outlive a reload
     secret: str = field(default_factory=secrets.token_hex)  # for keys of the cache that all visitors share
+    seen: float = 0.0  # on the monotonic clock
     nbytes: int = 0
     size: sizes.Size | None = None  # kept, so that the same data is not walked through again
     counted: tuple[int, ...] = ()  # the ids of what `nbytes` is the size of
@@ -46,7 +49,18 @@ def _charge(visitor: Visitor) -> int:
     return min(max(visitor.nbytes, UPLOAD_BYTES // VISITORS), SHARE)
 
 
-_visitors: TTLCache[str, Visitor] = TTLCache(UPLOAD_BYTES, IDLE_SECONDS, getsizeof=_charge)
+class _Visitors(TTLCache[str, Visitor]):
+    def popitem(self) -> tuple[str, Visitor]:
+        """Room is made first from those who are away and lose nothing, and then from the longest idle."""
+        for key, visitor in list(self.items()):
+            is_away = time.monotonic() - visitor.seen > AWAY_SECONDS
+            is_busy = any(job.running for job in list(visitor.jobs.values()))
+            if is_away and not is_busy and not visitor.work.unsaved:
+                return key, self.pop(key)
+        return super().popitem()
+
+
+_visitors = _Visitors(UPLOAD_BYTES, IDLE_SECONDS, getsizeof=_charge)
 _lock = threading.Lock()
 
 
@@ -60,7 +74,9 @@ def current() -> Visitor:
     token = visitor_token()
     key = token or tab()
     with _lock:
-        visitor = _visitors[key] = _visitors.get(key) or Visitor(_work_of(token))
+        visitor = _visitors.get(key) or Visitor(_work_of(token))
+        visitor.seen = time.monotonic()
+        _visitors[key] = visitor
     return visitor
 
 

@@ -1,13 +1,11 @@
 """The one sidebar: data, graph, the pair of functions and the grid."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from emp_core import text
 from emp_core.features.grid import RULES
 from pages.session import catalog, jobs, settings, shown, state, uploads
-from pages.session.messages import escape
+from pages.session.messages import escape, numbered_if_repeated
 from pages.widgets.pickers import function_picker
 
 _LISTED_GRAPHS = 300
@@ -48,19 +46,10 @@ def _data() -> None:
     st.sidebar.selectbox(
         "Data",
         list(titles),
-        format_func=_numbered_if_repeated(titles),
+        format_func=numbered_if_repeated(titles),
         help="A sample, or data that you uploaded on the Data page. Nobody else can see your uploads.",
         **settings.bind("data", key, catalog.choose_data),
     )
-
-
-def _numbered_if_repeated(titles: dict[str, str]) -> Callable[[str], str]:
-    """Streamlit tells options apart by their text, and the same file may be uploaded twice."""
-    unique: dict[str, str] = {}
-    for key, title in reversed(titles.items()):
-        candidates = (title if copy == 1 else f"{title} ({copy})" for copy in range(1, len(titles) + 1))
-        unique[key] = next(candidate for candidate in candidates if candidate not in unique.values())
-    return unique.__getitem__
 
 
 def _subset(choice: state.Choice) -> None:

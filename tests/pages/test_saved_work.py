@@ -1,6 +1,7 @@
 """A visitor's work across restarts, and in a colleague's hands, without a browser."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,11 @@ from emp_core import cache
 from emp_core.export.keeping import Work
 from emp_core.export.policy import Policy
 from emp_core.export.store import Shelf
+from emp_core.learn.columns import GraphSizes
 from pages.session import catalog, jobs, open_data, projects, uploads, visitor
+from pages.session.loading_plan import LoadingPlan
 from tests.export.rings import rings_csv
+from tests.learn.collections import planted
 from tests.pages.test_predicting_pages import checked, patient, pressed  # noqa: F401
 
 SAVED = Path(__file__).parents[1] / "export" / "saved"
@@ -167,6 +171,37 @@ def test_a_link_to_an_earlier_reading_opens_that_reading(server):
     assert "too weak" in words(server.open("data", data=thin))
     assert "too weak" not in words(server.open("data", data=first))
     assert (key_of(server.open("data")), server.titles) == (first, ["rings"])
+
+
+def test_a_subset_is_undone_by_a_reading_that_moves_the_graphs():
+    files = (("clouds.csv", b"graph,batch,x,y\na,p,0,1\na,p,1,1\nb,p,2,0\nb,p,2,5\nc,q,3,3\nc,q,4,3\n"),)
+    options = {"kind": "points", "roles": {"graph": "graph", "batch": "ignore"}}
+    plan, data = LoadingPlan(files, {"clouds.csv": options}, {"only": [1]}).run()
+    assert [graph.name for graph in data] == ["b"]
+    for changed, steps in [
+        ({"decimal": "."}, {"only": [1]}),
+        ({"roles": {"graph": "ignore", "batch": "graph"}}, {}),
+    ]:
+        again, _ = replace(plan, per_file={"clouds.csv": options | changed}, as_read=None).run()
+        assert (again.error, again.steps) == (None, steps)
+
+
+def test_room_is_made_first_from_visitors_who_lose_nothing(monkeypatch, tmp_path):
+    monkeypatch.setattr(visitor, "AWAY_SECONDS", -1)
+    visitors = visitor._Visitors(2, 3600)
+    for name in ("unsaved", "saved", "new"):
+        visitors[name] = visitor.Visitor(Work(Policy(tmp_path)))
+        if name == "unsaved":
+            visitors[name].work.put("project", [], "In memory")
+    assert list(visitors) == ["unsaved", "new"]
+
+
+def test_two_models_of_one_name_can_be_told_apart(server):
+    model = emp.evaluate(planted(8), GraphSizes(), folds=2, trees=2, baselines=False, n_jobs=1).fit()
+    for _ in range(2):
+        server.open("data", lambda: uploads.receive((("model.emp", model.to_bytes()),)))
+    app = server.open("classify", data="subjects", c_view="predict", c_predictor="saved")
+    assert len(set(app.selectbox(key="setting-model").options)) == 2
 
 
 def test_data_that_is_closed_to_free_memory_is_read_again(server, monkeypatch):

@@ -14,7 +14,7 @@ from emp_core.export.loadings import Files
 from emp_core.export.parts import name_for, time_text
 from pages.session import importing, jobs, places, runs, settings
 from pages.session.background import Job
-from pages.session.messages import calm, escape
+from pages.session.messages import calm, escape, numbered_if_repeated
 from pages.session.source import Source
 from pages.widgets import downloads, tables
 from pages.widgets.dropping import drop_zone
@@ -92,7 +92,9 @@ def _saved_model() -> _Ready | None:
     titles = {key: f"{part.details['title']} ({time_text(part)})" for key, (_, part) in models.items()}
     ready = None
     if models:
-        key = settings.choose(st.selectbox, "Saved model", "model", models, format_func=titles.get)
+        key = settings.choose(
+            st.selectbox, "Saved model", "model", models, format_func=numbered_if_repeated(titles)
+        )
         project, part = models[key]
         with calm():
             ready = _describe(_Ready(runs.opened(project, part), part.details["title"], key, project))
