@@ -14,7 +14,7 @@ REST = "rest"
 
 def _is_among(data: Dataset, positions: Sequence[int], option: str) -> np.ndarray:
     records = len(data) + len(data.left_out)
-    is_list = isinstance(positions, list | tuple | range | np.ndarray)
+    is_list = isinstance(positions, list | tuple | range | np.ndarray) and np.iterable(positions)
     if not is_list or not all(_is_position(each, records) for each in positions):
         raise InputError(f"{option} must list positions of graphs: whole numbers from 0 to {records - 1:,}.")
     return np.isin(data.positions, np.asarray(positions))

@@ -63,6 +63,8 @@ def _length(name: str, given: object, unit: int | None) -> _Length:
 def _origin(start: Length, unit: int | None) -> float:
     import pandas as pd
 
+    if unit and re.fullmatch(r"\d{4}", str(start)):  # a year, and not a second of 1970
+        start = f"{start}-01-01"
     try:
         origin = float(start)
     except (TypeError, ValueError):

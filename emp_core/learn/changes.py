@@ -151,6 +151,7 @@ def find_changes(
     """
     check_whole("most", most, 1, 100)
     data = as_dataset(data)
-    if len(data) == 1:
-        raise InputError("Changes lie between windows, and this is one graph. Cut it into several.")
+    if len(data) < 2:
+        found = "one graph. Cut it into several" if len(data) else "no graph"
+        raise InputError(f"Changes lie between windows, and this is {found}.")
     return changes_in(data, feature_values(data, features, n_jobs)[0], beyond_size, most)

@@ -165,3 +165,9 @@ def test_a_change_of_volume_can_be_looked_past():
     assert first.goes_with_size
     past = emp.find_changes(graphs, emp.EMP(resolution=10), beyond_size=True)
     assert not any(change.stands_out and change.window == 8 for change in past)
+
+
+@pytest.mark.parametrize("year", [2024, "2024"])
+def test_a_start_of_four_digits_is_a_year(year):
+    windows = log(chatter(np.random.default_rng(0), 2)).windows("time", "7D", start=year)
+    assert [graph.name for graph in windows] == ["2024-01-01", "2024-01-08", "2024-01-15"]

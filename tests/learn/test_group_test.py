@@ -255,3 +255,22 @@ X = [0, 1] * 5
 def test_what_cannot_be_tested_is_explained(columns, settings, message):
     with pytest.raises(emp.InputError, match=message):
         emp.compare_groups(table(**columns), by="x", **settings)
+
+
+def test_no_result_depends_on_the_units_of_a_column_or_of_the_features():
+    rng = np.random.default_rng(0)
+    dose, age = rng.random((2, 30))
+    values = rng.normal(size=(30, 5)) + np.outer(dose, [3, 1, 0, 0, 0])
+
+    def test(of_columns, of_values):
+        table = {"dose": dose * of_columns, "age": age * of_columns}
+        data = emp.Dataset.from_networkx([nx.path_graph(3)] * 30, table=table)
+        return emp.compare_groups(data, values * of_values, by="dose", adjust="age", permutations=199)
+
+    usual = test(1, 1)
+    assert usual.p_value < 0.05
+    for units in [(1e-12, 1), (1e12, 1), (1, 1e-12), (1, 1e12)]:
+        np.testing.assert_allclose(test(*units).cell_p_values, usual.cell_p_values)
+        np.testing.assert_allclose(test(*units).standardized, usual.standardized)
+    with pytest.raises(emp.InputError, match="over 1e100"):
+        test(1, 1e200)

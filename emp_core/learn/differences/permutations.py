@@ -9,7 +9,7 @@ noise, a finding must pass both.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -196,6 +196,7 @@ def p_values(
     model: Model, parts: Sequence[np.ndarray], count: int, seed: int, n_jobs: int | None = None
 ) -> PValues:
     """`parts` are (rows, cells), freed of the covariates, and every cell varies."""
+    model = replace(model, tested=model.tested / np.abs(model.tested).max(axis=0))  # in any unit
     is_within = model.units is not None
     noise = None if is_within else _uneven_noise(model, parts)
     with progress.stage(0.0, 1.0 if noise is None else 0.5):

@@ -46,12 +46,7 @@ class Question:
         if by is None:
             columns = f"Give one of {listed(list(data.columns)[:20])}." if data.columns else "Add a table."
             raise InputError(f"These graphs have no labels, so by must name a column. {columns}")
-        names = (
-            [adjust]
-            if adjust is not None and (isinstance(adjust, str) or not np.iterable(adjust))
-            else adjust
-        )
-        covariates = [read_variable(data, name) for name in dict.fromkeys(() if names is None else names)]
+        covariates = _covariates(data, adjust)
         if any(each.name == by for each in covariates):
             raise InputError(f"{by!r} is what is tested, so it cannot be adjusted for as well.")
         tested, notes = read_variable(data, by), []
@@ -101,6 +96,13 @@ class Question:
         if (spans := windows.spans(self.data)) is not None:
             return in_blocks(self.by, self.adjust, spans[self.rows], values)
         return Design(self.by, self.adjust, np.arange(len(self.rows)))
+
+
+def _covariates(data: Dataset, adjust: Any) -> list[Variable]:
+    if adjust is None:
+        return []
+    names = [adjust] if isinstance(adjust, str) or not np.iterable(adjust) else adjust
+    return list({each.name: each for each in (read_variable(data, name) for name in names)}.values())
 
 
 def _check_tested(by: Variable, notes: list[str]) -> None:

@@ -9,6 +9,8 @@ from emp_core.data.dataset import Dataset
 from emp_core.errors import InputError
 from emp_core.functions.suitable import usual_pair
 
+_HUGE = 1e100  # its square must still be a number
+
 
 def _checked(values: Any, data: Dataset) -> np.ndarray:
     try:
@@ -19,8 +21,8 @@ def _checked(values: Any, data: Dataset) -> np.ndarray:
         raise InputError(
             f"Features need a row for each of the {len(data):,} graphs, not the shape {values.shape}."
         )
-    if not np.isfinite(values).all():
-        raise InputError("Features cannot be missing or infinite.")
+    if not (np.abs(values) < _HUGE).all():
+        raise InputError("Features cannot be missing or infinite, or over 1e100.")
     return values if values.ndim > 1 else values[:, None]
 
 
