@@ -1,7 +1,6 @@
 """A browser tab's share of the server: it holds what its page shows, and gives all back once it has gone."""
 
 import asyncio
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from emp_core import cache
-from pages.server import priority
+from pages.server import garbage, priority
 from pages.session import heap, visitor
 
 GRACE_SECONDS = 15  # in which a tab that was only reloaded finds its results and its jobs again
@@ -45,7 +44,7 @@ def _give_back(tab: _Tab) -> None:
         _end_session(tab.context)
     cache.results.forget(tab.holder)
     visitor.forget_idle()
-    gc.collect()
+    garbage.collect()
     heap.trim()
 
 
