@@ -5,7 +5,6 @@
 An update's lag runs from the pointer's event until the figures for that position have been painted.
 """
 
-import http.client
 import json
 import statistics
 import sys
@@ -13,11 +12,11 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import networkx as nx
 import numpy as np
 from playwright.sync_api import Browser, sync_playwright
+from websockets.sync.client import connect
 
 from benchmarks.harness import print_table
 from tests.browser.driver import Dashboard, launch_chromium, serve
@@ -81,15 +80,23 @@ def measure_alone(browser: Browser, folder: Path) -> None:
 
 def _waits(url: str, asked: dict[str, object]) -> list[float]:
     """Drag the line as a browser does, with one request under way. Milliseconds for each frame."""
-    address, waits, began = urlsplit(url), [], time.perf_counter()
-    connection = http.client.HTTPConnection(address.netloc)
-    while (now := time.perf_counter()) < began + 2 * SECONDS:
-        value = {"angle": 45, "offset": round(0.3 * _swing(now) - 0.15, 3)}
-        connection.request("POST", address.path, json.dumps(asked | {"value": value}))
-        response = connection.getresponse()
-        assert b"Barcode" in response.read(), response.status
-        waits.append(1000 * (time.perf_counter() - now))
+    waits, began = [], time.perf_counter()
+    with connect(url, proxy=None, max_size=None) as socket:
+        while (now := time.perf_counter()) < began + 2 * SECONDS:
+            value = {"angle": 45, "offset": round(0.3 * _swing(now) - 0.15, 3)}
+            socket.send(json.dumps(asked | {"value": value}))
+            assert "Barcode" in socket.recv()
+            waits.append(1000 * (time.perf_counter() - now))
     return waits
+
+
+def _first_request(visitor: Dashboard) -> tuple[str, dict[str, object]]:
+    sent: list[tuple[str, str]] = []
+    visitor.page.on(
+        "websocket", lambda socket: socket.on("framesent", lambda text: sent.append((socket.url, text)))
+    )
+    visitor.hold("plane", (0.5, 0.5), (0.5, 0.6))
+    return sent[0][0], json.loads(sent[0][1])
 
 
 def measure_crowd(browser: Browser, folder: Path) -> None:
@@ -100,9 +107,7 @@ def measure_crowd(browser: Browser, folder: Path) -> None:
         for seed, size in enumerate(sizes):
             visitors.append(Dashboard(browser, server.url).upload(_network(folder, size, seed)))
             visitors[-1].go("Bifiltration").press("Slice")
-            with visitors[-1].page.expect_request("**/emp-live") as request:
-                visitors[-1].hold("plane", (0.5, 0.5), (0.5, 0.6))
-            requests.append((request.value.url, request.value.post_data_json))
+            requests.append(_first_request(visitors[-1]))
         with ThreadPoolExecutor(CLASS_SIZE) as pool:
             waits = list(pool.map(lambda each: _waits(*each), requests))
         for each in visitors:

@@ -42,6 +42,8 @@ class PersGRIL(torch.nn.Module):
         check_worm(ell, worm)
         check_whole("ranks", ranks, 1, limits.RANKS)
         check_degrees(degrees)
+        if 2 in degrees:
+            raise InputError("The layer's degrees are 0 and 1, since it takes no grades of tetrahedra.")
         if isinstance(centers, int | np.integer):
             check_whole("centers", centers, 1, limits.CENTERS)
             centers = lattice(int(centers))

@@ -43,6 +43,7 @@
   window.WebSocket = class extends WebSocket {
     constructor(...address) {
       super(...address);
+      if (this.url.endsWith("/emp-live")) return; // a drag's socket closes with it
       this.addEventListener("open", () => timer && back());
       this.addEventListener("close", () => (timer ??= setTimeout(watch, PATIENCE)));
     }

@@ -10,21 +10,28 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from http import HTTPStatus
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from emp_core import progress
 from emp_core.errors import InputError
 from pages.server import priority
 
 _log = logging.getLogger("emp_explorer")
-_MOST_BYTES = 4096
+_MOST_LETTERS = 4096
 _QUICK_SECONDS, _SLOW_SECONDS = 0.1, 2.0
+
+
+class Reply(NamedTuple):
+    status: HTTPStatus
+    frame: str = "null"  # as JSON
 
 
 @dataclass(eq=False)
@@ -46,7 +53,7 @@ class _Lane:
     seconds: float
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def run(self, work: Callable[[], Response]) -> Response:
+    async def run(self, work: Callable[[], Reply]) -> Reply:
         async with self.turn:
             running = asyncio.create_task(run_in_threadpool(work))
             await asyncio.wait([running], timeout=self.seconds)
@@ -62,37 +69,42 @@ class Frames:
     def __init__(self) -> None:
         self._quick, self._slow = _Lane(_QUICK_SECONDS), _Lane(_SLOW_SECONDS)
 
-    async def serve(self, request: Request) -> Response:
+    async def serve(self, socket: WebSocket) -> None:
+        """Answer each message with a status and a frame. A request for each would double the lag."""
+        await socket.accept()
+        message = await socket.receive()
+        while message["type"] == "websocket.receive":
+            # Whatever comes next, a hang-up above all, means that this frame is no longer wanted.
+            following, abandoned = asyncio.ensure_future(socket.receive()), threading.Event()
+            following.add_done_callback(partial(_set, abandoned))
+            status, frame = await self.reply(message.get("text") or "", abandoned)
+            with suppress(WebSocketDisconnect, RuntimeError):  # it has hung up
+                await socket.send_text(f'{{"status": {status}, "frame": {frame}}}')
+            message = await following
+
+    async def reply(self, text: str, abandoned: threading.Event) -> Reply:
         try:
-            asked = await _read(request)
+            asked = json.loads(text if len(text) <= _MOST_LETTERS else "")
             follower = followers.get(asked["ticket"])
-        except (ValueError, TypeError, KeyError, RecursionError, ClientDisconnect):
-            return PlainTextResponse("This is not a request for a frame.", 400)
+        except (ValueError, TypeError, KeyError, RecursionError):
+            return Reply(HTTPStatus.BAD_REQUEST)
         if follower is None:
-            return PlainTextResponse("No open page has this ticket.", 404)
+            return Reply(HTTPStatus.NOT_FOUND)
         if follower.is_busy:
-            return PlainTextResponse("The last frame is still being made.", 429)
-        follower.is_busy, abandoned = True, threading.Event()
-        leaving = asyncio.ensure_future(request.receive())  # all that can follow the body is a disconnect
-        leaving.add_done_callback(lambda _: abandoned.set())
+            return Reply(HTTPStatus.TOO_MANY_REQUESTS)
+        follower.is_busy = True
         try:
             lane = self._slow if follower.is_slow else self._quick
             return await lane.run(lambda: _frame(follower, asked, abandoned))
         finally:
             follower.is_busy = False
-            leaving.cancel()
 
 
-async def _read(request: Request) -> Any:
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _MOST_BYTES:
-            raise ValueError("too long")
-    return json.loads(body)
+def _set(event: threading.Event, cause: object) -> None:
+    event.set()
 
 
-def _frame(follower: Follower, asked: dict[str, Any], abandoned: threading.Event) -> Response:
+def _frame(follower: Follower, asked: dict[str, Any], abandoned: threading.Event) -> Reply:
     def heed(fraction: float, text: str) -> None:
         if abandoned.is_set():
             raise progress.Stopped
@@ -102,14 +114,13 @@ def _frame(follower: Follower, asked: dict[str, Any], abandoned: threading.Event
     try:
         with progress.watch(heed):
             progress.report(0.0)
-            frame = follower.answer(asked)
-        return Response(frame, media_type="application/json", headers={"cache-control": "no-store"})
+            return Reply(HTTPStatus.OK, follower.answer(asked))
     except progress.Stopped:
-        return Response(status_code=204)
-    except InputError as error:
-        return PlainTextResponse(str(error), 422)
+        return Reply(HTTPStatus.NO_CONTENT)
+    except InputError:  # the run after the release says why
+        return Reply(HTTPStatus.UNPROCESSABLE_ENTITY)
     except Exception:
         _log.exception("Unexpected error in a frame")
-        return PlainTextResponse("Something went wrong. The details are in the server's log.", 500)
+        return Reply(HTTPStatus.INTERNAL_SERVER_ERROR)
     finally:
         follower.is_slow = time.thread_time() - started > _QUICK_SECONDS

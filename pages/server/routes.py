@@ -14,7 +14,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -35,7 +35,7 @@ def routes(default_page: str) -> list[BaseRoute]:
         Route(f"{static_url()}/plotly/plotly.min.js", _plotly_js),
         Route(head.started_url(), lambda request: Response(head.STARTED)),
         Mount(static_url(), _own_scripts),
-        Route(live_url(), live.Frames().serve, methods=["POST"]),
+        WebSocketRoute(live_url(), live.Frames().serve),
     ]
 
 
@@ -69,10 +69,10 @@ async def _own_scripts(scope: Scope, receive: Receive, send: Send) -> None:
 
 
 def _uncompressed(app: ASGIApp) -> ASGIApp:
-    """Compressing plotly.js, or a drag's frames, stalls every visitor."""
+    """Compressing plotly.js stalls every visitor."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"].startswith((static_url(), live_url())):
+        if scope["type"] == "http" and scope["path"].startswith(static_url()):
             del MutableHeaders(scope=scope)["accept-encoding"]
         await app(scope, receive, send)
 

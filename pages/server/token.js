@@ -25,7 +25,7 @@
   }
   window.WebSocket = class extends WebSocket {
     constructor(url, protocols = []) {
-      super(url, [protocols, `emp-token.${token}`].flat());
+      super(url, String(url).endsWith("/emp-live") ? protocols : [protocols, `emp-token.${token}`].flat());
     }
   };
 })();

@@ -87,6 +87,8 @@ class Reruns:
         self.changes = 0
 
     def follow(self, socket):
+        if socket.url.endswith("/emp-live"):
+            return
         self.owed = False
         socket.on("framesent", self.sent)
         socket.on("framereceived", self.received)

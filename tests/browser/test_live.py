@@ -2,6 +2,14 @@
 
 import pytest
 
+HOLD_BACK = """() => {
+    const send = WebSocket.prototype.send;
+    window.held = [];
+    WebSocket.prototype.send = function (data) {
+        if (!this.url.endsWith("/emp-live")) return send.call(this, data);
+        held.push({ ...JSON.parse(data), send: () => send.call(this, data) });
+    };
+}"""
 FOLLOWING = ".emp-painted, .emp-faded, .emp-covered"
 # Headings, tools and the data of every figure.
 SHOWN = """() => [...document.querySelectorAll('.emp-figure')].map((figure) => [
@@ -52,24 +60,24 @@ def test_the_linked_figures_follow_and_a_release_shows_what_a_reload_does(
 
 
 def test_a_slow_server_gets_only_the_newest_position_and_its_bars_are_painted_in_place(visit):
-    app, waiting = visit(view="slice"), []
-    app.page.route("**/emp-live", lambda route: waiting.append(route))
+    app = visit(view="slice")
+    app.page.evaluate(HOLD_BACK)
     app.page.mouse.move(*app.pixel("plane", 0.5, 0.5))
     app.page.mouse.down()
-    with app.page.expect_request("**/emp-live"):
-        app.page.mouse.move(*app.pixel("plane", 0.6, 0.4), steps=12)
+    app.page.mouse.move(*app.pixel("plane", 0.6, 0.4), steps=12)
+    app.page.wait_for_function("held.length == 1")
     app.page.wait_for_timeout(100)
-    assert len(waiting) == 1
-    with app.page.expect_request("**/emp-live") as second:
-        waiting[0].continue_()
-    assert second.value.post_data_json["value"]["offset"] == pytest.approx(-0.141, abs=0.01)
+    assert app.page.evaluate("held.length") == 1
+    app.page.evaluate("held[0].send()")
+    app.page.wait_for_function("held.length == 2")
+    assert app.page.evaluate("held[1].value.offset") == pytest.approx(-0.141, abs=0.01)
 
     app.page.wait_for_selector(".emp-painted")
     app.page.evaluate("window.followed = false; addEventListener('emp-frame', () => (followed = true))")
-    waiting[1].continue_()
+    app.page.evaluate("held[1].send()")
     app.page.wait_for_function("followed")
     painted = app.figure("barcode").locator(".emp-draft").evaluate(CYCLES_SPAN)
     app.release()
-    assert len(waiting) == 2
+    assert app.page.evaluate("held.length") == 2
     drawn = app.figure("barcode").locator(".barlayer .trace").last.bounding_box()["width"]
     assert painted == pytest.approx(drawn, abs=5)

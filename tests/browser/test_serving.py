@@ -14,6 +14,7 @@ OPEN_SOCKET = """address => new Promise(answer => {
     socket.onopen = () => answer("opened");
     socket.onerror = () => answer("refused");
 })"""
+OPEN_FRAMES = OPEN_SOCKET.replace('"/_stcore/stream", ["streamlit", "none"]', '"/emp-live"')
 ROUTES = [
     ("GET", "/"),
     ("GET", "/gril"),
@@ -25,7 +26,6 @@ ROUTES = [
     ("GET", "/_stcore/host-config"),
     ("GET", "/_stcore/metrics"),
     ("GET", "/emp-started"),
-    ("POST", "/emp-live"),
     ("OPTIONS", "/_stcore/upload_file/session/file"),
     ("PUT", "/_stcore/upload_file/session/file"),
 ]
@@ -45,11 +45,11 @@ def has_upload(dashboard, key):
 def test_another_port_gets_neither_the_token_nor_the_socket(visit, server, ring):
     owner = visit().upload(ring)
     key, token = owner.settings["data"], owner.page.evaluate("localStorage.getItem('emp-token')")
-    assert owner.page.evaluate(OPEN_SOCKET, server) == "opened"
+    assert owner.page.evaluate(OPEN_SOCKET, server) == owner.page.evaluate(OPEN_FRAMES, server) == "opened"
     with other_site() as site:
         page = owner.context.new_page()
         page.goto(site.url)
-        assert page.evaluate(OPEN_SOCKET, server) == "refused"
+        assert page.evaluate(OPEN_SOCKET, server) == page.evaluate(OPEN_FRAMES, server) == "refused"
         assert page.evaluate("localStorage.length") == 0
         assert token not in "".join(site.received)
 

@@ -240,7 +240,7 @@ def test_the_bare_command_serves_from_any_folder(tmp_path):
     words = [*COMMAND, "--port", str(port), "--no-browser"]
     with subprocess.Popen(words, cwd=tmp_path, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
         try:
-            assert any(f"http://127.0.0.1:{port}" in line for line in process.stdout)
+            assert any(f"URL: http://127.0.0.1:{port}" in line for line in process.stdout)
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             assert direct.open(f"http://127.0.0.1:{port}/emp-static/style.css", timeout=60).status == 200
         finally:

@@ -112,7 +112,8 @@ def press(app, label):
 
 
 def fetch(app):
-    app.text_input("tu-name").set_value("TOY")
+    app.session_state["sample-list"] = True
+    app.run().text_input("tu-name").set_value("TOY")
     press(app, "Fetch")
 
 

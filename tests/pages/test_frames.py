@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from starlette.requests import Request
+from starlette.websockets import WebSocket
 
 from emp_core import cache, plots, progress
 from emp_core.analysis import slices
@@ -38,19 +38,25 @@ def offer():
     return offer
 
 
-async def post(route, body, leaves=None):
-    """`leaves` is an event at which the browser hangs up."""
-    messages = [
-        {"type": "http.request", "body": body if isinstance(body, bytes) else json.dumps(body).encode()}
-    ]
+async def ask(route, body, leaves=None):
+    """The status of one message's answer. The browser hangs up after it, or at the event `leaves`."""
+    data = {"bytes": body} if isinstance(body, bytes) else {"text": json.dumps(body)}
+    messages = [{"type": "websocket.receive", **data}, {"type": "websocket.connect"}]
+    leaves, statuses = leaves or asyncio.Event(), []
 
     async def receive():
         if messages:
             return messages.pop()
-        await (leaves or asyncio.Event()).wait()
-        return {"type": "http.disconnect"}
+        await leaves.wait()
+        return {"type": "websocket.disconnect"}
 
-    return await route.serve(Request({"type": "http"}, receive))
+    async def send(message):
+        if message["type"] == "websocket.send":
+            statuses.append(json.loads(message["text"])["status"])
+            leaves.set()
+
+    await route.serve(WebSocket({"type": "websocket"}, receive, send))
+    return statuses[0]
 
 
 def line_answer(view):
@@ -112,12 +118,12 @@ def test_only_a_ticket_and_a_usable_value_get_a_frame(hills, offer, body, status
     offer("line", line_answer(hills))
     tool = tools.cell(hills.shape, None, print, partial(cells.follow, hills))
     offer("cell", partial(frames.answer, tool.follow))
-    assert asyncio.run(post(live.Frames(), body)).status_code == status
+    assert asyncio.run(ask(live.Frames(), body)) == status
 
 
 def test_a_ticket_ends_with_the_page_that_held_it():
     live.followers["gone"] = live.Follower(json.dumps)
-    assert asyncio.run(post(live.Frames(), {"ticket": "gone"})).status_code == 404
+    assert asyncio.run(ask(live.Frames(), {"ticket": "gone"})) == 404
 
 
 def test_twenty_visitors_take_turns(offer, monkeypatch):
@@ -128,7 +134,7 @@ def test_twenty_visitors_take_turns(offer, monkeypatch):
 
     async def drag(route, visitor):
         for _ in range(3):
-            await post(route, {"ticket": str(visitor)})
+            await ask(route, {"ticket": str(visitor)})
 
     async def crowd(route):
         await asyncio.gather(*(drag(route, visitor) for visitor in range(20)))
@@ -151,11 +157,11 @@ def test_a_slow_frame_holds_up_nobody_is_not_queued_behind_and_stops_with_its_dr
 
     async def both(route):
         released = asyncio.Event()
-        slow = asyncio.create_task(post(route, {"ticket": "large"}, released))
+        slow = asyncio.create_task(ask(route, {"ticket": "large"}, released))
         await asyncio.to_thread(begun.wait)
-        meanwhile = [await post(route, {"ticket": each}) for each in ("small", "large")]
+        meanwhile = [await ask(route, {"ticket": each}) for each in ("small", "large")]
         released.set()
-        return [response.status_code for response in [*meanwhile, await slow]]
+        return [*meanwhile, await slow]
 
     assert asyncio.run(both(live.Frames())) == [200, 429, 204]
 

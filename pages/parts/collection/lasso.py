@@ -20,7 +20,7 @@ _KEY = "map-tools"
 
 _component = st.components.v2.component(
     "emp_map",
-    js=(web.STATIC / "map.js").read_text(encoding="utf-8"),
+    js=(web.STATIC / "loader.js").read_text(encoding="utf-8"),
     css=(web.STATIC / "map.css").read_text(encoding="utf-8"),
     isolate_styles=False,
 )
@@ -49,7 +49,8 @@ def listen(choice: Choice, figure: str) -> None:
         if lasso := st.session_state[_KEY].get("lasso"):
             select(choice, lasso["graphs"])
 
-    data = {"figure": figure, "route": frames.offer(_KEY, partial(_preview, choice))}
+    route = frames.offer(_KEY, partial(_preview, choice))
+    data = {"assets": web.static_url(), "script": "map.js", "figure": figure, "route": route}
     _component(key=_KEY, data=data, on_lasso_change=on_lasso)
 
 

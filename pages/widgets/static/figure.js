@@ -117,7 +117,7 @@ class Figure {
     figuresByKey.set(data.key, this);
     // A drag's last frame stays until the run that heard its release, or until other news.
     const isNews = before && (data.lastDrag === before.lastDrag ? data.spec !== before.spec : data.lastDrag < before.lastDrag);
-    if (this.drag?.ended.signal.aborted && (data.lastDrag >= this.drag.number || isNews)) this.drag = null;
+    if (this.drag?.hasEnded && (data.lastDrag >= this.drag.number || isNews)) this.drag = null;
     if (!this.drag) this.caption(data);
     this.help.dataset.help = this.help.ariaLabel = data.help;
     this.help.hidden = !data.help;

@@ -1,6 +1,7 @@
 // One drag's frames. Only the newest position waits, so a slow server skips frames and never queues them.
+import { Channel } from "./channel.js";
+
 const RETRY_DELAY = 60;
-const TRY_AGAIN = [404, 429]; // the page is just being run again, or the last drag's frame has yet to stop
 
 export const figuresByKey = new Map();
 
@@ -13,11 +14,9 @@ function cover(key, { faded, words }) {
 }
 
 export class Drag {
-  // `route` gives the address and the ticket, which a run of the page may renew meanwhile.
   constructor(route) {
-    this.route = route;
+    this.channel = new Channel(route);
     this.number = Date.now();
-    this.ended = new AbortController();
     this.stamps = {};
     this.parts = {};
   }
@@ -30,25 +29,17 @@ export class Drag {
 
   async ask() {
     this.isAsking = true;
-    while (!this.ended.signal.aborted && this.newest.value !== this.answered) {
+    while (!this.hasEnded && this.newest.value !== this.answered) {
       const { value, time } = this.newest;
-      const frame = await this.fetchFrame(value).catch(() => null);
+      const frame = await this.channel.ask(JSON.parse(value), Object.values(this.stamps));
       if (frame === undefined) {
         await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
         continue;
       }
       this.answered = value;
-      if (!this.ended.signal.aborted) this.take(frame, time);
+      if (!this.hasEnded) this.take(frame, time);
     }
     this.isAsking = false;
-  }
-
-  async fetchFrame(value) {
-    const { url, ticket } = this.route();
-    const body = JSON.stringify({ ticket, value: JSON.parse(value), has: Object.values(this.stamps) });
-    const response = await fetch(url, { method: "POST", body, signal: this.ended.signal });
-    if (TRY_AGAIN.includes(response.status)) return undefined;
-    return response.ok ? response.json() : null;
   }
 
   // The next frame is asked for before this one is painted, so that the server and the browser work at once.
@@ -73,7 +64,8 @@ export class Drag {
 
   // The last frame stays until the page's own run replaces it. After a cancelled drag there is none.
   end(isReleased) {
-    this.ended.abort();
+    this.hasEnded = true;
+    this.channel.close();
     cancelAnimationFrame(this.painting);
     if (isReleased) return;
     for (const key of Object.keys(this.parts)) {

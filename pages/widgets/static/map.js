@@ -1,6 +1,7 @@
 // Beside the map's figure: draws the graph under the pointer, and reports the graphs in a lasso.
+import { Channel } from "./channel.js";
+
 const RETRY_DELAY = 80;
-const TRY_AGAIN = [404, 429]; // the page is just being run again, or the last preview is still being made
 const maps = new WeakMap();
 
 function make(className, parent) {
@@ -12,6 +13,8 @@ class MapTools {
     this.card = Object.assign(document.createElement("div"), { className: "emp-preview" });
     [this.title, this.plot, this.note] = ["title", "plot", "note"].map((part) => make(`emp-preview-${part}`, this.card));
     this.listening = new AbortController();
+    this.channel = new Channel(() => this.component.data.route);
+    this.listening.signal.onabort = () => this.channel.close();
     for (const name of ["hover", "unhover", "selected"]) {
       const listen = (event) => event.target.closest(`.st-key-plot-${key}`) && this[name](event.detail, event.target);
       document.addEventListener(`emp-${name}`, listen, { signal: this.listening.signal });
@@ -38,19 +41,12 @@ class MapTools {
     let answered;
     while (this.graph !== undefined && this.graph !== answered) {
       const graph = this.graph;
-      const preview = await this.fetchPreview(graph).catch(() => null);
-      if (preview === undefined) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
+      const frame = await this.channel.ask({ graph });
+      if (frame === undefined) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
       else answered = graph;
-      if (preview && graph === this.graph) this.show(preview);
+      if (frame?.preview && graph === this.graph) this.show(frame.preview);
     }
     this.isAsking = false;
-  }
-
-  async fetchPreview(graph) {
-    const { url, ticket } = this.component.data.route;
-    const response = await fetch(url, { method: "POST", body: JSON.stringify({ ticket, value: { graph }, has: [] }) });
-    if (TRY_AGAIN.includes(response.status)) return undefined;
-    return response.ok ? (await response.json()).preview : null;
   }
 
   selected(selection) {
@@ -74,12 +70,13 @@ class MapTools {
   }
 }
 
-export default function (component) {
+export function update(component) {
   const parent = component.parentElement;
   if (!maps.has(parent)) maps.set(parent, new MapTools(component.data.figure));
   maps.get(parent).component = component;
-  return () => {
-    maps.get(parent)?.remove();
-    maps.delete(parent);
-  };
+}
+
+export function remove(parent) {
+  maps.get(parent)?.remove();
+  maps.delete(parent);
 }
