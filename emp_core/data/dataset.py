@@ -58,6 +58,7 @@ class Dataset(Sequence[Graph]):
         self.notes = list(notes)
         self.name = name
         self.options: dict[str, Any] = {}  # those given to `load`, so that new files can be read alike
+        self.rows: np.ndarray | None = None  # of a slice, among the graphs that `load` gave
         if self.labels is not None and self.labels.shape != (len(self.graphs),):
             raise InputError(
                 f"There must be one label per graph: got {len(self.graphs):,} graphs "
@@ -156,14 +157,14 @@ class Dataset(Sequence[Graph]):
         graphs = [self.graphs[i] for i in chosen]
         columns = {name: values[chosen] for name, values in self.columns.items()}
         data = Dataset(graphs, labels, self.notes, self.name, columns, self.label_column or "label")
-        data.options = dict(self.options)
+        data.options, data.rows = dict(self.options), chosen if self.rows is None else self.rows[chosen]
         return data
 
     def with_graphs(self, graphs: Iterable[Graph]) -> Dataset:
         """The same labels, table and notes, for one other graph in the place of each."""
         label_column = self.label_column or "label"
         data = Dataset(graphs, self.labels, self.notes, self.name, self.columns, label_column, self.left_out)
-        data.options = dict(self.options)
+        data.options, data.rows = dict(self.options), self.rows
         return data
 
     def with_column(self, name: str, values: Sequence[Any] | np.ndarray) -> Dataset:
@@ -171,7 +172,7 @@ class Dataset(Sequence[Graph]):
         labels = values if name == self.label_column else self.labels
         table, label_column = self.columns | {name: values}, self.label_column or "label"
         data = Dataset(self.graphs, labels, self.notes, self.name, table, label_column, self.left_out)
-        data.options = dict(self.options)
+        data.options, data.rows = dict(self.options), self.rows
         return data
 
     def merged(self, rule: str) -> Dataset:

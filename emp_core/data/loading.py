@@ -116,7 +116,7 @@ def attempt(
         Preparation(**steps)  # refuse a wrong option before a long read
         with _no_full_collections():
             data = loader.load(sources, _override(Options(), options), per_file or {})
-        data.options = _given(options | {"per_file": per_file})
+        data.options, data.rows = _given(options | {"per_file": per_file}), None
         return Attempt(prepare(data, **steps), None, loader.readings)
     except InputError as error:
         error.__context__ = error.__traceback__ = None  # their frames would keep every table alive
@@ -142,7 +142,7 @@ def prepare(data: Dataset, **steps: Any) -> Dataset:
     prepared = Preparation(**steps).apply(data.with_graphs(data))
     if steps.get("window") is not None:  # as `windows` spelled them, in plain text and numbers
         steps |= {name: prepared.options.get(name) for name in ("window", "step", "start")}
-    prepared.options = with_steps(data.options, steps)
+    prepared.options, prepared.rows = with_steps(data.options, steps, data.rows is not None), data.rows
     return prepared
 
 

@@ -19,10 +19,14 @@ _NOT_AFTER = {
 }
 
 
-def with_steps(options: Mapping[str, Any], steps: Mapping[str, Any]) -> dict[str, Any]:
+def with_steps(
+    options: Mapping[str, Any], steps: Mapping[str, Any], is_slice: bool = False
+) -> dict[str, Any]:
     """The options of data that has had these steps too."""
     taken = {name: step for name, step in steps.items() if step is not None and step is not False}
     clashes = [(first, then) for then in taken for first in _NOT_AFTER.get(then, ()) if first in options]
+    if is_slice:  # a script takes the slice last, and these steps count the graphs
+        clashes += [("a slice", then) for then in ("window", "groups", "only") if then in taken]
     return ({OUT_OF_ORDER: clashes[0]} if clashes else {}) | dict(options) | taken
 
 

@@ -54,6 +54,8 @@ def _definitions(
     """`data`, `labels`, `experiment`, `pipeline` and `folds`: all that an import of the script makes."""
     origin = origin._replace(options=data.options | dict(origin.options))
     script, first = Script(origin), pipeline["features"].transformer_list[0][0]
+    if data.rows is not None:
+        script.lines.append(f"data = data[{data.rows.tolist()}]")
     check_portable(functions_of(grid_transformers(pipeline)))
     _define_labels(script, data, experiment)
     _define_experiment(script, experiment)

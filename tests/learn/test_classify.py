@@ -136,6 +136,13 @@ def test_the_script_repeats_the_run(model, tmp_path):
     np.testing.assert_array_equal(scores, result.fold_accuracies)
 
 
+def test_the_script_of_a_slice_takes_that_slice(tmp_path):
+    part = emp.load(CORES, only=range(10, 120))[::2][5:45]
+    (tmp_path / "run.py").write_text(emp.classify(part, emp.EMP(resolution=5), **QUICK).script(CORES))
+    defined = runpy.run_path(tmp_path / "run.py")
+    assert [graph.name for graph in defined["data"]] == [graph.name for graph in part]
+
+
 def test_the_script_keeps_users_text_as_text_and_takes_fractional_labels(monkeypatch):
     data, name = relabeled(rings(2), [0.5] * 12 + [1.5] * 12), "a'\"\n);raise SystemExit#.csv"
     calls = []
