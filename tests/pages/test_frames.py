@@ -6,6 +6,7 @@ import json
 import threading
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -36,6 +37,12 @@ def offer():
         return held[-1]
 
     return offer
+
+
+def run(coroutine):
+    """On a thread of its own: after a browser test, Playwright's event loop is running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 async def ask(route, body, leaves=None):
@@ -118,12 +125,12 @@ def test_only_a_ticket_and_a_usable_value_get_a_frame(hills, offer, body, status
     offer("line", line_answer(hills))
     tool = tools.cell(hills.shape, None, print, partial(cells.follow, hills))
     offer("cell", partial(frames.answer, tool.follow))
-    assert asyncio.run(ask(live.Frames(), body)) == status
+    assert run(ask(live.Frames(), body)) == status
 
 
 def test_a_ticket_ends_with_the_page_that_held_it():
     live.followers["gone"] = live.Follower(json.dumps)
-    assert asyncio.run(ask(live.Frames(), {"ticket": "gone"})) == 404
+    assert run(ask(live.Frames(), {"ticket": "gone"})) == 404
 
 
 def test_twenty_visitors_take_turns(offer, monkeypatch):
@@ -139,7 +146,7 @@ def test_twenty_visitors_take_turns(offer, monkeypatch):
     async def crowd(route):
         await asyncio.gather(*(drag(route, visitor) for visitor in range(20)))
 
-    asyncio.run(crowd(live.Frames()))
+    run(crowd(live.Frames()))
     assert served == 3 * list(range(20))
 
 
@@ -163,7 +170,7 @@ def test_a_slow_frame_holds_up_nobody_is_not_queued_behind_and_stops_with_its_dr
         released.set()
         return [*meanwhile, await slow]
 
-    assert asyncio.run(both(live.Frames())) == [200, 429, 204]
+    assert run(both(live.Frames())) == [200, 429, 204]
 
 
 @pytest.mark.parametrize(("seconds_between_clicks", "share"), [(0.05, 1 / 3), (3, 0.9)])
