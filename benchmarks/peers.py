@@ -114,7 +114,7 @@ def alpha_case(size: int) -> Case:
 def cases(folder: Path) -> Iterator[Case]:
     for name in SMALL_COLLECTIONS:
         yield from collection_cases(name, sample(emp.load(folder / f"{name}.zip")))
-    yield from (regions_case(100, 1), regions_case(160, 1), regions_case(100, 2))
+    yield from (regions_case(100, 1), regions_case(160, 1), regions_case(60, 2))
     [cloud] = families.cloud(np.random.default_rng(0).normal(size=(100, 3)))
     yield dense_case("Rips, 100 points in space", emp.bifiltration(cloud, "codensity", "rips"), 2)
     yield from map(neighbors_case, (100, 300))
