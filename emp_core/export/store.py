@@ -104,7 +104,7 @@ class Shelf:
         address = f"{self.path(project).absolute().as_uri()}?mode=rw"
         with (
             _explained(),
-            closing(sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)) as database,
+            closing(sqlite3.connect(address, timeout=_PATIENCE, isolation_level=None, uri=True)) as database,
         ):
             if _version(database) > VERSION:
                 raise StoreError("A newer EMP Explorer saved this project. Upgrade emp-explorer to open it.")
