@@ -85,6 +85,11 @@ def checked_skeleton(
     )
 
 
+def triangle_corners(edges: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """(triangles, 3) vertices, ascending, from each triangle's three rows of `edges`."""
+    return np.sort(edges[sides].reshape(-1, 6), axis=1)[:, ::2]
+
+
 def positions_among(simplices: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The row of `simplices` that each row of `wanted` is. Rows are up to three vertices, in any order."""
     shape = (int(simplices.max(initial=0)) + 1,) * simplices.shape[1]

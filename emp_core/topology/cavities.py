@@ -3,6 +3,7 @@
 import numpy as np
 
 from emp_core import parallel
+from emp_core.data.simplices import triangle_corners
 from emp_core.topology.barcode import Barcode, barcode_of
 from emp_core.topology.bifiltration import Bifiltration
 from emp_core.topology.persistence import CELL, CREATOR, FACES, KILLER, Sweep
@@ -19,8 +20,8 @@ def _reduced(table: np.ndarray, n_faces: int) -> list[np.ndarray]:
 
 
 def _corners(sweep: Sweep, triangles: np.ndarray) -> np.ndarray:
-    ends = sweep.edges[sweep.triangles[triangles, FACES:], FACES:].reshape(-1, 6)
-    return np.sort(sweep.vertices[ends, CELL], axis=1)[:, ::2]
+    corners = triangle_corners(sweep.edges[:, FACES:], sweep.triangles[triangles, FACES:])
+    return np.sort(sweep.vertices[corners, CELL], axis=1)
 
 
 def walls(barcode: Barcode, chosen: np.ndarray) -> list[np.ndarray]:

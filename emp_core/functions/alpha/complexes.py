@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from emp_core import limits, progress
 from emp_core.data.graph import Graph
-from emp_core.data.simplices import faces_among
+from emp_core.data.simplices import faces_among, triangle_corners
 from emp_core.functions.adjacency import triangle_sides
 from emp_core.functions.alpha.incremental import incremental_complex, on_lattice
 from emp_core.functions.distances import Joins, coordinates
@@ -69,7 +69,7 @@ def _walls(edges: np.ndarray, sides: np.ndarray, tetrahedra: np.ndarray) -> np.n
     """Each tetrahedron's four rows of `sides`."""
     if len(tetrahedra) == 0:
         return np.empty((0, 4), np.int32)
-    return faces_among(np.sort(edges[sides].reshape(-1, 6), axis=1)[:, ::2], tetrahedra)
+    return faces_among(triangle_corners(edges, sides), tetrahedra)
 
 
 def _subsets(count: int, size: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from emp_core.data.building import simple_graph
 from emp_core.data.graph import Cells, Graph
 from emp_core.data.readers.reading import Reading, quote
-from emp_core.data.simplices import checked_skeleton
+from emp_core.data.simplices import checked_skeleton, triangle_corners
 from emp_core.errors import InputError
 
 Line = tuple[int, str]  # its number and its text
@@ -53,7 +53,7 @@ def complex_graph(listed: Sequence[Listing], is_reversed: Sequence[bool], readin
     edges, sides, tetrahedra = skeleton.faces[1:4]
     owners = skeleton.owners[:4]
     cells = Cells(
-        np.sort(edges[sides].reshape(-1, 6), axis=1)[:, ::2],
+        triangle_corners(edges, sides),
         tetrahedra,
         table[np.concatenate(skeleton.rows[:4])],
         np.column_stack([np.arange(4).repeat(list(map(len, owners))), np.concatenate(owners)]),
