@@ -1,11 +1,14 @@
 """The `emp` command's options. Each command's module is imported only once it is chosen."""
 
 import argparse
+import gc
 import os
 import sys
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from emp_core.commands import projects, reading_flags, serve
 from emp_core.errors import InputError
@@ -268,5 +271,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def start() -> NoReturn:
+    """`main` as a process of its own."""
+    code = main()
+    if code != 0 and threading.active_count() > 1:
+        # Python would wait for work that was left behind, and the compiler cannot be stopped.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(code)
+    gc.freeze()  # or the exit spends half a second on looking for garbage
+    sys.exit(code)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    start()

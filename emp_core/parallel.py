@@ -64,7 +64,7 @@ def _on_cores(count: int) -> Iterator[None]:
 
 
 def _start(work: Callable[[], Result]) -> Future[Result]:
-    """On a daemon thread: a pool's threads would keep the process alive after Ctrl-C."""
+    """On a thread that Python waits for at its exit. One that ran on inside a library could crash it."""
     future: Future[Result] = Future()
 
     def run() -> None:
@@ -73,7 +73,7 @@ def _start(work: Callable[[], Result]) -> Future[Result]:
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    Thread(target=copy_context().run, args=(run,), daemon=False).start()
     return future
 
 

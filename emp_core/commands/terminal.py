@@ -57,6 +57,7 @@ def progress_bar(quiet: bool) -> Iterator[None]:
     if not quiet and sys.stderr.isatty():
         from tqdm import tqdm
 
+        tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a sudden exit would leave behind
         layout = "{percentage:3.0f}% |{bar:24}| {elapsed} {desc}"
         bar = tqdm(total=1.0, bar_format=layout, leave=False, delay=0.3, miniters=0, dynamic_ncols=True)
 

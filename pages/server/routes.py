@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
@@ -18,7 +18,8 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.server import garbage, head, live, origins, owner, retention, tokens
+from emp_core import progress
+from pages.server import closing, garbage, head, live, origins, owner, retention, tokens
 from pages.server.web import STATIC, base_url, live_url, static_url
 
 _ASK_BEFORE_REUSE = {"cache-control": "no-cache"}  # the scripts' names do not change with an upgrade
@@ -87,13 +88,18 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(0.0005)
     # POT would import torch, which takes seconds and which the dashboard never uses.
     os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=False).start()
     retention.start()
     owner.open_browser()
     yield
 
 
 def _warm_up() -> None:
+    with suppress(progress.Stopped), progress.watch(lambda fraction, text: closing.stop_if_closing()):
+        _load_kernels()
+
+
+def _load_kernels() -> None:
     gc.disable()  # nearly all that imports and the compiler make stays, and looking took a fifth of the time
     try:
         warmup = import_module("pages.server.warmup")

@@ -1,11 +1,11 @@
 """Loading, and on the first start compiling, the kernels before anyone asks for them."""
 
 import threading
-import time
 
 from emp_core import matching_distance, plots
 from emp_core.data.samples import DEFAULT_SAMPLE, samples
 from emp_core.features.summaries import SUMMARIES
+from pages.server import closing
 
 visited = threading.Event()
 
@@ -16,8 +16,8 @@ def first_page() -> plots.View:
     view = plots.View.of(sample.load()[0], *sample.functions or ("degree", "forman_ricci"))
     plots.subcomplex_grid(view).to_json()
     plots.subcomplex(view, (view.shape[0] - 1, view.shape[1] // 2))
-    visited.wait(10)
-    time.sleep(3)
+    closing.wait(10, visited.is_set)
+    closing.wait(3)
     return view
 
 

@@ -14,7 +14,7 @@ from typing import Any, Generic, Literal, TypeVar
 from emp_core import cache
 from emp_core.errors import InputError
 from emp_core.progress import Stopped, pausing, watch
-from pages.server import priority
+from pages.server import closing, priority
 from pages.session import heap
 
 Result = TypeVar("Result")
@@ -46,7 +46,7 @@ class Job(Generic[Result]):
         self.started = time.monotonic()
         self.ended = threading.Event()
         if work is not None:
-            threading.Thread(target=self._run, args=(work,), daemon=True).start()
+            threading.Thread(target=self._run, args=(work,), daemon=False).start()
 
     @classmethod
     def ended_with(cls, result: Result) -> "Job[Result]":
@@ -65,7 +65,7 @@ class Job(Generic[Result]):
             self.state = "stopped"
 
     def _listen(self, fraction: float, text: str) -> None:
-        if self.state == "stopped":
+        if self.state == "stopped" or closing.is_closing():
             raise Stopped
         self.fraction, self.text = min(max(fraction, 0.0), 1.0), text
 
