@@ -28,6 +28,12 @@ class _Length(NamedTuple):
     in_months: bool = False
 
 
+class Aligned(NamedTuple):
+    """The start of another log's windows. This log's begin a whole number of steps from it."""
+
+    start: Length
+
+
 def resolution(times: np.ndarray) -> float:
     return float(min(np.diff(np.unique(times)), default=0.0))
 
@@ -76,13 +82,17 @@ def _origin(start: Length, unit: int | None) -> float:
     return origin
 
 
+def _months(times: np.ndarray, unit: int) -> list[int]:
+    """Counted from January 1970."""
+    return (times // unit).astype("datetime64[s]").astype("datetime64[M]").astype(int).tolist()
+
+
 def _borders(first: float, last: float, length: _Length, step: _Length, unit: int) -> np.ndarray:
     """(windows, 2), from `first` until one holds `last`. Months are those of the calendar."""
     if length.in_months != step.in_months:
         raise InputError("Give both the length and the step in months or years, or neither.")
     if length.in_months:
-        moments = np.array([first // unit, last // unit]).astype("datetime64[s]")
-        first, last = moments.astype("datetime64[M]").astype(int).tolist()
+        first, last = _months(np.array([first, last]), unit)
     most = (last - first) / step.amount + 2
     check_limit("windows", most - 2, WINDOWS, "Make them longer, or the step between them.")
     offsets = step.amount * np.arange(int(most))[:, None] + [0, length.amount]
@@ -107,6 +117,17 @@ def usual_length(times: np.ndarray, unit: int | None) -> Length:
     least = max(least, resolution(times)) or 1.0
     power = 10.0 ** math.floor(math.log10(least))
     return next(float(f"{each * power:g}") for each in (1, 2, 5, 10) if each * power >= least)
+
+
+def aligned(start: Aligned, times: np.ndarray, unit: int | None, step: Length) -> Length:
+    """The last such start by the first of the sorted times. One that lies among them stays."""
+    origin, stride = _origin(start.start, unit), _length("step", step, unit)
+    if times[0] <= origin <= times[-1]:
+        return start.start
+    if not stride.in_months:
+        return float(origin + (times[0] - origin) // stride.amount * stride.amount)
+    month, first = _months(np.array([origin, times[0]]), unit or 1)
+    return str(np.datetime64(int(first - (first - month) % stride.amount), "M"))
 
 
 def borders(

@@ -132,7 +132,11 @@ def _left_out(times: np.ndarray, cuts: np.ndarray) -> list[str]:
 
 
 def cut(
-    data: Dataset, time: str | None, length: Length | None, step: Length | None, start: Length | None
+    data: Dataset,
+    time: str | None,
+    length: Length | None,
+    step: Length | None,
+    start: Length | periods.Aligned | None,
 ) -> Dataset:
     """What `Dataset.windows` does."""
     if len(data) != 1:
@@ -149,6 +153,8 @@ def cut(
     ascending, unit = times[order], units_per_second(time, times[order])
     length, step = periods.plain(length, time), periods.plain(step, time)
     length = periods.usual_length(ascending, unit) if length is None else length
+    if isinstance(start, periods.Aligned):
+        start = periods.aligned(start, ascending, unit, step or length)
     start = start if start is None or np.issubdtype(type(start), np.number) else str(start)  # a date object
     borders = periods.borders(ascending, unit, length, step, start)
     cuts = np.searchsorted(ascending, borders)

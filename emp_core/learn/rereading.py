@@ -10,6 +10,7 @@ from typing import Any
 from emp_core.data import choosing
 from emp_core.data.dataset import Dataset
 from emp_core.data.loading import attempt, load, prepare
+from emp_core.data.periods import Aligned
 from emp_core.data.preparing import Preparation
 from emp_core.data.steps import OUT_OF_ORDER, THRESHOLDS, check_repeatable
 from emp_core.errors import InputError
@@ -66,10 +67,15 @@ def _beside(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any
     return {name: value for name, value in saved.items() if name not in settled}
 
 
+def _for_new_data(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    options = _beside(saved, given)
+    return options | ({"start": Aligned(options["start"])} if "start" in options else {})
+
+
 def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[str, Any]) -> Dataset:
     """`load`, with the saved options wherever none is given."""
     check_repeatable(saved)
-    options = _beside(saved, given)
+    options = _for_new_data(saved, given)
     per_file, names = options.pop("per_file", {}), set(map(_file_name, sources))
     if len(per_file) == len(sources) == 1:  # one file takes the place of the other, whatever its name
         options |= next(iter(per_file.values()))
@@ -94,7 +100,9 @@ def read_alike(sources: Sequence[Any], saved: Mapping[str, Any], given: Mapping[
 def prepared_alike(data: Dataset, saved: Mapping[str, Any]) -> Dataset:
     """Data that is already loaded, after the saved steps of preparation that it has not had."""
     steps = {field.name for field in fields(Preparation)}
-    wanted = {name: value for name, value in _beside(saved, data.options).items() if name in steps}
+    if "window" in data.options:  # the windows are cut already
+        steps -= {"step", "time", "start"}
+    wanted = {name: value for name, value in _for_new_data(saved, data.options).items() if name in steps}
     if wanted and len(data):
         check_repeatable(saved)
     prepared = prepare(data, **wanted) if wanted and len(data) else data

@@ -65,13 +65,12 @@ def _bigraded_traces(view: View, degree: int) -> list[Part]:
 
 
 def _key(counts: np.ndarray) -> Part:
-    """The marks and their totals on one line. A legend would wrap in a narrow column."""
+    """The marks and their totals."""
     entries = [
         f'<span style="color:{color}">{glyph}</span> {name.removeprefix("Second ").lower()} {count.sum():,}'
         for count, glyph, (name, (_, color, _, _)) in zip(counts, "●✖◆", BIGRADED.items(), strict=True)
     ]
-    place = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 1.01, "yanchor": "bottom", "showarrow": False}
-    return {"annotations": [{"text": "   ".join(entries), **place}], "margin": {"t": 26}}
+    return {"annotations": [heatmaps.key("   ".join(entries))], "margin": {"t": 26}}
 
 
 def betti_heatmap(

@@ -129,6 +129,12 @@ def heatmap(
     return theme.figure([cells | style], table, xaxis=across.axis(ticks), yaxis=up.axis())
 
 
+def key(words: str) -> Part:
+    """One line above the figure. A legend would wrap in a narrow column."""
+    place = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 1.01, "yanchor": "bottom", "showarrow": False}
+    return {"text": words, **place}
+
+
 def outline(points: np.ndarray, closed: bool = True, **line: Any) -> Part:
     """A selection, as a shape."""
     path = "M" + "L".join(f"{x:.5f},{y:.5f}" for x, y in points) + ("Z" if closed else "")

@@ -95,14 +95,9 @@ def signed_bars(view: View, degree: int = 1, cells: Sequence[Cell] = (), boxes: 
         ],
         lambda: _table(view, bars),
         shapes=shapes + [heatmaps.box(cell, view.shape) for cell in cells],
-        annotations=[heading("   ".join(key))],
+        annotations=[heatmaps.key("   ".join(key))],
         margin={"t": 26},
         showlegend=False,
         meta={"note": f"The {MOST_BARS} largest of {len(bars.weights):,} rectangles." if is_cut else ""},
         **heatmaps.axes(view),
     )
-
-
-def heading(words: str) -> Part:
-    place = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 1.01, "yanchor": "bottom", "showarrow": False}
-    return {"text": words, **place}

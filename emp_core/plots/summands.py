@@ -13,7 +13,6 @@ from emp_core.analysis.slices import Line
 from emp_core.analysis.view import Cell, View
 from emp_core.plots import drawing, heatmaps, theme
 from emp_core.plots.drawing import Part
-from emp_core.plots.signed import heading
 from emp_core.plots.tables import Columns
 
 COLORS = ("#7a5cd6", "#19b3b3", "#d94f70", "#7fae1b", "#d9a520", "#8c6d4f", "#e58fd8")
@@ -61,12 +60,11 @@ def _label(view: View, degree: int, number: int) -> str:
 
 
 def _key(view: View, degree: int, numbers: list[int]) -> Part:
-    """On one line. A legend would wrap in a narrow column."""
     entries = [
         f'<span style="color:{drawn_color(n, degree)}">■</span>{_label(view, degree, n)}' for n in numbers
     ]
     kinds = {summands.summand(view, degree, number).kind for number in numbers}
-    return heading(
+    return heatmaps.key(
         "  ".join(
             entries + [f" {mark} {kind}" for kind, mark in _FOOTNOTES.items() if mark and kind in kinds]
         )

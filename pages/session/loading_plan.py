@@ -21,6 +21,7 @@ class LoadingPlan(Loading):
     family: str = ""  # its project's id, the same for all the ways in which one upload was loaded
     follows: str | None = None  # the key of the data that was shown when the files came
     token: str = ""  # of one run
+    absorbs: str | None = None  # the project of a table that is now among the files
 
     # What a run finds. The data as read is kept, so that other steps need no new reading.
     as_read: Dataset | None = None
@@ -107,7 +108,9 @@ class LoadingPlan(Loading):
         old = self.superseded_by(table)
         files = tuple(file for file in self.files if file[0] not in old) + table.files
         per_file = {name: options for name, options in self.per_file.items() if name not in old}
-        return replace(self, files=files, per_file=per_file | table.per_file, as_read=None)
+        return replace(
+            self, files=files, per_file=per_file | table.per_file, as_read=None, absorbs=table.family
+        )
 
 
 def _own_columns(reading: Reading) -> set[str]:

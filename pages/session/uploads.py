@@ -82,8 +82,6 @@ def earlier(plan: LoadingPlan) -> LoadingPlan | None:
 
 def join(before: LoadingPlan, table: LoadingPlan) -> None:
     _start(before.joined(table))
-    if not failed():
-        projects.delete(table.family)
 
 
 def _start(plan: LoadingPlan) -> None:
@@ -171,6 +169,10 @@ def _finish() -> bool:
         visitor.current().kept["pending-upload"] = replace(plan, files=()) if is_hopeless else plan
         return True
     dismiss()
+    if (
+        plan.absorbs and plan.family not in visitor.current().work.problems
+    ):  # only once its file is saved here
+        projects.delete(plan.absorbs)
     if lost := pending.steps.keys() - plan.steps.keys():
         st.session_state["notice"] = f"Undone, as this reading rules them out: {', '.join(sorted(lost))}."
     shown, chosen = settings.get("data", ""), settings.changed()

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import emp_core as emp
+from emp_core.learn.rereading import prepared_alike, read_alike, to_plain
 
 DAY, MONDAY = 86_400, 1_704_672_000  # 2024-01-08
 
@@ -171,3 +172,27 @@ def test_a_change_of_volume_can_be_looked_past():
 def test_a_start_of_four_digits_is_a_year(year):
     windows = log(chatter(np.random.default_rng(0), 2)).windows("time", "7D", start=year)
     assert [graph.name for graph in windows] == ["2024-01-01", "2024-01-08", "2024-01-15"]
+
+
+@pytest.mark.parametrize(
+    ("window", "start", "days", "first"),
+    [
+        ("7D", "2024-01-08", (703, 720), "2025-12-08"),
+        ("7D", "2024-01-08", (-10, -2), "2023-12-25"),
+        ("7D", "2024-01-08", (-10, 20), "2024-01-08"),
+        ("3 months", "2024-02-01", (703, 800), "2025-11-01"),
+        ("3 months", "2024-02-01", (-100, -50), "2023-08-01"),
+    ],
+)
+def test_another_log_is_cut_in_step_with_a_saved_start(window, start, days, first):
+    saved = {"window": window, "start": start}
+    text = "source,target,time\n" + "".join(f"a,b,{MONDAY + day * DAY}\n" for day in days)
+    file = ("log.csv", text.encode())
+    for windows in (read_alike([file], saved, {}), prepared_alike(emp.load(file), saved)):
+        assert windows[0].name == first
+        assert emp.load(file, **to_plain(windows.options)).fingerprint == windows.fingerprint
+
+
+def test_windows_that_are_cut_already_need_no_saved_start_or_step():
+    weeks = log(chatter(np.random.default_rng(0), 3), window="7D")
+    assert prepared_alike(weeks, {"window": "7D", "step": "1D", "start": "2020-01-06"}) is weeks

@@ -14,6 +14,7 @@ from emp_core.export.policy import Policy
 from emp_core.export.store import Shelf
 from emp_core.learn.columns import GraphSizes
 from pages.session import catalog, jobs, open_data, projects, uploads, visitor
+from pages.session.background import Job
 from pages.session.loading_plan import LoadingPlan
 from tests.export.rings import rings_csv
 from tests.learn.collections import planted
@@ -256,3 +257,22 @@ def test_the_owners_link_leads_one_more_browser_to_the_same_work(server, monkeyp
     assert "not here" in words(server.open("data", data=key, owner="tuesday"))
     on_new_port("at 8501", "wednesday")
     assert key_of(server.open("data")) == key
+
+
+@pytest.mark.parametrize("outcome", ["saved", "slow and failed", "past the quota"])
+def test_a_tables_own_project_goes_only_once_the_joined_data_is_saved(server, monkeypatch, outcome):
+    monkeypatch.setenv("EMP_QUOTA_MB", "1")
+    padding = b"\n" * (600_000 if outcome == "past the quota" else 0)
+    ties = key_of(server.upload((("ties.csv", b"source,target\n1,2\n2,3\n3,1\n"),)))
+    table = (("people.csv", b"id,x,y\n1,0.5,1.5\n2,1.5,2.5\n3,0.1,0.7\n" + padding),)
+    people = key_of(server.open("data", lambda: uploads.receive(table), data=ties))
+    assert sorted(server.titles) == ["people", "ties"]
+
+    def join():
+        plan = uploads.behind(catalog.current_source())
+        uploads.join(uploads.earlier(plan), plan)
+
+    if outcome == "slow and failed":  # its job is still running when the click has been answered
+        monkeypatch.setattr(jobs, "start", lambda *arguments: Job.ended_with(None))
+    server.open("data", join, data=people)
+    assert ("people" in server.titles) == (outcome != "saved")
