@@ -56,7 +56,11 @@ def _write_small(
     for graph in range(len(out)):
         cells = part(batch, offsets, graph)
         for index, degree in enumerate(degrees):
-            filled = fill_cliques(cells, bool_(True), most_triangles, stop) if degree else cells
+            filled = (
+                fill_cliques(cells, cells.faces[1][:0], bool_(True), most_triangles, stop)
+                if degree
+                else cells
+            )
             if len(filled.faces[2]) > most_triangles:
                 return graph
             minimal, syzygies = present(filled, degree, stop)

@@ -18,15 +18,15 @@ _TABLE_BYTES_AN_EDGE = 256
 @kernel
 def sort_by_level(levels: np.ndarray, major: int) -> np.ndarray:
     """The cells that ever enter, by their level on axis `major` and then on the other one."""
-    keys, top = np.empty(len(levels), np.int32), 0
+    keys, top_minor, top_major = np.empty(len(levels), np.int32), 0, 0
     for cell in range(len(levels)):
         keys[cell] = levels[cell, 1 - major]
         if keys[cell] != NEVER:
-            top = max(top, levels[cell, 0], levels[cell, 1])
-    order = group_by(keys, top + 1)[1]
+            top_minor, top_major = max(top_minor, keys[cell]), max(top_major, levels[cell, major])
+    order = group_by(keys, top_minor + 1)[1]
     for position in range(len(order)):
         keys[position] = levels[order[position], major]
-    final = group_by(keys[: len(order)], top + 1)[1]
+    final = group_by(keys[: len(order)], top_major + 1)[1]
     for position in range(len(order)):
         final[position] = order[final[position]]
     return final
@@ -47,14 +47,18 @@ def _node_axis(cells: Complex) -> int:
 
 
 @uncounted
+def suits_lunes(n: int, n_edges: int, bits_a_pair: int) -> bool:
+    return n_edges > _DENSE * n and n * n * bits_a_pair // 8 < _TABLE_BYTES_AN_EDGE * n_edges
+
+
+@uncounted
 def lune_axis(cells: Complex) -> int:
     """The `_node_axis` of a complex that is dense enough for lunes, or else NO_LUNES."""
     n, n_edges = len(cells.grades[0]), len(cells.faces[1])
-    if n_edges <= _DENSE * n:
+    if not suits_lunes(n, n_edges, int64(1)):
         return NO_LUNES
     axis = _node_axis(cells)
-    table_bytes = n * n * 4 if axis < 0 else n * n // 8
-    return axis if table_bytes < _TABLE_BYTES_AN_EDGE * n_edges else NO_LUNES
+    return axis if axis >= 0 or suits_lunes(n, n_edges, int64(32)) else NO_LUNES
 
 
 @kernel
@@ -194,14 +198,14 @@ def may_be_dense(offsets: np.ndarray) -> bool | None:
 
 @kernel
 def _filled(
-    cells: Complex, lunes: bool | None, limit: int, stop: np.ndarray
+    cells: Complex, wanted: np.ndarray, lunes: bool | None, limit: int, stop: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The edges' levels, and the triangles' sides."""
     n, edges = len(cells.grades[0]), cells.faces[1]
     if lunes is not None:  # numba leaves out only a branch that tests None alone
         axis = lune_axis(cells)
         if axis != NO_LUNES:
-            return _collapse(cells, axis, edges[:0], limit, stop)
+            return _collapse(cells, axis, wanted, limit, stop)
     return cells.grades[1], all_triangles(n, edges, cells.grades[1], limit)
 
 
@@ -217,11 +221,13 @@ def latest_of(levels: np.ndarray, faces: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def fill_cliques(cells: Complex, lunes: bool | None, limit: int, stop: np.ndarray) -> Complex:
+def fill_cliques(
+    cells: Complex, wanted: np.ndarray, lunes: bool | None, limit: int, stop: np.ndarray
+) -> Complex:
     """`with_triangles` for kernels. The caller must check the number of triangles against `limit`."""
     if not cells.cliques:
         return cells
-    levels, sides = _filled(cells, lunes, limit, stop)
+    levels, sides = _filled(cells, wanted, lunes, limit, stop)
     grades = cells.grades[0], levels, latest_of(levels, sides if len(sides) <= limit else sides[:0])
     faces = cells.faces[0], cells.faces[1], sides
     return Complex(grades + cells.grades[3:], faces + cells.faces[3:], bool_(False), None)
@@ -246,18 +252,11 @@ def with_triangles(cells: Complex) -> Complex:
     """A leveled complex with the same module, whose triangles are listed."""
     if not cells.cliques:
         return cells
-    lunes = may_be_dense(single_offsets(cells))
-    filled = parallel.stoppable(fill_cliques, cells, lunes, limits.TRIANGLES, size=cells.size)
-    check_triangles(len(filled.faces[2]))
-    return filled
+    return parallel.stoppable(with_triangles_keeping, cells, cells.edges[:0], size=cells.size)
 
 
 def with_triangles_keeping(cells: Complex, wanted: np.ndarray, stop: np.ndarray) -> Complex:
-    """The same, in which the edges between the (edges, 2) `wanted` vertices are not left out."""
-    axis, levels = lune_axis(cells), cells.grades[1]
-    if axis == NO_LUNES:
-        sides = all_triangles(len(cells.grades[0]), cells.edges, levels, limits.TRIANGLES)
-    else:
-        levels, sides = _collapse(cells, axis, wanted, limits.TRIANGLES, stop)
-    check_triangles(len(sides))
-    return Complex((cells.grades[0], levels, latest_of(levels, sides)), (*cells.faces[:2], sides), False)
+    """For a clique complex, with the edges between the (edges, 2) `wanted` vertices not left out."""
+    filled = fill_cliques(cells, wanted, may_be_dense(single_offsets(cells)), limits.TRIANGLES, stop)
+    check_triangles(len(filled.faces[2]))
+    return filled

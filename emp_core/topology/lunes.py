@@ -56,6 +56,36 @@ def _lowest(first: np.ndarray, second: np.ndarray) -> int:
 
 
 @inlined
+def _take_lowest(nodes: np.ndarray) -> int:
+    node = _lowest(nodes, nodes)
+    if node >= 0:
+        flip(nodes, node)
+    return node
+
+
+@inlined
+def components(joined: np.ndarray, unseen: np.ndarray, waiting: np.ndarray, firsts: np.ndarray) -> int:
+    """Write the first node of each component among the `unseen` nodes, and count them."""
+    node, count = -1, 0
+    for word in range(len(waiting)):
+        waiting[word] = 0
+    while True:
+        if node < 0:
+            node = firsts[count] = _take_lowest(unseen)
+            count += node >= 0
+        if node < 0:
+            return count
+        left = 0
+        for word in range(len(unseen)):
+            waiting[word] |= joined[node, word] & unseen[word]
+            unseen[word] &= ~joined[node, word]
+            left |= unseen[word]
+        if not left:
+            return count
+        node = _take_lowest(waiting)
+
+
+@inlined
 def _below(word: int, count: int) -> int:
     """One word of the set of the first `count` nodes."""
     return -1 if count >= 64 * word + 64 else (1 << (count & 63)) - 1
@@ -79,9 +109,7 @@ def _starts_component(graph: NodeRows, u: int, v: int, start: int, n_in: int) ->
             unseen[word] &= ~joined[node, word]
         if met:
             return False
-        node = _lowest(waiting[:words], waiting)
-        if node >= 0:
-            flip(waiting, node)
+        node = _take_lowest(waiting[:words])
     return True
 
 

@@ -129,7 +129,7 @@ def _row_barcodes(
     classes = new_classes(most_cells, 2 * most_cells)
     bars = np.empty((4 * (offsets[-1, 0] + offsets[-1, 1]) + 1024, 3), np.int32)
     for graph in range(len(of_row)):
-        filled = fill_cliques(part(batch, offsets, graph), lunes, limit, stop)
+        filled = fill_cliques(part(batch, offsets, graph), batch.faces[1][:0], lunes, limit, stop)
         if batch.cliques and len(filled.faces[2]) > limit:
             return bars, count, len(filled.faces[2])
         sweep = sort_cells(filled, len(tables.latest))

@@ -45,7 +45,7 @@ def _module(cells: Complex, degree: int, stop: np.ndarray) -> Module:
         (levels[:edges], levels[edges:triangles], levels[triangles:]), cells.faces, cells.cliques, None
     )
     if degree:
-        leveled = fill_cliques(leveled, bool_(True), int64(_NO_LIMIT), stop)
+        leveled = fill_cliques(leveled, cells.faces[1][:0], bool_(True), int64(_NO_LIMIT), stop)
     minimal, syzygies = present(leveled, degree, stop)
     return split(minimal, syzygies, axes[0], axes[1], degree)
 

@@ -13,7 +13,7 @@ from emp_core import limits, parallel
 from emp_core.data.simplices import faces_among
 from emp_core.functions.adjacency import group_by
 from emp_core.functions.bits import flip, has, highest, words_for
-from emp_core.jit import inlined, inner_loop, kernel
+from emp_core.jit import inlined, kernel
 from emp_core.topology.cliques import (
     all_triangles,
     check_triangles,
@@ -24,6 +24,7 @@ from emp_core.topology.cliques import (
     with_triangles_keeping,
 )
 from emp_core.topology.complexes import NEVER, Complex
+from emp_core.topology.lunes import components
 
 _ADVICE = "Leave H2 out, or use fewer nodes or thresholds that stop earlier."
 _MOST_FOR_LUNES = 4_000  # nodes, since they take a table of all pairs
@@ -49,36 +50,12 @@ def _need_triangle(graph: _Graph, a: int, b: int, c: int) -> None:
 
 
 @inlined
-def _take_lowest(nodes: np.ndarray, n_words: int) -> int:
-    for word in range(n_words):
-        if nodes[word]:
-            node = 64 * word + highest(nodes[word] & -nodes[word])
-            flip(nodes, node)
-            return node
-    return -1
-
-
-@inner_loop
 def _components(graph: _Graph, lune: np.ndarray, apex: int, firsts: np.ndarray) -> int:
-    """Write the first node of each component among the apex's neighbors in the lune, and count them."""
-    joined, unseen, waiting, n_words, count = graph.joined, graph.unseen, graph.waiting, (apex >> 6) + 1, 0
+    """Among the apex's neighbors in the lune."""
+    n_words = (apex >> 6) + 1
     for word in range(n_words):
-        unseen[word], waiting[word] = lune[word] & joined[apex, word], 0
-    node = -1
-    while True:
-        if node < 0:
-            node = firsts[count] = _take_lowest(unseen, n_words)
-            count += node >= 0
-        if node < 0:
-            return count
-        left = 0
-        for word in range(n_words):
-            waiting[word] |= joined[node, word] & unseen[word]
-            unseen[word] &= ~joined[node, word]
-            left |= unseen[word]
-        if not left:
-            return count
-        node = _take_lowest(waiting, n_words)
+        graph.unseen[word] = lune[word] & graph.joined[apex, word]
+    return components(graph.joined, graph.unseen[:n_words], graph.waiting[:n_words], firsts)
 
 
 @kernel

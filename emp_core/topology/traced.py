@@ -4,6 +4,7 @@ They serve H2, complexes with several grades a cell, and showing a class. presen
 to H0 and H1, which forget the cycles.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from emp_core.jit import kernel
 from emp_core.topology.cliques import sort_by_level
 from emp_core.topology.columns import add_columns, flatten
 from emp_core.topology.complexes import NEVER, Complex, one_row, rows_in_use, single_offsets
+from emp_core.topology.horizons import has_horizons, horizons, last_death
 from emp_core.topology.neighbors import until_cone
 from emp_core.topology.persistence import find_root
 from emp_core.topology.presentation import Presentation, boundaries, cancel, renamed
@@ -31,6 +33,9 @@ class Chains(NamedTuple):
 
     def pick(self, chosen: np.ndarray) -> list[np.ndarray]:
         return [self.simplices[self.starts[k] : self.starts[k + 1]] for k in chosen]
+
+
+_Row = tuple[int, Presentation, Chains]
 
 
 @kernel
@@ -150,21 +155,46 @@ def _row_after(row: Complex, degree: int, earlier: Chains, stop: np.ndarray) -> 
         np.concatenate([own.starts, own.starts[-1] + earlier.starts[1:]]),
         np.concatenate([own.members, carried]),
     )
-    return _presented(cells, degree, chains, stop)
+    found = _presented(cells, degree, chains, stop)
+    if stop[0]:  # its relations may be cut short
+        raise progress.Stopped
+    return found
 
 
 def _no_chains(degree: int) -> Chains:
     return Chains(np.zeros(1, np.int64), np.empty((0, degree + 1), np.int64))
 
 
+def _whole_rows(leveled: Complex, degree: int, stop: np.ndarray) -> Iterator[_Row]:
+    offsets, cycles = single_offsets(leveled), _no_chains(degree)
+    for row in rows_in_use(leveled):
+        found, cycles = _row_after(one_row(leveled, offsets, row), degree, cycles, stop)
+        yield row, found, cycles
+
+
+def _rows_with_holes(leveled: Complex, stop: np.ndarray) -> Iterator[_Row]:
+    """For H1, each as far as its horizon."""
+    known, cycles, death = horizons(leveled, stop), _no_chains(1), -1
+    for row in rows_in_use(leveled):
+        earlier, until = cycles, max(known.last_births[row], death)  # so that the earlier cycles are in
+        while until >= 0:
+            found, cycles = _row_after(known.row(row, until), 1, earlier, stop)
+            death = last_death(found, stop)
+            if death != NEVER or until == NEVER:
+                yield row, found, cycles
+                break
+            until = known.after(until)
+
+
 def _row_by_row(leveled: Complex, degree: int, stop: np.ndarray) -> tuple[Presentation, Chains]:
     """Each row's own presentation, and relations that say what becomes of its generators in the next row."""
-    rows, offsets, nothing = rows_in_use(leveled), single_offsets(leveled), np.empty((0, 2), np.int32)
-    limits.check_rows(len(rows), offsets[-1].sum())
+    nothing = np.empty((0, 2), np.int32)
     generators, relations, entries, chains = [nothing], [nothing], [nothing], [_no_chains(degree)]
     n_generators = n_relations = 0
-    for row in rows:
-        found, cycles = _row_after(one_row(leveled, offsets, row), degree, chains[-1], stop)
+    is_short = degree == 1 and has_horizons(leveled)
+    for row, found, cycles in (
+        _rows_with_holes(leveled, stop) if is_short else _whole_rows(leveled, degree, stop)
+    ):
         earlier, is_carried = generators[-1], found.relations[:, 0] == _CARRIED
         # Relation k of this row is about earlier generator k, and the row's own relations follow.
         numbers = np.where(is_carried, found.relations[:, 1], len(earlier) + np.arange(len(is_carried)))
@@ -197,7 +227,14 @@ def traced(leveled: Complex, degree: int, stop: np.ndarray) -> tuple[Presentatio
         cells = listed(leveled, degree, stop)
         return _presented(cells, degree, _boundaries(cells, degree), stop)
     leveled = until_cone(leveled)
-    if len(rows_in_use(leveled)) <= len(rows_in_use(turned := leveled.transposed())):
+    turned = leveled.transposed()
+    counts = [len(rows_in_use(each)) for each in (leveled, turned)]
+    limits.check_rows(min(counts), single_offsets(leveled)[-1].sum())
+    own, other = (
+        count / 2 if degree == 1 and has_horizons(each) else count
+        for count, each in zip(counts, (leveled, turned), strict=True)
+    )
+    if own <= other:
         return _row_by_row(leveled, degree, stop)
     found, chains = _row_by_row(turned, degree, stop)
     return found._replace(

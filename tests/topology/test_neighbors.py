@@ -14,6 +14,7 @@ from emp_core.analysis.view import View
 from emp_core.data.rivet_writer import rivet_text
 from emp_core.data.scc_writer import scc_text
 from emp_core.learn.counts import Counts
+from emp_core.topology import traced
 from tests.references import (
     AWKWARD_GRAPHS,
     below,
@@ -167,3 +168,36 @@ def test_at_no_neighbors_awkward_graphs_are_whole(other, scale):
 def test_it_needs_one_function_whose_edges_it_counts(others):
     with pytest.raises(emp.InputError, match="neighbors needs one other function"):
         emp.Grid.fit([nx.path_graph(3)], ("neighbors", *others))
+
+
+def dense_cases(seed):
+    """A noisy ring, a lattice with holes and many ties, and random weights with holes that never fill."""
+    random = np.random.default_rng(seed)
+    angles = random.uniform(0, 2 * np.pi, 60)
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (60, 2))
+    lattice = np.argwhere(random.random((9, 9)) < 0.7).astype(float)
+    for points in (np.concatenate([ring, random.uniform(-1.5, 1.5, (15, 2))]), lattice):
+        yield emp.Dataset.from_points([points])[0], "rips"
+    graph = nx.gnp_random_graph(40, 0.25, seed=seed)
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, random.random(1000), strict=False)), "c")
+    yield graph, "edge:c"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_that_end_with_their_last_hole_give_the_module_of_whole_rows(seed, monkeypatch):
+    def modules():
+        for graph, other in dense_cases(seed):
+            for pair in (("neighbors", other), (other, "neighbors")):
+                yield emp.bifiltration(graph, *pair)
+                yield emp.Grid.fit([graph], pair, 12).bifiltration(graph)
+
+    def bars(module):
+        return sorted(map(tuple, np.column_stack(module.signed_barcode(1))))
+
+    shortened, horizons = [], traced.horizons
+    monkeypatch.setattr(traced, "horizons", lambda *given: shortened.append(1) or horizons(*given))
+    short = list(map(bars, modules()))
+    monkeypatch.setattr(traced, "has_horizons", lambda cells: False)
+    assert short == list(map(bars, modules()))
+    assert all(short)
+    assert len(shortened) >= 8

@@ -1,0 +1,120 @@
+"""Under `neighbors`, each row only as far as it has holes. The long edges after that are most of the work.
+
+A hole is born only of an edge whose ends share no neighbor, or of a node whose neighbors fall into several
+components. One pass finds the last such column of every row. After it, a row ends once its holes are filled.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import int64
+
+from emp_core.functions.bits import flip, words_for
+from emp_core.jit import inlined, kernel
+from emp_core.topology.cliques import sort_by_level, suits_lunes
+from emp_core.topology.complexes import NEVER, Complex, one_row, single_offsets
+from emp_core.topology.lunes import components
+from emp_core.topology.presentation import Presentation
+from emp_core.topology.redundancy import dependence
+
+_GROWTH = 1.3  # of the number of edges, from one try to the next
+
+
+@inlined
+def _share(first: np.ndarray, second: np.ndarray, among: np.ndarray) -> bool:
+    word = 0
+    while word < len(among) and not first[word] & second[word] & among[word]:
+        word += 1
+    return word < len(among)
+
+
+@kernel
+def _last_births(cells: Complex, n: int, n_rows: int, stop: np.ndarray) -> np.ndarray:
+    """For each row, the last column in which a hole can be born, or -1. Edges come by column."""
+    assert cells.owners is not None
+    steps, edges, columns = cells.grades[0], cells.faces[1], cells.grades[1][:, 1]
+    joined, inside = np.zeros((n, words_for(n)), np.int64), np.zeros((n_rows + 2, words_for(n)), np.int64)
+    unseen, waiting, firsts = inside[n_rows], inside[n_rows + 1], np.empty(n + 1, np.int64)
+    first_row, last, edge = np.full(n, n_rows), np.full(n_rows, -1), 0
+    order = sort_by_level(steps, int64(1))
+    for position in range(len(order) + 1):
+        column = steps[order[position], 1] if position < len(order) else NEVER
+        while edge < len(edges) and columns[edge] <= column:
+            u, v = edges[edge, 0], edges[edge, 1]
+            for row in range(max(first_row[u], first_row[v]), n_rows):
+                if _share(joined[u], joined[v], inside[row]):
+                    break
+                last[row] = columns[edge]
+            flip(joined[u], v)
+            flip(joined[v], u)
+            edge += 1
+        if column == NEVER or stop[0]:
+            break
+        node, row = cells.owners[0][order[position]], steps[order[position], 0]
+        while first_row[node] > row:
+            first_row[node] -= 1
+            for word in range(len(unseen)):
+                unseen[word] = joined[node, word] & inside[first_row[node], word]
+            if components(joined, unseen, waiting, firsts) > 1:
+                last[first_row[node]] = column
+            flip(inside[first_row[node]], node)
+    return last
+
+
+class Horizons(NamedTuple):
+    cells: Complex  # with the edges by column
+    columns: np.ndarray  # of those edges
+    last_births: np.ndarray
+
+    def row(self, row: int, until: int) -> Complex:
+        """A row, without the edges that enter after this column."""
+        count, (grades, faces, _, owners) = self._count(until), self.cells
+        assert owners is not None
+        early = Complex(
+            (grades[0], grades[1][:count], grades[2]),
+            (faces[0], faces[1][:count], faces[2]),
+            True,
+            (owners[0], owners[1][:count], owners[2]),
+        )
+        cells = one_row(early, single_offsets(early), row)
+        cells.grades[1][cells.grades[1][:, 1] > until] = NEVER
+        return cells
+
+    def after(self, until: int) -> int:
+        """The next column to try."""
+        count = int(_GROWTH * self._count(until))
+        return int(self.columns[count]) if count < len(self.columns) else NEVER
+
+    def _count(self, until: int) -> int:
+        return int(self.columns.searchsorted(np.int32(until), "right"))
+
+
+def has_horizons(leveled: Complex) -> bool:
+    """Whether it is a dense clique complex in which only the nodes differ from row to row."""
+    nodes, edges = leveled.grades[0][:, 0], leveled.grades[1][:, 0]
+    if not leveled.cliques or len(edges) != len(leveled.edges):
+        return False
+    edges = edges[edges != NEVER]
+    return suits_lunes(leveled.n_cells(0), len(edges), 1) and edges.max() <= nodes.min()
+
+
+def horizons(leveled: Complex, stop: np.ndarray) -> Horizons:
+    assert leveled.owners is not None
+    n, levels = leveled.n_cells(0), leveled.grades[1]
+    order = sort_by_level(levels, 1)
+    cells = Complex(
+        (leveled.grades[0], levels[order], leveled.grades[2]),
+        (leveled.faces[0], leveled.edges[order], leveled.sides),
+        True,
+        (leveled.owners[0], leveled.owners[1][: len(order)], leveled.owners[2]),
+    )
+    rows = leveled.grades[0][:, 0]
+    n_rows = int(rows.max(initial=0, where=rows != NEVER)) + 1
+    return Horizons(cells, levels[order, 1], _last_births(cells, n, n_rows, stop))
+
+
+def last_death(row: Presentation, stop: np.ndarray) -> int:
+    """The column from which the module of row 0 is zero, or NEVER."""
+    heights = row.relations[row.relations[:, 0] == 0, 1]
+    kills = dependence(len(row.generators), heights, row.starts, row.members, stop) == NEVER
+    return int(heights[kills].max(initial=-1)) if np.count_nonzero(kills) == len(row.generators) else NEVER
