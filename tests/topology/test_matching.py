@@ -166,3 +166,12 @@ def test_the_matched_bars_are_both_barcodes_and_their_longest_move_is_the_distan
     for side, b in enumerate(modules):
         bars = np.minimum(b.barcode(line.origin, line.direction, seed % 2).intervals, last)
         assert np.nansum(np.diff(ends[:, side])) == pytest.approx(min(line.direction) * np.diff(bars).sum())
+
+
+def test_grades_that_differ_by_rounding_alone_are_at_no_distance():
+    for grade in np.random.default_rng(0).random((300, 2)) / 100:
+        modules = [
+            emp.Bifiltration.from_simplices([[0], [1], [0, 1]], [[-1, -1], grade + gap, [1, 1]])
+            for gap in (0, 3e-17)
+        ]
+        assert emp.matching_distance(*modules, degree=0) == 0

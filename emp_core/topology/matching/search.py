@@ -73,6 +73,7 @@ def search(
     """
     on_middle, on_all = matchings
     pool = np.empty(4 * both.n_generators + len(both.members) + 1, np.int32)
+    at_most = 2 * goal.ceiling + goal.rounding  # rounded heights can lie further apart than their grades
     for _ in range(steps):
         if head == tail:
             break
@@ -80,7 +81,7 @@ def search(
         bundle, head = queue[head + 1 : head + 1 + corners], head + 1 + corners
         while not find_bars(both, steep, bundle, bars, pool):
             pool = np.empty(2 * len(pool), np.int32)
-        distance = bottleneck(bars, both.n_first, max(best[DISTANCE], 0.0), 2 * goal.ceiling, on_middle)
+        distance = bottleneck(bars, both.n_first, max(best[DISTANCE], 0.0), at_most, on_middle)
         if distance > best[DISTANCE]:
             best[DISTANCE], best[STEEP] = distance, steep
             best[SLOPE], best[OFFSET] = middle(bundle)
