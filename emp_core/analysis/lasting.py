@@ -20,6 +20,9 @@ _FIRST_SLICES = 12  # that a box is tried from
 _ENDLESS = 0.1  # is added to a range of the sweep that runs to its end
 # A box's size is its length times this power of its breadth. A ring among outliers is there in few slices.
 _BREADTH_POWER = 0.15
+# Under neighbors each outlier is a long component of the last few slices, so components go by their boxes'
+# areas. This much counts as a whole cluster, or the one component of the large scales would dwarf the others.
+_CLUSTER_AREA = 0.1
 # A fall in size is measured against the size that is left, plus a share of the largest, plus a least size.
 _SHARE_OF_LARGEST, _LEAST_SIZE = 0.05, 0.05
 _STEEP_FALL, _SHARE_OF_STEEPEST = 0.55, 0.45
@@ -67,6 +70,10 @@ def _is_by_neighbors(view: View) -> bool:
     return view.functions[1 - view.sweep].counts_neighbors
 
 
+def _goes_by_area(view: View, degree: int) -> bool:
+    return degree == 0 and _is_by_neighbors(view) and _is_measured(view)
+
+
 def _lengths(view: View, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Of ranges of the sweep, with the whole as about 1."""
     thresholds = view.grid.oriented[view.sweep - 2]
@@ -96,7 +103,7 @@ def _largest_boxes(view: View, degree: int) -> tuple[np.ndarray, np.ndarray]:
             breadths[-1] += 1  # the last slice is the whole data, and goes on for ever
         if view.graph.kind == "image":  # a part of a picture has pieces that the whole has not
             breadths[:-1] = 0
-        tried = np.outer(breadths**_BREADTH_POWER, lengths)
+        tried = np.outer(breadths if _goes_by_area(view, degree) else breadths**_BREADTH_POWER, lengths)
         np.maximum.at(sizes, held.ravel(), tried.ravel())
         more, span = np.nonzero(tried == sizes[held])
         corners = [np.full(len(more), slices[first]), starts[span], slices[first + more], ends[span]]
@@ -122,7 +129,8 @@ def structure(view: View, degree: int) -> Structure | None:
     if not view.betti(degree).any():
         return None
     sizes, boxes = _largest_boxes(view, degree)
-    count = _lasting_count(sizes) if sizes[1:].any() else 0
+    weights = np.minimum(sizes / _CLUSTER_AREA, 1) if _goes_by_area(view, degree) else sizes
+    count = _lasting_count(weights) if sizes[1:].any() else 0
     if count == 0:
         return _single_cell(view, degree)
     first, last = boxes[count] if view.sweep == 1 else boxes[count, :, ::-1]

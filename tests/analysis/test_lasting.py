@@ -94,3 +94,13 @@ def test_many_cycles_that_last_alike_are_all_shown():
 def test_a_very_fine_grid_opens_alike():
     view = plots.View.of(emp.load(SHAPES / "eight.csv")[0], "codensity", "alpha", resolution=1000)
     assert view.betti(1)[lasting.opening_cell(view)] == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_degree_rips_opens_on_the_clusters_among_outliers(count, seed):
+    random, turns = np.random.default_rng(seed), np.arange(count) * 2 * np.pi / count
+    centers = np.column_stack([np.cos(turns), np.sin(turns)]).repeat(60, axis=0)
+    data = cloud(random.normal(centers, 0.09), random.uniform(-1.5, 1.5, (30, 2)))
+    view = opened(data, ("neighbors", "rips"))
+    assert view.betti(0)[lasting.opening_cell(view)] == count
