@@ -11,6 +11,7 @@ from emp_core.jit import kernel
 
 NEVER = 2**30  # the level, on every axis, of a cell that never enters
 NO_FACES = np.empty((0, 0), np.int32)  # of vertices
+_SEARCHES = 64
 
 
 class Complex(NamedTuple):
@@ -191,16 +192,23 @@ def rows_in_use(leveled: Complex) -> np.ndarray:
 
 @kernel
 def _enter(values: np.ndarray, limits: np.ndarray, levels: np.ndarray, axis: int) -> None:
-    for cell in range(len(values)):
-        value, low, size = values[cell, axis], 0, len(limits)
-        while size > 1:  # a binary search whose steps do not depend on the data, so that none is mispredicted
-            half = size >> 1
-            low += half * (limits[low + half - 1] < value)
-            size -= half
-        if size == 0 or limits[low] < value or value == np.inf or levels[cell, 0] == NEVER:
-            levels[cell, :] = NEVER
-        else:
-            levels[cell, axis] = low
+    """Binary searches, many in step: none mispredicts a branch, or waits for another's reading of memory."""
+    own, lows = np.empty(_SEARCHES), np.empty(_SEARCHES, np.uint64)
+    for first in range(0, len(values), _SEARCHES):
+        count, size = min(_SEARCHES, len(values) - first), len(limits)
+        for i in range(count):
+            own[i], lows[i] = values[first + i, axis], 0
+        while size > 1:
+            half = np.uint64(size >> 1)
+            later = limits[half - np.uint64(1) :]
+            for i in range(count):
+                lows[i] += half * np.uint64(later[lows[i]] < own[i])
+            size -= size >> 1
+        for i in range(count):
+            if size == 0 or limits[lows[i]] < own[i] or own[i] == np.inf or levels[first + i, 0] == NEVER:
+                levels[first + i, :] = NEVER
+            else:
+                levels[first + i, axis] = lows[i]
 
 
 def to_levels(cells: Complex, limits: list[np.ndarray]) -> Complex:

@@ -10,7 +10,9 @@ from numba import bool_, int64
 from emp_core.jit import inlined, inner_loop, kernel
 from emp_core.topology.classes import FULL, Classes, new_classes, relate, restart
 from emp_core.topology.gril.blocks import free_landscapes, keep_largest
+from emp_core.topology.gril.sweep import insertion_sort
 from emp_core.topology.modules import Module, block_of
+from emp_core.topology.persistence import find_root
 from emp_core.topology.presentation import Presentation
 
 _SAME_DIAGONAL = 1e-14  # of the largest coordinate
@@ -36,24 +38,41 @@ def shared_diagonals(centers: np.ndarray, ell: int) -> Diagonals | None:
     return Diagonals(starts, order) if _CENTERS_A_DIAGONAL * (len(starts) - 1) <= len(order) else None
 
 
-@inner_loop
-def _sort_along(grades: np.ndarray, offset: float, order: np.ndarray) -> None:
-    """As the diagonal x - y = offset reaches the grades. The last diagonal's order is nearly right."""
-    for place in range(1, len(order)):
-        cell, slot = order[place], place
-        time = max(grades[cell, 0] - offset, grades[cell, 1])
-        while slot and max(grades[order[slot - 1], 0] - offset, grades[order[slot - 1], 1]) > time:
-            order[slot] = order[slot - 1]
-            slot -= 1
-        order[slot] = cell
+class _Line(NamedTuple):
+    """A block along one diagonal. Its cells are the generators, and then the relations."""
+
+    heights: np.ndarray  # at which the diagonal reaches each cell
+    generators: np.ndarray  # in that order; the last diagonal's is nearly right
+    relations: np.ndarray
+    killers: np.ndarray  # the relation that kills each generator, or -1
+    numbers: np.ndarray  # scratch
+    terms: np.ndarray
+
+
+@inlined
+def _reach(grades: np.ndarray, offset: float, heights: np.ndarray) -> None:
+    """Along the diagonal x - y = offset."""
+    for cell in range(len(grades)):
+        heights[cell] = max(grades[cell, 0] - offset, grades[cell, 1])
+
+
+@inlined
+def _pair_components(block: Presentation, line: _Line) -> None:
+    """For H0, where a relation joins two generators."""
+    parent = line.numbers
+    for generator in range(len(parent)):
+        parent[generator], line.killers[generator] = generator, -1
+    for relation in line.relations:
+        a, b = find_root(parent, block.members[2 * relation]), find_root(parent, block.members[2 * relation + 1])
+        if a != b:
+            older, younger = (a, b) if line.heights[a] <= line.heights[b] else (b, a)
+            parent[younger], line.killers[younger] = older, relation
 
 
 @inner_loop
-def _pair(
-    block: Presentation, generators: np.ndarray, relations: np.ndarray, classes: Classes, table: np.ndarray
-) -> bool:
-    """Write into table[0] the relation that kills each generator, or -1. False if the pool ran out."""
-    killers, numbers, terms = table[0], table[1], table[2]
+def _pair(block: Presentation, line: _Line, classes: Classes) -> bool:
+    """False if the pool ran out."""
+    _, generators, relations, killers, numbers, terms = line
     restart(classes, len(generators), bool_(True))
     for number in range(len(generators)):
         numbers[generators[number]], killers[number] = number, -1
@@ -71,48 +90,52 @@ def _pair(
 
 @inlined
 def _add_tent(
-    birth: np.ndarray, end_x: float, end_y: float, centers: np.ndarray, members: np.ndarray, out: np.ndarray
+    birth: tuple[float, float], death: tuple[float, float], first: int, centers: np.ndarray, members: np.ndarray, out: np.ndarray
 ) -> None:
-    """One bar's values at the centers of its diagonal, from the first that comes after its birth."""
-    low, high = 0, len(members)
-    while low < high:
-        middle = (low + high) // 2
-        if centers[members[middle], 0] > birth[0] and centers[members[middle], 1] > birth[1]:
-            high = middle
-        else:
-            low = middle + 1
-    for center in members[low:]:
+    """One bar's values at the centers of its diagonal, from the `first` that comes after its birth."""
+    for slot in range(first, len(members)):
+        center = members[slot]
         px, py = centers[center, 0], centers[center, 1]
-        if px >= end_x and py >= end_y:
+        left = max(death[0] - px, death[1] - py)
+        if left <= 0:
             break
-        keep_largest(out[center], min(px - birth[0], py - birth[1], max(end_x - px, end_y - py)))
+        keep_largest(out[center], min(px - birth[0], py - birth[1], left))
 
 
 @inner_loop
 def _add_block(
     block: Presentation,
+    degree: int,
     centers: np.ndarray,
     diagonals: Diagonals,
     first: int,
-    orders: tuple[np.ndarray, np.ndarray],
+    line: _Line,
     classes: Classes,
-    table: np.ndarray,
     out: np.ndarray,
 ) -> int:
     """From the diagonal `first` on. Returns the one at which the pool ran out, or their number."""
+    generators, relations = block.generators, block.relations
+    births, deaths = line.heights[: len(generators)], line.heights[len(generators) :]
     for diagonal in range(first, len(diagonals.starts) - 1):
         members = diagonals.members[diagonals.starts[diagonal] : diagonals.starts[diagonal + 1]]
         offset = centers[members[0], 0] - centers[members[0], 1]
-        _sort_along(block.generators, offset, orders[0])
-        _sort_along(block.relations, offset, orders[1])
-        if not _pair(block, orders[0], orders[1], classes, table):
+        _reach(generators, offset, births)
+        _reach(relations, offset, deaths)
+        insertion_sort(births, line.generators, 1, 2**62)
+        insertion_sort(deaths, line.relations, 1, 2**62)
+        if degree == 0:
+            _pair_components(block, line)
+        elif not _pair(block, line, classes):
             return diagonal
-        for generator in orders[0]:
-            killer = table[0, generator]
-            end_x, end_y = (
-                (block.relations[killer, 0], block.relations[killer, 1]) if killer >= 0 else (np.inf, 0.0)
-            )
-            _add_tent(block.generators[generator], end_x, end_y, centers, members, out)
+        passed = 0
+        for generator in line.generators:
+            killer = line.killers[generator]
+            if killer >= 0 and deaths[killer] <= births[generator]:
+                continue
+            while passed < len(members) and centers[members[passed], 1] <= births[generator]:
+                passed += 1
+            death = (relations[killer, 0], relations[killer, 1]) if killer >= 0 else (np.inf, 0.0)
+            _add_tent((generators[generator, 0], generators[generator, 1]), death, passed, centers, members, out)
     return len(diagonals.starts) - 1
 
 
@@ -128,8 +151,9 @@ def diagonal_landscapes(
                 free_landscapes(module.generators[first], centers, int64(1), out)
             continue
         block, n = block_of(module, index), int64(last - first)
-        orders, table = (np.arange(n), np.arange(len(block.relations))), np.empty((3, n), np.int32)
+        count, table = len(block.relations), np.empty((3, n), np.int32)
+        line = _Line(np.empty(n + count), np.arange(n), np.arange(count), table[0], table[1], table[2])
         done, room = int64(0), len(block.members)
         while done < len(diagonals.starts) - 1 and not stop[0]:
-            done = _add_block(block, centers, diagonals, done, orders, new_classes(n, room), table, out)
+            done = _add_block(block, module.degree, centers, diagonals, done, line, new_classes(n, room), out)
             room *= 4

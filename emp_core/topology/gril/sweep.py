@@ -71,7 +71,7 @@ def new_scratch(n: int, n_relations: int, degree: int, room: int, stop: np.ndarr
 
 
 @inlined
-def _insertion_sort(times: np.ndarray, order: np.ndarray, gap: int, budget: int) -> bool:
+def insertion_sort(times: np.ndarray, order: np.ndarray, gap: int, budget: int) -> bool:
     for i in range(gap, len(order)):
         event, slot = order[i], i
         time = times[event]
@@ -114,16 +114,16 @@ def _radix_sort(times: np.ndarray, order: np.ndarray, keys: np.ndarray, places: 
 def sort_events(scratch: Scratch) -> None:
     """Insertion sort while the order is nearly right, and Shell sort when it is not. Many go by radix."""
     times, order = scratch.times, scratch.order
-    if _insertion_sort(times, order, 1, 3 * len(order) + 400):
+    if insertion_sort(times, order, 1, 3 * len(order) + 400):
         return
     if len(scratch.places):
         _radix_sort(times, order, scratch.keys, scratch.places)
-        if _insertion_sort(times, order, 1, 30 * len(order)):
+        if insertion_sort(times, order, 1, 30 * len(order)):
             return
     gap = len(order)
     while gap > 1:
         gap = max(1, gap * 4 // 11)
-        _insertion_sort(times, order, gap, 2**62)
+        insertion_sort(times, order, gap, 2**62)
 
 
 @inlined
