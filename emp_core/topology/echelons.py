@@ -11,6 +11,7 @@ from numba import int64
 
 from emp_core.errors import InputError
 from emp_core.jit import inlined, inner_loop, kernel
+from emp_core.topology.columns import add_into
 from emp_core.topology.presentation import Presentation
 
 # An entry's fields in the pool. Its members follow them, and the last is its pivot.
@@ -98,23 +99,6 @@ def after(pool: np.ndarray, entry: int) -> int:
 @inlined
 def pivot_of(pool: np.ndarray, entry: int) -> int:
     return pool[after(pool, entry) - 1]
-
-
-@inlined
-def add_into(a: np.ndarray, b: np.ndarray, total: np.ndarray) -> int:
-    """Write the sum of two columns, and return its length."""
-    i = j = size = 0
-    while i < len(a) and j < len(b):
-        left, right = a[i], b[j]
-        total[size] = min(left, right)
-        size += left != right
-        i += left <= right
-        j += right <= left
-    for k in range(i, len(a)):
-        total[size], size = a[k], size + 1
-    for k in range(j, len(b)):
-        total[size], size = b[k], size + 1
-    return size
 
 
 @inner_loop

@@ -6,8 +6,6 @@ components as theirs in every row. Each link stands for a path, and leads to a v
 Priorities are scrambled, which keeps the forest about as deep as the logarithm of its size.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from emp_core.jit import inlined, kernel
@@ -17,48 +15,15 @@ from emp_core.topology.complexes import NEVER
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
-class _Forest(NamedTuple):
-    parent: np.ndarray
-    rows: np.ndarray  # from which each link's path is there; NEVER at a root
-    sums: list[np.ndarray]  # of the coordinates of the edges on each link's path
-
-
 @inlined
 def _priority(vertex: int) -> np.uint64:
     mixed = np.uint64(vertex + 1) * _SCRAMBLE
     return (mixed ^ (mixed >> np.uint64(32))) * _SCRAMBLE
 
 
-@kernel
-def _shorten(forest: _Forest, vertex: int) -> None:
-    """Lead a link past those above it that are there no later."""
-    parent, rows, sums = forest
-    while rows[parent[vertex]] <= rows[vertex] < NEVER:
-        sums[vertex] = add_columns(sums[vertex], sums[parent[vertex]])
-        parent[vertex] = parent[parent[vertex]]
-
-
-@kernel
-def _path(forest: _Forest, u: int, v: int, row: int, total: np.ndarray) -> tuple[int, np.ndarray]:
-    """The first row from `row` on in which u and v are joined, or NEVER, and `total` plus that path's sum."""
-    parent, rows, sums = forest
-    while u != v and row != NEVER:
-        u, v = (u, v) if _priority(u) < _priority(v) else (v, u)
-        _shorten(forest, u)
-        u, row, total = parent[u], max(row, rows[u]), add_columns(total, sums[u])
-    return row, total
-
-
-@kernel
-def _link(forest: _Forest, u: int, v: int, row: int, total: np.ndarray) -> None:
-    """Add a path from u to v. A vertex keeps the earlier of two links, and hands the later one upward."""
-    parent, rows, sums = forest
-    while u != v and row != NEVER:
-        u, v = (u, v) if _priority(u) < _priority(v) else (v, u)
-        _shorten(forest, u)
-        if row < rows[u]:
-            (parent[u], rows[u], sums[u]), (v, row, total) = (v, row, total), (parent[u], rows[u], sums[u])
-        u, total = parent[u], add_columns(total, sums[u])
+@inlined
+def _lower_first(u: int, v: int) -> tuple[int, int]:
+    return (u, v) if _priority(u) < _priority(v) else (v, u)
 
 
 @kernel
@@ -70,18 +35,55 @@ def closed_cycles(
     A basis cycle has the number of its edge. Any cycle's edges' coordinates add up to its own.
     """
     nothing = np.empty(0, np.int32)
-    forest = _Forest(
-        np.zeros(n_vertices, np.int32), np.full(n_vertices, NEVER, np.int32), [nothing] * n_vertices
+    # Each link: where it leads, from which row its path is there, and the sum of that path's coordinates.
+    parent, rows, sums = (
+        np.zeros(n_vertices, np.int32),
+        np.full(n_vertices, NEVER, np.int32),
+        [nothing] * n_vertices,
     )
+    # Most sums are empty, and even looking at one counts references, which takes longer than all else.
+    has_sum = np.zeros(n_vertices, np.bool_)
     cycles, coordinates = np.full((len(edges), 2), NEVER, np.int32), [nothing] * len(edges)
+
+    def shorten(vertex: int) -> None:
+        """Lead a link past those above it that are there no later."""
+        while rows[parent[vertex]] <= rows[vertex] < NEVER:
+            if has_sum[parent[vertex]]:
+                sums[vertex], has_sum[vertex] = add_columns(sums[vertex], sums[parent[vertex]]), True
+            parent[vertex] = parent[parent[vertex]]
+
+    def path(u: int, v: int, row: int, total: np.ndarray) -> tuple[int, np.ndarray]:
+        """The first row from `row` on in which u and v are joined, or NEVER, and `total` plus the path."""
+        while u != v and row != NEVER:
+            u, v = _lower_first(u, v)
+            shorten(u)
+            if has_sum[u]:
+                total = add_columns(total, sums[u])
+            u, row = parent[u], max(row, rows[u])
+        return row, total
+
+    def link(u: int, v: int, row: int, total: np.ndarray) -> None:
+        """Add a path from u to v. A vertex keeps the earlier of two links, and hands the later one upward."""
+        while u != v and row != NEVER:
+            u, v = _lower_first(u, v)
+            shorten(u)
+            if row < rows[u]:
+                (parent[u], rows[u]), (v, row) = (v, row), (parent[u], rows[u])
+                if has_sum[u] or len(total):
+                    has_sum[u], sums[u], total = len(total) > 0, total, sums[u]
+            if has_sum[u]:
+                total = add_columns(total, sums[u])
+            u = parent[u]
+
     for edge in range(len(edges)):
         u, v, row = edges[edge, 0], edges[edge, 1], levels[edge, 0]
-        own = np.full(1, edge, np.int32) if with_coordinates else nothing
-        closing, total = _path(forest, u, v, row, own)
+        closing, total = path(u, v, row, nothing)
         if closing != NEVER:
-            cycles[edge, 0], cycles[edge, 1], coordinates[edge] = closing, levels[edge, 1], total
+            cycles[edge, 0], cycles[edge, 1] = closing, levels[edge, 1]
+            if with_coordinates:
+                coordinates[edge] = add_columns(total, np.full(1, edge, np.int32))
         if closing > row:
-            _link(forest, u, v, row, coordinates[edge])
+            link(u, v, row, coordinates[edge])
         if stop[0]:
             break
     return cycles, coordinates

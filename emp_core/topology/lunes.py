@@ -86,7 +86,7 @@ def components(joined: np.ndarray, unseen: np.ndarray, waiting: np.ndarray, firs
 
 
 @inlined
-def _below(word: int, count: int) -> int:
+def below(word: int, count: int) -> int:
     """One word of the set of the first `count` nodes."""
     return -1 if count >= 64 * word + 64 else (1 << (count & 63)) - 1
 
@@ -97,14 +97,14 @@ def _starts_component(graph: NodeRows, u: int, v: int, start: int, n_in: int) ->
     joined, unseen, settled, waiting = graph.joined, graph.unseen, graph.settled, graph.waiting
     words, node = words_for(n_in), start
     for word in range(words):
-        settled[word] = joined[u, word] & joined[v, word] & ~unseen[word] & _below(word, n_in)
+        settled[word] = joined[u, word] & joined[v, word] & ~unseen[word] & below(word, n_in)
         waiting[word] = 0
     flip(unseen, start)
     while node >= 0:
         met = 0
         for word in range(words):
             met |= joined[node, word] & settled[word]
-            waiting[word] |= joined[node, word] & unseen[word] & _below(word, n_in)
+            waiting[word] |= joined[node, word] & unseen[word] & below(word, n_in)
         for word in range(len(unseen)):
             unseen[word] &= ~joined[node, word]
         if met:

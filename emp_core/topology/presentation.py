@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import bool_, int64
 
-from emp_core.jit import kernel
+from emp_core.jit import inner_loop, kernel
 from emp_core.topology.cliques import sort_by_level
-from emp_core.topology.columns import add_columns, flatten
+from emp_core.topology.columns import add_into, flatten, rename_into, sum_into
 from emp_core.topology.complexes import Complex
 from emp_core.topology.forest import closed_cycles
 from emp_core.topology.redundancy import dependence
@@ -26,19 +26,6 @@ class Presentation(NamedTuple):
 
 
 @kernel
-def renamed(members: np.ndarray, name: np.ndarray) -> np.ndarray:
-    """A column under new names for its generators. Columns are short, or nearly sorted."""
-    column = np.empty(len(members), np.int32)
-    for i in range(len(members)):
-        slot = i
-        while slot > 0 and column[slot - 1] > name[members[i]]:
-            column[slot] = column[slot - 1]
-            slot -= 1
-        column[slot] = name[members[i]]
-    return column
-
-
-@kernel
 def _take_rows(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     taken = np.empty((len(rows), 2), np.int32)
     for i in range(len(rows)):
@@ -46,17 +33,58 @@ def _take_rows(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return taken
 
 
+class _Canceling(NamedTuple):
+    """Relations in their order, each rewritten without the generators that are canceled by then."""
+
+    order: np.ndarray
+    starts: np.ndarray  # of each one's column in the pool
+    generators: np.ndarray
+    name: np.ndarray  # each generator's place in `generators`
+    definitions: np.ndarray  # for each place: the relation in which it comes last and cancels, or -1
+    scratch: np.ndarray
+
+
+@inner_loop
+def _cancel_from(
+    first: int, module: Presentation, work: _Canceling, pool: np.ndarray, stop: np.ndarray
+) -> int:
+    """Returns the relation for which the pool has no room, or else their number."""
+    order, starts, generators, name, definitions, scratch = work
+    column, spare = scratch[0], scratch[1]
+    for position in range(first, len(order)):
+        relation, end = order[position], starts[position]
+        members = module.members[module.starts[relation] : module.starts[relation + 1]]
+        size, clean = 0 if stop[0] else len(members), 0
+        rename_into(members[:size], name, column)
+        while clean < size:
+            known = definitions[column[size - 1 - clean]]
+            if known >= 0:
+                size = add_into(column[:size], pool[starts[known] : starts[known + 1]], spare)
+                column, spare = spare, column
+            else:
+                clean += 1
+        if end + size > len(pool):
+            return position
+        for slot in range(size):
+            pool[end + slot] = column[slot]
+        starts[position + 1], last = end + size, column[max(size - 1, 0)]
+        x, y = module.relations[relation, 0], module.relations[relation, 1]
+        if size and generators[last, 0] == x and generators[last, 1] == y:
+            definitions[last] = position
+    return len(order)
+
+
 @kernel
-def _substitute(column: np.ndarray, definitions: list[np.ndarray]) -> np.ndarray:
-    """Replace each canceled generator by its definition, a column in which it comes last."""
-    clean = 0
-    while clean < len(column):
-        definition = definitions[column[len(column) - 1 - clean]]
-        if len(definition):
-            column = add_columns(column, definition)
-        else:
-            clean += 1
-    return column
+def _rewritten(module: Presentation, work: _Canceling, stop: np.ndarray) -> np.ndarray:
+    """The pool of columns."""
+    pool, done = np.empty(2 * len(module.members), np.int32), int64(0)
+    while True:
+        done = _cancel_from(done, module, work, pool, stop)
+        if done == len(work.order):
+            return pool
+        full, pool = pool, np.empty(2 * len(pool), np.int32)
+        for slot in range(work.starts[done]):
+            pool[slot] = full[slot]
 
 
 @kernel
@@ -66,35 +94,32 @@ def cancel(module: Presentation, stop: np.ndarray) -> tuple[Presentation, np.nda
     Also returns which generators are kept. They come in order of height, and the relations in order of row.
     """
     order = sort_by_level(module.generators, int64(1))
-    generators, name = _take_rows(module.generators, order), np.empty(len(module.generators), np.int32)
+    name, definitions = np.empty(len(module.generators), np.int32), np.full(len(order), -1, np.int32)
     for position in range(len(order)):
         name[order[position]] = position
-    nothing = np.empty(0, np.int32)
-    definitions, columns = [nothing] * len(order), [nothing] * 0
-    kept = sort_by_level(module.relations, int64(0))
-    for relation in kept:
-        x, y = module.relations[relation, 0], module.relations[relation, 1]
-        column = renamed(module.members[module.starts[relation] : module.starts[relation + 1]], name)
-        column = _substitute(column, definitions)
-        if len(column) and generators[column[-1], 0] == x and generators[column[-1], 1] == y:
-            definitions[column[-1]] = column
-        elif len(column):
-            kept[len(columns)] = relation
-            columns.append(column)
-        if stop[0]:
-            break
+    relations = sort_by_level(module.relations, int64(0))
+    ends, scratch = np.zeros(len(relations) + 1, np.int64), np.empty((2, len(order) + 1), np.int32)
+    work = _Canceling(relations, ends, _take_rows(module.generators, order), name, definitions, scratch)
+    pool = _rewritten(module, work, stop)
 
-    count = 0
+    count = n_relations = 0
     for position in range(len(order)):
         name[position], order[count] = count, order[position]
-        count += len(definitions[position]) == 0
-    starts, members = flatten(columns)
-    for slot in range(len(members)):
-        members[slot] = name[members[slot]]
-    relations = _take_rows(module.relations, kept[: len(columns)])
-    return Presentation(_take_rows(module.generators, order[:count]), relations, starts, members), order[
-        :count
-    ]
+        count += definitions[position] < 0
+    starts = np.zeros(len(relations) + 1, np.int64)
+    for position in range(len(relations)):
+        first, size = ends[position], ends[position + 1] - ends[position]
+        if size and definitions[pool[first + size - 1]] != position:
+            for slot in range(size):
+                pool[starts[n_relations] + slot] = name[pool[first + slot]]
+            relations[n_relations], starts[n_relations + 1] = relations[position], starts[n_relations] + size
+            n_relations += 1
+    grades = (
+        _take_rows(module.generators, order[:count]),
+        _take_rows(module.relations, relations[:n_relations]),
+    )
+    starts = starts[: n_relations + 1].copy()
+    return Presentation(grades[0], grades[1], starts, pool[: starts[-1]].copy()), order[:count]
 
 
 @kernel
@@ -155,9 +180,10 @@ def _in_cycle_basis(
     """From relations among edges to the same relations among the cycles of a basis."""
     cycles, coordinates = closed_cycles(n_vertices, edges, chains.generators, len(chains.relations) > 0, stop)
     columns = [np.empty(0, np.int32)] * len(chains.relations)
+    known, scratch = flatten(coordinates), np.empty((2, len(edges) + 1), np.int32)
     for relation in range(len(columns)):
-        for slot in range(chains.starts[relation], chains.starts[relation + 1]):
-            columns[relation] = add_columns(columns[relation], coordinates[chains.members[slot]])
+        members = chains.members[chains.starts[relation] : chains.starts[relation + 1]]
+        columns[relation] = scratch[0, : sum_into(known[0], known[1], members, scratch)].copy()
         if stop[0]:
             break
     starts, members = flatten(columns)

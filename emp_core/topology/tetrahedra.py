@@ -24,7 +24,7 @@ from emp_core.topology.cliques import (
     with_triangles_keeping,
 )
 from emp_core.topology.complexes import NEVER, Complex
-from emp_core.topology.lunes import components
+from emp_core.topology.lunes import below, components
 
 _ADVICE = "Leave H2 out, or use fewer nodes or thresholds that stop earlier."
 _MOST_FOR_LUNES = 4_000  # nodes, since they take a table of all pairs
@@ -51,11 +51,24 @@ def _need_triangle(graph: _Graph, a: int, b: int, c: int) -> None:
 
 @inlined
 def _components(graph: _Graph, lune: np.ndarray, apex: int, firsts: np.ndarray) -> int:
-    """Among the apex's neighbors in the lune."""
+    """Among the apex's earlier neighbors in the lune."""
     n_words = (apex >> 6) + 1
     for word in range(n_words):
-        graph.unseen[word] = lune[word] & graph.joined[apex, word]
+        graph.unseen[word] = lune[word] & graph.joined[apex, word] & below(word, apex)
     return components(graph.joined, graph.unseen[:n_words], graph.waiting[:n_words], firsts)
+
+
+@inlined
+def _add_doubtful(joined: np.ndarray, lune: np.ndarray, first: int, nodes: np.ndarray) -> None:
+    """The lune's nodes that are not joined to its `first`, and their neighbors. Others have one component."""
+    for word in range(len(lune)):
+        apart = lune[word] & ~joined[first, word]
+        nodes[word] |= apart
+        while apart:
+            node = 64 * word + highest(apart)
+            apart ^= 1 << (node & 63)
+            for other in range(word if node != first else len(lune), len(lune)):
+                nodes[other] |= joined[node, other] & lune[other]
 
 
 @kernel
@@ -67,7 +80,7 @@ def _needed_cells(
     A cell and the one above it that it cancels against are both left out, unless a later cell needs them.
     """
     n, n_words = len(rows), words_for(len(rows))
-    scratch, firsts = np.zeros((3, n_words), np.int64), np.empty(n + 1, np.int64)
+    scratch, firsts = np.zeros((4, n_words), np.int64), np.empty(n + 1, np.int64)
     graph = _Graph(
         np.zeros((n, n_words), np.int64),
         np.empty((n, n), np.int32),
@@ -83,7 +96,7 @@ def _needed_cells(
     for row in range(len(wanted)):
         _need_triangle(graph, wanted[row, 0], wanted[row, 1], wanted[row, 2])
 
-    lune, triangles, tetrahedra = scratch[2], [0] * 0, [0] * 0
+    lune, apexes, triangles, tetrahedra = scratch[2], scratch[3], [0] * 0, [0] * 0
     for edge in range(len(ends) - 1, -1, -1):
         u, v, first = ends[edge, 0], ends[edge, 1], -1
         flip(graph.joined[u], v)
@@ -92,10 +105,14 @@ def _needed_cells(
             lune[word] = graph.joined[u, word] & graph.joined[v, word]
             first = 64 * word + highest(lune[word] & -lune[word]) if lune[word] else first
         graph.needs_edge[edge] |= first < 0 or rows[first] > rows[max(u, v)]
+        for word in range(n_words):
+            apexes[word] = graph.needs_apex[edge, word] & lune[word]
+        if first >= 0:
+            _add_doubtful(graph.joined, lune, int64(first), apexes)
         for word in range(n_words - 1, -1, -1):
-            while lune[word]:
-                w = int64(64 * word + highest(lune[word]))
-                flip(lune, w)
+            while apexes[word]:
+                w = int64(64 * word + highest(apexes[word]))
+                flip(apexes, w)
                 count = _components(graph, lune, w, firsts)
                 cancels = not graph.needs_edge[edge] if w == first else count == 1
                 if cancels and not has(graph.needs_apex[edge], w):
@@ -105,6 +122,7 @@ def _needed_cells(
                     graph.needs_edge[side] = True
                 for z in firsts[:count]:
                     tetrahedra.extend((u, v, w, z))
+                    apexes[z >> 6] |= 1 << (z & 63)
                     for a, b in ((u, v), (u, w), (v, w)):
                         _need_triangle(graph, a, b, z)
         if stop[0] or len(tetrahedra) > 4 * limit:
@@ -159,7 +177,7 @@ def _all_tetrahedra(edges: np.ndarray, sides: np.ndarray, limit: int, stop: np.n
 def _check_size(cells: Complex) -> None:
     n, edges = len(cells.grades[0]), cells.edges[cells.grades[1][:, 0] != NEVER]
     limits.check_limit("nodes for H2", n, limits.CAVITY_NODES, _ADVICE)
-    most_triangles = (np.bincount(edges.ravel())[edges].min(axis=1) - 1).sum() / 3
+    most_triangles = (np.minimum(*np.bincount(edges.ravel())[edges.T]) - 1).sum() / 3
     limits.check_limit("possible triangles for H2", most_triangles, limits.CAVITY_TRIANGLES, _ADVICE)
 
 

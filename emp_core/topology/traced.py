@@ -14,12 +14,12 @@ from emp_core import limits, progress
 from emp_core.data.simplices import positions_among
 from emp_core.jit import kernel
 from emp_core.topology.cliques import sort_by_level
-from emp_core.topology.columns import add_columns, flatten
+from emp_core.topology.columns import add_columns, flatten, rename_into
 from emp_core.topology.complexes import NEVER, Complex, one_row, rows_in_use, single_offsets
 from emp_core.topology.horizons import has_horizons, horizons, last_death
 from emp_core.topology.neighbors import until_cone
 from emp_core.topology.persistence import find_root
-from emp_core.topology.presentation import Presentation, boundaries, cancel, renamed
+from emp_core.topology.presentation import Presentation, boundaries, cancel
 from emp_core.topology.tetrahedra import listed
 
 _CARRIED = 1  # the row that tells the last row's cycles from this row's boundaries
@@ -53,7 +53,8 @@ def reduced_columns(
     columns, closes = [np.empty(0, np.int32)] * n, np.full(n, NEVER, np.int32)
     with_pivot = np.full(n + len(face_order), -1, np.int32)
     for new in order:
-        cell, column = new, add_columns(np.full(1, new, np.int32), renamed(faces[new], place))
+        cell, column = new, np.full(1 + faces.shape[1], new, np.int32)
+        rename_into(faces[new], place, column[1:])
         while column[-1] >= n and with_pivot[column[-1]] >= 0:
             other = with_pivot[column[-1]]
             total = add_columns(column, columns[other])
