@@ -117,6 +117,12 @@ def _last_cavity(graph: Graph, entries: np.ndarray) -> float:
     return deaths[deaths >= _LASTING * births].max(initial=0.0)
 
 
+def search_seconds(data: Dataset) -> float:
+    """A rough time for `last_scale`, where all pairs are joined."""
+    pairs = np.minimum(data.sizes[:, 0], _MOST_JOINED_POINTS) ** 2 / 2
+    return min(len(data), _MOST_GRAPHS) * float(np.mean(4e-4 + 3e-7 * pairs))
+
+
 def last_scale(
     data: Dataset, others: Sequence[Function], function: Function, scale: str, largest: float
 ) -> float:

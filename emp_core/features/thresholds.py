@@ -54,7 +54,7 @@ def explicit_thresholds(function: Function, thresholds: Any) -> np.ndarray:
     return oriented
 
 
-def _is_scale(function: Function, data: Dataset) -> bool:
+def measures_scale(function: Function, data: Dataset) -> bool:
     """Whether it is a distance between points: by their coordinates, or as a complete graph's lengths."""
     if function.domain != "pair":
         return False
@@ -103,7 +103,7 @@ def fit_axis(
     if not is_fitted:
         axis = explicit_thresholds(function, rule)
         return axis, axis + tolerance
-    is_scale = rule == "auto" and _is_scale(function, data)
+    is_scale = rule == "auto" and measures_scale(function, data)
     if is_scale:
         others = [each for each in functions if each is not function]
         values = np.array([0.0, last_scale(data, others, function, scale, values.max())])

@@ -58,7 +58,7 @@ def nearest(count: int) -> Cost:
 
 
 def rips(data: Dataset) -> np.ndarray:
-    return 8e-5 + data.sizes[:, 0] ** 2 * (1.7e-7 + 1e-9 * _dimensions(data))
+    return 8e-5 + data.sizes[:, 0] ** 2 * (5e-8 + 1e-9 * _dimensions(data))
 
 
 def _by_graph(data: Dataset, of_edges: np.ndarray) -> np.ndarray:

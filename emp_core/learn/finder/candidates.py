@@ -8,6 +8,8 @@ import numpy as np
 
 from emp_core.data.dataset import Dataset
 from emp_core.features.families import FAMILIES
+from emp_core.features.scales import search_seconds
+from emp_core.features.thresholds import measures_scale
 from emp_core.features.transformer import GridTransformer
 from emp_core.functions.registry import parse
 from emp_core.learn.recipes import Recipe
@@ -63,6 +65,14 @@ class Candidate:
 
         Choices rest on estimates and not on a clock, so that every machine makes the same ones.
         """
+        has_scale = any(
+            each.joins_all_pairs and measures_scale(each, data) for each in map(parse, self.functions)
+        )
+        return self._on_grid(data) + (
+            search_seconds(data) if has_scale and self.thresholds == "auto" else 0.0
+        )
+
+    def _on_grid(self, data: Dataset) -> float:
         functions, (nodes, others) = list(map(parse, self.functions)), data.sizes.T
         domains, by_slices = [each.domain for each in functions], FAMILIES[self.summary].slices
         for function in functions:
