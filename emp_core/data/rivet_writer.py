@@ -12,12 +12,12 @@ MOST_SIMPLICES = 5_000_000
 _CHUNK = 100_000
 
 
-def rivet_text(bifiltration: Any, labels: Sequence[str] = ("x", "y")) -> str:
+def rivet_text(bifiltration: Any, labels: Sequence[str] = ("x", "y"), degree: int | None = None) -> str:
     """One line per simplex of a `Bifiltration`, in its own units. Vertex i is the graph's node i.
 
     A descending axis is marked as reversed.
     """
-    cells = listed_cells(bifiltration)
+    cells = listed_cells(bifiltration, degree)
     parts = ["--datatype bifiltration\n"]
     for axis, label, sign in zip("xy", labels, bifiltration.signs, strict=True):
         parts.append(f"--{axis}label {' '.join(label.split()) or axis}\n")
@@ -29,8 +29,8 @@ def rivet_text(bifiltration: Any, labels: Sequence[str] = ("x", "y")) -> str:
     return "".join(parts)
 
 
-def listed_cells(bifiltration: Any) -> Any:
-    cells = bifiltration.with_all_triangles()
+def listed_cells(bifiltration: Any, degree: int | None) -> Any:
+    cells = bifiltration.with_all_cells(degree)
     advice = "Leave the triangles out, or use alpha in place of rips."
     check_limit("simplices for a file", cells.size, MOST_SIMPLICES, advice)
     return cells

@@ -201,7 +201,8 @@ class Grid:
         if len(self.functions) < 2:
             raise InputError("A bifiltration needs two functions.")
         placed = partial(self._placed, Dataset([as_graph(graph)]), cliques, layer, axes)
-        return Bifiltration(placed(1), signs, solid=partial(placed, 2))
+        is_imported = parse(self.functions[-1]).domain == "cell"
+        return Bifiltration(placed(1), signs, solid=placed(2) if is_imported else partial(placed, 2))
 
     def bifiltration(self, graph: Any, cliques: bool = True, layer: int = 0) -> Bifiltration:
         """A graph's bifiltration with every grade moved to its threshold.

@@ -31,6 +31,7 @@ from emp_core.topology.small import small_module, small_signed_barcode
 from emp_core.topology.staircases import spelled_out
 from emp_core.topology.summands.decomposition import SECONDS, decompose
 from emp_core.topology.summands.summand import Summand
+from emp_core.topology.tetrahedra import list_tetrahedra
 
 
 class Subcomplex(NamedTuple):
@@ -49,16 +50,20 @@ class BigradedBetti(NamedTuple):
     syzygies: np.ndarray
 
 
+def _with_cells(cells: Complex, faces: np.ndarray) -> Complex:
+    """With the cells that have these faces on top. Each enters with its last face."""
+    dimension = faces.shape[1] - 1
+    if cells.owners is None:
+        grades, owners = np.maximum.reduce([cells.grades[dimension - 1][face] for face in faces.T]), None
+    else:
+        grades = np.tile(np.min(cells.grades[0], axis=0, initial=np.inf), (len(faces), 1))
+        owners = (*cells.owners[:dimension], np.arange(len(faces), dtype=np.int32))
+    return Complex((*cells.grades[:dimension], grades), (*cells.faces[:dimension], faces), False, owners)
+
+
 def _filled(cells: Complex, present: np.ndarray) -> Complex:
     """A clique complex with all the triangles among the edges that are `present`."""
-    sides = list_triangles(cells.n_cells(0), cells.edges, present)
-    faces = (*cells.faces[:2], sides)
-    if cells.owners is None:
-        grades = np.maximum.reduce([cells.grades[1][side] for side in sides.T])
-        return Complex((*cells.grades[:2], grades), faces, False)
-    first = np.min(cells.grades[0], axis=0, initial=np.inf)  # so that each waits only for its sides
-    owners = (*cells.owners[:2], np.arange(len(sides), dtype=np.int32))
-    return Complex((*cells.grades[:2], np.tile(first, (len(sides), 1))), faces, False, owners)
+    return _with_cells(cells, list_triangles(cells.n_cells(0), cells.edges, present))
 
 
 class Bifiltration:
@@ -66,7 +71,7 @@ class Bifiltration:
 
     Grades and points are in the functions' own units. An axis whose sign is -1 runs downward: a cell is
     in once the parameter is at or below its grade. `cells` holds the grades times the signs, up to the
-    triangles. `solid` gives the same with its tetrahedra, when H2 is first asked for.
+    triangles. `solid` is the same with its tetrahedra, or gives that when H2 is first asked for.
     """
 
     def __init__(
@@ -75,10 +80,11 @@ class Bifiltration:
         signs: Sequence[int] = (1, 1),
         tolerances: Sequence[float] = (0.0, 0.0),
         names: Sequence[Hashable] | None = None,
-        solid: Callable[[], Complex] | None = None,
+        solid: Complex | Callable[[], Complex] | None = None,
     ) -> None:
         self.cells = cells.up_to_triangles()
         self._solid: Complex | Callable[[], Complex] = solid or cells
+        self._brings_tetrahedra = isinstance(self._solid, Complex) and any(map(len, self._solid.grades[3:]))
         self.signs = np.array(signs)
         self.tolerances = np.array(tolerances)
         self.names = range(cells.n_cells(0)) if names is None else names
@@ -105,13 +111,13 @@ class Bifiltration:
         """From a `multipers.SimplexTreeMulti` with two parameters."""
         return cls.from_simplices(*exchange.from_multipers(tree))
 
-    def to_gudhi(self) -> tuple[Any, Any]:
+    def to_gudhi(self, degree: int | None = None) -> tuple[Any, Any]:
         """A `gudhi.SimplexTree` for each axis, on the vertices' positions. A descending axis is negated."""
-        return exchange.to_gudhi(self.with_all_triangles())
+        return exchange.to_gudhi(self.with_all_cells(degree))
 
-    def to_multipers(self) -> Any:
+    def to_multipers(self, degree: int | None = None) -> Any:
         """A `multipers.SimplexTreeMulti` on the vertices' positions. A descending axis is negated."""
-        return exchange.to_multipers(self.with_all_triangles())
+        return exchange.to_multipers(self.with_all_cells(degree))
 
     def __repr__(self) -> str:
         return f"Bifiltration({len(self.names)} vertices, {len(self.edges)} edges)"
@@ -177,6 +183,18 @@ class Bifiltration:
                 )
             self._listed = spelled_out(cells) if self.has_several_grades else cells
         return self._listed
+
+    def with_all_cells(self, degree: int | None = None) -> Complex:
+        """Those that another program needs up to this degree. By default 1, or 2 if tetrahedra were given."""
+        if degree is None:
+            degree = 2 if self._brings_tetrahedra else 1
+        cells = self.cells_for(degree)
+        if degree < 2:
+            return self.with_all_triangles()
+        if cells.cliques:
+            cells = self.with_all_triangles()
+            cells = _with_cells(cells, list_tetrahedra(cells.edges, cells.sides))
+        return cells if cells.owners is None else spelled_out(cells)
 
     def orient(self, points: ArrayLike, name: str = "The point", shape: Any = (2,)) -> np.ndarray:
         """Points from the functions' own units to those of `cells`."""

@@ -238,4 +238,5 @@ def bifiltration(graph: Graph | nx.Graph, first: Named, second: Named, cliques: 
             end(grades[:, axis]) for grades in cells.grades if len(grades) for end in (np.min, np.max)
         ]
         tolerances.append(function.tolerance(np.array(extremes)))
-    return Bifiltration(cells, [function.sign for function in functions], tolerances, solid=partial(made, 2))
+    solid = made(2) if functions[0].domain == "cell" else partial(made, 2)
+    return Bifiltration(cells, [function.sign for function in functions], tolerances, solid=solid)

@@ -174,6 +174,17 @@ def _all_tetrahedra(edges: np.ndarray, sides: np.ndarray, limit: int, stop: np.n
     return np.array(found).reshape(-1, 4)
 
 
+def _checked_tetrahedra(edges: np.ndarray, sides: np.ndarray, stop: np.ndarray) -> np.ndarray:
+    walls = _all_tetrahedra(edges, sides, limits.TETRAHEDRA, stop)
+    limits.check_limit("tetrahedra for H2", len(walls), limits.TETRAHEDRA, _ADVICE)
+    return walls
+
+
+def list_tetrahedra(edges: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """The four triangles of every tetrahedron of a clique complex."""
+    return parallel.stoppable(_checked_tetrahedra, edges, sides, size=len(sides))
+
+
 def _check_size(cells: Complex) -> None:
     n, edges = len(cells.grades[0]), cells.edges[cells.grades[1][:, 0] != NEVER]
     limits.check_limit("nodes for H2", n, limits.CAVITY_NODES, _ADVICE)
@@ -189,8 +200,7 @@ def _with_tetrahedra(cells: Complex, wanted: np.ndarray, stop: np.ndarray) -> Co
     else:
         sides = all_triangles(n, cells.edges, levels, limits.TRIANGLES)
         check_triangles(len(sides))
-        walls = _all_tetrahedra(cells.edges, sides, limits.TETRAHEDRA, stop)
-        limits.check_limit("tetrahedra for H2", len(walls), limits.TETRAHEDRA, _ADVICE)
+        walls = _checked_tetrahedra(cells.edges, sides, stop)
     triangles = latest_of(levels, sides)
     grades = cells.grades[0], levels, triangles, latest_of(triangles, walls)
     return Complex(grades, (*cells.faces[:2], sides, walls), False)

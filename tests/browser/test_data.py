@@ -166,6 +166,14 @@ def test_a_sample_can_be_chosen_and_exported(visit):
     assert (house.n_nodes, house.n_edges, len(house.cells.triangles)) == (5, 6, 1)
 
 
+def test_an_export_can_hold_the_tetrahedra(visit):
+    page = visit("data", data="karate", second="power").press("Export")
+    page.page.get_by_text("With tetrahedra").click()
+    with page.wait().page.expect_download() as download:
+        page.page.get_by_test_id("stDownloadButton").get_by_test_id("stBaseButton-primary").click()
+    assert len(emp.load(Path(download.value.path()))[0].cells.tetrahedra) == 34 * 33 * 32 * 31 // 24
+
+
 def test_the_coordinates_can_be_chosen(visit):
     page = visit("data", data="hills").select("color", "Codensity")
     assert max(page.traces("graph")[0]["marker"]["color"]) < 3

@@ -1,6 +1,7 @@
 """H2, against gudhi and against the definition of GRIL's rank."""
 
 from collections import Counter
+from functools import partial
 from itertools import combinations, product
 
 import gudhi
@@ -12,6 +13,8 @@ import emp_core as emp
 from emp_core import limits
 from emp_core.analysis.survivors import survivors
 from emp_core.analysis.view import View
+from emp_core.data.rivet_writer import rivet_text
+from emp_core.data.scc_writer import scc_text
 from emp_core.features.summaries import SUMMARIES
 from emp_core.topology.cavities import cavity_basis
 from emp_core.topology.cycles import representative
@@ -213,3 +216,26 @@ def test_h2_has_limits_of_its_own(monkeypatch):
     with pytest.raises(emp.InputError, match="Too many possible triangles for H2"):
         module.bigraded_betti(2)
     assert module.betti(STEPS, STEPS, 1).any()
+
+
+@pytest.mark.parametrize("pair", [("codensity", "rips"), ("codensity", "alpha"), ("neighbors", "rips")])
+@pytest.mark.parametrize("write", [rivet_text, scc_text])
+def test_a_file_for_degree_two_holds_the_cavities_and_keeps_them(write, pair):
+    points = np.random.default_rng(0).normal(size=(16, 3))
+    [sphere] = emp.Dataset.from_points([points / np.linalg.norm(points, axis=1, keepdims=True)])
+    module, degree = emp.bifiltration(sphere, *pair), 2
+    axes = [module.cells.grades[0][:, 0].max() - np.arange(3) * 0.3 + 1e-6, np.linspace(0.01, 2.01, 30)]
+    expected = module.betti(axes[0] * module.signs[0], axes[1], 2)
+    assert expected.any()
+    assert not expected[:, -1].any()
+    module = emp.Bifiltration(module.cells, solid=partial(module.cells_for, 2))  # runs upward
+    for _ in range(2):
+        [read] = emp.load(("sphere.txt", write(module, degree=degree)))
+        module, degree = emp.bifiltration(read, "grade:x", "grade:y"), None
+        assert np.array_equal(module.betti(*axes, 2), expected)
+
+
+def test_gudhi_gets_the_tetrahedra_that_were_given_or_asked_for():
+    module = emp.bifiltration(nx.complete_graph(5), "degree", "jaccard")
+    assert [module.to_gudhi(degree)[0].num_simplices() for degree in (None, 2)] == [25, 30]
+    assert emp.Bifiltration.from_gudhi(*module.to_gudhi(2)).to_gudhi()[0].num_simplices() == 30

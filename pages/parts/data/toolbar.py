@@ -6,10 +6,12 @@ from functools import partial
 import streamlit as st
 
 from emp_core import text
+from emp_core.data.dataset import Dataset
 from emp_core.data.graph import Graph
 from emp_core.data.rivet_writer import rivet_text
 from emp_core.data.samples import samples, tu_key
 from emp_core.data.scc_writer import scc_text
+from emp_core.functions.suitable import degrees_of
 from pages.session import catalog, jobs, state, uploads
 from pages.session.messages import calm, escape
 from pages.widgets import downloads
@@ -103,13 +105,25 @@ def _export() -> None:
             f"The chosen graph's bifiltration by {escape(first)} and {escape(second)}, with exact grades. "
             "Vertices are numbered from 0, in the order of the nodes."
         )
-        key = (choice.source.key, choice.index, choice.functions, choice.cliques, form)
+        degree = _export_degree(choice)
+        key = (choice.source.key, choice.index, choice.functions, choice.cliques, form, degree)
         write, suffix = WRITERS[form]
-        work = partial(_bifiltration_file, write, choice.graph, first, second, choice.cliques)
+        work = partial(
+            _bifiltration_file, partial(write, degree=degree), choice.graph, first, second, choice.cliques
+        )
         content = jobs.compute("export", key, work, f"Writing the {form} file")
         name = downloads.file_name(choice.graph.name or f"{choice.source.title}_{choice.index}", suffix)
         label = f"Download ({text.number(round(len(content) / 1000, 1))} kB)"
         st.download_button(label, content, name, "text/plain", type="primary", on_click="ignore")
+
+
+def _export_degree(choice: state.Choice) -> int | None:
+    """An imported complex goes out with whatever it brought."""
+    degrees = degrees_of(Dataset([choice.graph]), choice.functions, choice.cliques)
+    if 2 not in degrees or choice.graph.kind == "complex":
+        return None
+    help = "Another program needs them to find the cavities. Components and cycles need only triangles."
+    return 2 if st.toggle("With tetrahedra", key="export-tetrahedra", help=help) else 1
 
 
 def _bifiltration_file(
