@@ -86,8 +86,9 @@ def perturbed(
             others = [functions[1 - axis]]
             cells, offsets = graded(data, others, False, grid.scale)
             _move(cells, others, sizes[[1 - axis]], random)
-            cells = with_neighbors(cells._replace(cliques=cliques), offsets, axis, grid.scale == "graph")
-            return cells.with_no_tetrahedra() if degree == 2 and not cliques else cells
+            return with_neighbors(
+                cells._replace(cliques=cliques), offsets, axis, grid.scale == "graph", degree
+            )
     times = None
     for axis, function in enumerate(functions):
         if functions[1 - axis].order:  # alpha's complex has to follow the points' new order

@@ -170,11 +170,13 @@ def _by_neighbors(
     cliques: bool,
     scale: str,
     reaches: Sequence[np.ndarray] | None,
+    degree: int,
 ) -> tuple[Complex, np.ndarray]:
     axis = 0 if functions[0].counts_neighbors else 1
     own = [reaches[1 - axis]] if reaches is not None and scale == "dataset" else None
     cells, starts = graded(data, [functions[1 - axis]], False, scale, reaches=own)
-    return with_neighbors(cells._replace(cliques=bool(cliques)), starts, axis, scale == "graph"), starts
+    cells = with_neighbors(cells._replace(cliques=bool(cliques)), starts, axis, scale == "graph", degree)
+    return cells, np.pad(starts, [(0, 0), (0, len(cells.grades) - starts.shape[1])])
 
 
 def graded(
@@ -195,10 +197,7 @@ def graded(
     its `reaches`, the pairs that never enter are left out. Only `degree` 2 needs tetrahedra.
     """
     if any(function.counts_neighbors for function in functions):
-        cells, starts = _by_neighbors(data, functions, cliques, scale, reaches)
-        if degree == 2 and not cliques:
-            return cells.with_no_tetrahedra(), np.pad(starts, [(0, 0), (0, 1)])
-        return cells, starts
+        return _by_neighbors(data, functions, cliques, scale, reaches, degree)
     values = []
     for axis, function in enumerate(in_order(functions)):
         if degree == 2 and function.triangulates:

@@ -1,7 +1,8 @@
-"""Under `neighbors`, each row only as far as it has holes. The long edges after that are most of the work.
+"""Under `neighbors`, each row only as far as its homology changes. The long edges after that are most work.
 
-A hole is born only of an edge whose ends share no neighbor, or of a node whose neighbors fall into several
-components. One pass finds the last such column of every row. After it, a row ends once its holes are filled.
+A component is born only of a node that enters alone. A hole is born only of an edge whose ends share no
+neighbor, or of a node whose neighbors fall into several components. One pass finds the last such column of
+every row. After it, a row ends once its components have merged, or its holes are filled.
 """
 
 from typing import NamedTuple
@@ -29,8 +30,8 @@ def _share(first: np.ndarray, second: np.ndarray, among: np.ndarray) -> bool:
 
 
 @kernel
-def _last_births(cells: Complex, n: int, n_rows: int, stop: np.ndarray) -> np.ndarray:
-    """For each row, the last column in which a hole can be born, or -1. Edges come by column."""
+def _last_births(cells: Complex, degree: int, n: int, n_rows: int, stop: np.ndarray) -> np.ndarray:
+    """For each row, the last column in which a class can be born, or -1. Edges come by column."""
     assert cells.owners is not None
     steps, edges, columns = cells.grades[0], cells.faces[1], cells.grades[1][:, 1]
     joined, inside = np.zeros((n, words_for(n)), np.int64), np.zeros((n_rows + 2, words_for(n)), np.int64)
@@ -41,7 +42,7 @@ def _last_births(cells: Complex, n: int, n_rows: int, stop: np.ndarray) -> np.nd
         column = steps[order[position], 1] if position < len(order) else NEVER
         while edge < len(edges) and columns[edge] <= column:
             u, v = edges[edge, 0], edges[edge, 1]
-            for row in range(max(first_row[u], first_row[v]), n_rows):
+            for row in range(max(first_row[u], first_row[v]), n_rows if degree else 0):
                 if _share(joined[u], joined[v], inside[row]):
                     break
                 last[row] = columns[edge]
@@ -55,7 +56,8 @@ def _last_births(cells: Complex, n: int, n_rows: int, stop: np.ndarray) -> np.nd
             first_row[node] -= 1
             for word in range(len(unseen)):
                 unseen[word] = joined[node, word] & inside[first_row[node], word]
-            if components(joined, unseen, waiting, firsts) > 1:
+            count = components(joined, unseen, waiting, firsts)
+            if count > 1 if degree else count == 0:
                 last[first_row[node]] = column
             flip(inside[first_row[node]], node)
     return last
@@ -67,7 +69,7 @@ class Horizons(NamedTuple):
     last_births: np.ndarray
 
     def row(self, row: int, until: int) -> Complex:
-        """A row, without the edges that enter after this column."""
+        """A row, without the cells that enter after this column."""
         count, (grades, faces, _, owners) = self._count(until), self.cells
         assert owners is not None
         early = Complex(
@@ -77,7 +79,8 @@ class Horizons(NamedTuple):
             (owners[0], owners[1][:count], owners[2]),
         )
         cells = one_row(early, single_offsets(early), row)
-        cells.grades[1][cells.grades[1][:, 1] > until] = NEVER
+        for levels in cells.grades:
+            levels[levels[:, 1] > until] = NEVER
         return cells
 
     def after(self, until: int) -> int:
@@ -89,16 +92,16 @@ class Horizons(NamedTuple):
         return int(self.columns.searchsorted(np.int32(until), "right"))
 
 
-def has_horizons(leveled: Complex) -> bool:
+def has_horizons(leveled: Complex, degree: int) -> bool:
     """Whether it is a dense clique complex in which only the nodes differ from row to row."""
     nodes, edges = leveled.grades[0][:, 0], leveled.grades[1][:, 0]
-    if not leveled.cliques or len(edges) != len(leveled.edges):
+    if degree == 2 or not leveled.cliques or len(edges) != len(leveled.edges):
         return False
     edges = edges[edges != NEVER]
     return suits_lunes(leveled.n_cells(0), len(edges), 1) and edges.max() <= nodes.min()
 
 
-def horizons(leveled: Complex, stop: np.ndarray) -> Horizons:
+def horizons(leveled: Complex, degree: int, stop: np.ndarray) -> Horizons:
     assert leveled.owners is not None
     n, levels = leveled.n_cells(0), leveled.grades[1]
     order = sort_by_level(levels, 1)
@@ -110,11 +113,13 @@ def horizons(leveled: Complex, stop: np.ndarray) -> Horizons:
     )
     rows = leveled.grades[0][:, 0]
     n_rows = int(rows.max(initial=0, where=rows != NEVER)) + 1
-    return Horizons(cells, levels[order, 1], _last_births(cells, n, n_rows, stop))
+    return Horizons(cells, levels[order, 1], _last_births(cells, degree, n, n_rows, stop))
 
 
-def last_death(row: Presentation, stop: np.ndarray) -> int:
-    """The column from which the module of row 0 is zero, or NEVER."""
+def last_change(row: Presentation, degree: int, stop: np.ndarray) -> int:
+    """The column from which the module of row 0 is that of a point, or NEVER."""
     heights = row.relations[row.relations[:, 0] == 0, 1]
-    kills = dependence(len(row.generators), heights, row.starts, row.members, stop) == NEVER
-    return int(heights[kills].max(initial=-1)) if np.count_nonzero(kills) == len(row.generators) else NEVER
+    deaths = heights[dependence(len(row.generators), heights, row.starts, row.members, stop) == NEVER]
+    if len(row.generators) - len(deaths) > (0 if degree else 1):
+        return NEVER
+    return int(np.append(deaths, row.generators[:, 1]).max(initial=-1))

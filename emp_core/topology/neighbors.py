@@ -7,7 +7,7 @@ from emp_core.functions.adjacency import adjacency
 from emp_core.topology.complexes import NEVER, Complex
 
 
-def with_neighbors(cells: Complex, offsets: np.ndarray, axis: int, as_share: bool) -> Complex:
+def with_neighbors(cells: Complex, offsets: np.ndarray, axis: int, as_share: bool, degree: int) -> Complex:
     """A batch of graphs with one grade a cell, and with minus the number of neighbors put in on `axis`.
 
     A node gets a grade at each step of its count. `as_share` divides by the largest count in its graph.
@@ -38,7 +38,8 @@ def with_neighbors(cells: Complex, offsets: np.ndarray, axis: int, as_share: boo
     columns = (-counts / units[owners], reached), (-most, times), (times[:0], times[:0])
     grades = tuple(np.column_stack(pair[::-1] if axis else pair) for pair in columns)
     edges = np.arange(len(times), dtype=np.int32)
-    return Complex(grades, cells.faces, cells.cliques, (owners, edges, edges[:0]))
+    counted = Complex(grades, cells.faces, cells.cliques, (owners, edges, edges[:0]))
+    return counted.with_no_tetrahedra() if degree == 2 and not cells.cliques else counted
 
 
 def until_cone(leveled: Complex) -> Complex:

@@ -16,7 +16,7 @@ from emp_core.jit import kernel
 from emp_core.topology.cliques import sort_by_level
 from emp_core.topology.columns import add_columns, flatten, rename_into
 from emp_core.topology.complexes import NEVER, Complex, one_row, rows_in_use, single_offsets
-from emp_core.topology.horizons import has_horizons, horizons, last_death
+from emp_core.topology.horizons import has_horizons, horizons, last_change
 from emp_core.topology.neighbors import until_cone
 from emp_core.topology.persistence import find_root
 from emp_core.topology.presentation import Presentation, boundaries, cancel
@@ -173,15 +173,15 @@ def _whole_rows(leveled: Complex, degree: int, stop: np.ndarray) -> Iterator[_Ro
         yield row, found, cycles
 
 
-def _rows_with_holes(leveled: Complex, stop: np.ndarray) -> Iterator[_Row]:
-    """For H1, each as far as its horizon."""
-    known, cycles, death = horizons(leveled, stop), _no_chains(1), -1
+def _short_rows(leveled: Complex, degree: int, stop: np.ndarray) -> Iterator[_Row]:
+    """Each as far as its horizon."""
+    known, cycles, settled = horizons(leveled, degree, stop), _no_chains(degree), -1
     for row in rows_in_use(leveled):
-        earlier, until = cycles, max(known.last_births[row], death)  # so that the earlier cycles are in
+        earlier, until = cycles, max(known.last_births[row], settled)  # so that the earlier cycles are in
         while until >= 0:
-            found, cycles = _row_after(known.row(row, until), 1, earlier, stop)
-            death = last_death(found, stop)
-            if death != NEVER or until == NEVER:
+            found, cycles = _row_after(known.row(row, until), degree, earlier, stop)
+            settled = last_change(found, degree, stop)
+            if settled != NEVER or until == NEVER:
                 yield row, found, cycles
                 break
             until = known.after(until)
@@ -192,10 +192,8 @@ def _row_by_row(leveled: Complex, degree: int, stop: np.ndarray) -> tuple[Presen
     nothing = np.empty((0, 2), np.int32)
     generators, relations, entries, chains = [nothing], [nothing], [nothing], [_no_chains(degree)]
     n_generators = n_relations = 0
-    is_short = degree == 1 and has_horizons(leveled)
-    for row, found, cycles in (
-        _rows_with_holes(leveled, stop) if is_short else _whole_rows(leveled, degree, stop)
-    ):
+    rows = _short_rows if has_horizons(leveled, degree) else _whole_rows
+    for row, found, cycles in rows(leveled, degree, stop):
         earlier, is_carried = generators[-1], found.relations[:, 0] == _CARRIED
         # Relation k of this row is about earlier generator k, and the row's own relations follow.
         numbers = np.where(is_carried, found.relations[:, 1], len(earlier) + np.arange(len(is_carried)))
@@ -232,7 +230,7 @@ def traced(leveled: Complex, degree: int, stop: np.ndarray) -> tuple[Presentatio
     counts = [len(rows_in_use(each)) for each in (leveled, turned)]
     limits.check_rows(min(counts), single_offsets(leveled)[-1].sum())
     own, other = (
-        count / 2 if degree == 1 and has_horizons(each) else count
+        count / 2 if has_horizons(each, degree) else count
         for count, each in zip(counts, (leveled, turned), strict=True)
     )
     if own <= other:

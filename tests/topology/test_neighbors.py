@@ -183,8 +183,9 @@ def dense_cases(seed):
     yield graph, "edge:c"
 
 
+@pytest.mark.parametrize("degree", [0, 1])
 @pytest.mark.parametrize("seed", range(4))
-def test_rows_that_end_with_their_last_hole_give_the_module_of_whole_rows(seed, monkeypatch):
+def test_rows_that_end_with_their_last_change_give_the_module_of_whole_rows(seed, degree, monkeypatch):
     def modules():
         for graph, other in dense_cases(seed):
             for pair in (("neighbors", other), (other, "neighbors")):
@@ -192,12 +193,12 @@ def test_rows_that_end_with_their_last_hole_give_the_module_of_whole_rows(seed, 
                 yield emp.Grid.fit([graph], pair, 12).bifiltration(graph)
 
     def bars(module):
-        return sorted(map(tuple, np.column_stack(module.signed_barcode(1))))
+        return sorted(map(tuple, np.column_stack(module.signed_barcode(degree))))
 
     shortened, horizons = [], traced.horizons
     monkeypatch.setattr(traced, "horizons", lambda *given: shortened.append(1) or horizons(*given))
     short = list(map(bars, modules()))
-    monkeypatch.setattr(traced, "has_horizons", lambda cells: False)
+    monkeypatch.setattr(traced, "has_horizons", lambda cells, degree: False)
     assert short == list(map(bars, modules()))
     assert all(short)
     assert len(shortened) >= 8
