@@ -63,7 +63,10 @@ def _pair_components(block: Presentation, line: _Line) -> None:
     for generator in range(len(parent)):
         parent[generator], line.killers[generator] = generator, -1
     for relation in line.relations:
-        a, b = find_root(parent, block.members[2 * relation]), find_root(parent, block.members[2 * relation + 1])
+        a, b = (
+            find_root(parent, block.members[2 * relation]),
+            find_root(parent, block.members[2 * relation + 1]),
+        )
         if a != b:
             older, younger = (a, b) if line.heights[a] <= line.heights[b] else (b, a)
             parent[younger], line.killers[younger] = older, relation
@@ -90,7 +93,12 @@ def _pair(block: Presentation, line: _Line, classes: Classes) -> bool:
 
 @inlined
 def _add_tent(
-    birth: tuple[float, float], death: tuple[float, float], first: int, centers: np.ndarray, members: np.ndarray, out: np.ndarray
+    birth: tuple[float, float],
+    death: tuple[float, float],
+    first: int,
+    centers: np.ndarray,
+    members: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     """One bar's values at the centers of its diagonal, from the `first` that comes after its birth."""
     for slot in range(first, len(members)):
@@ -135,7 +143,9 @@ def _add_block(
             while passed < len(members) and centers[members[passed], 1] <= births[generator]:
                 passed += 1
             death = (relations[killer, 0], relations[killer, 1]) if killer >= 0 else (np.inf, 0.0)
-            _add_tent((generators[generator, 0], generators[generator, 1]), death, passed, centers, members, out)
+            _add_tent(
+                (generators[generator, 0], generators[generator, 1]), death, passed, centers, members, out
+            )
     return len(diagonals.starts) - 1
 
 
