@@ -42,8 +42,8 @@ def _last_births(cells: Complex, degree: int, n: int, n_rows: int, stop: np.ndar
         column = steps[order[position], 1] if position < len(order) else NEVER
         while edge < len(edges) and columns[edge] <= column:
             u, v = edges[edge, 0], edges[edge, 1]
-            for row in range(max(first_row[u], first_row[v]), n_rows if degree else 0):
-                if _share(joined[u], joined[v], inside[row]):
+            for row in range(max(first_row[u], first_row[v]), n_rows):
+                if degree == 0 or _share(joined[u], joined[v], inside[row]):
                     break
                 last[row] = columns[edge]
             flip(joined[u], v)
@@ -63,6 +63,19 @@ def _last_births(cells: Complex, degree: int, n: int, n_rows: int, stop: np.ndar
     return last
 
 
+def _with_edges(cells: Complex, chosen: np.ndarray | slice) -> Complex:
+    """A clique complex whose edges have one grade each, with just these of them."""
+    grades, faces, _, owners = cells
+    assert owners is not None
+    levels = grades[1][chosen]
+    return Complex(
+        (grades[0], levels, grades[2]),
+        (faces[0], faces[1][chosen], faces[2]),
+        True,
+        (owners[0], owners[1][: len(levels)], owners[2]),
+    )
+
+
 class Horizons(NamedTuple):
     cells: Complex  # with the edges by column
     columns: np.ndarray  # of those edges
@@ -70,14 +83,7 @@ class Horizons(NamedTuple):
 
     def row(self, row: int, until: int) -> Complex:
         """A row, without the cells that enter after this column."""
-        count, (grades, faces, _, owners) = self._count(until), self.cells
-        assert owners is not None
-        early = Complex(
-            (grades[0], grades[1][:count], grades[2]),
-            (faces[0], faces[1][:count], faces[2]),
-            True,
-            (owners[0], owners[1][:count], owners[2]),
-        )
+        early = _with_edges(self.cells, slice(self._count(until)))
         cells = one_row(early, single_offsets(early), row)
         for levels in cells.grades:
             levels[levels[:, 1] > until] = NEVER
@@ -102,18 +108,11 @@ def has_horizons(leveled: Complex, degree: int) -> bool:
 
 
 def horizons(leveled: Complex, degree: int, stop: np.ndarray) -> Horizons:
-    assert leveled.owners is not None
-    n, levels = leveled.n_cells(0), leveled.grades[1]
-    order = sort_by_level(levels, 1)
-    cells = Complex(
-        (leveled.grades[0], levels[order], leveled.grades[2]),
-        (leveled.faces[0], leveled.edges[order], leveled.sides),
-        True,
-        (leveled.owners[0], leveled.owners[1][: len(order)], leveled.owners[2]),
-    )
+    cells = _with_edges(leveled, sort_by_level(leveled.grades[1], 1))
     rows = leveled.grades[0][:, 0]
     n_rows = int(rows.max(initial=0, where=rows != NEVER)) + 1
-    return Horizons(cells, levels[order, 1], _last_births(cells, degree, n, n_rows, stop))
+    last_births = _last_births(cells, degree, cells.n_cells(0), n_rows, stop)
+    return Horizons(cells, cells.grades[1][:, 1].copy(), last_births)
 
 
 def last_change(row: Presentation, degree: int, stop: np.ndarray) -> int:

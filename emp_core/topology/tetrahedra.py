@@ -67,7 +67,9 @@ def _add_doubtful(joined: np.ndarray, lune: np.ndarray, first: int, nodes: np.nd
         while apart:
             node = 64 * word + highest(apart)
             apart ^= 1 << (node & 63)
-            for other in range(word if node != first else len(lune), len(lune)):
+            if node == first:
+                continue
+            for other in range(word, len(lune)):
                 nodes[other] |= joined[node, other] & lune[other]
 
 

@@ -15,6 +15,7 @@ from emp_core.data.rivet_writer import rivet_text
 from emp_core.data.scc_writer import scc_text
 from emp_core.learn.counts import Counts
 from emp_core.topology import traced
+from tests import shapes
 from tests.references import (
     AWKWARD_GRAPHS,
     below,
@@ -173,8 +174,7 @@ def test_it_needs_one_function_whose_edges_it_counts(others):
 def dense_cases(seed):
     """A noisy ring, a lattice with holes and many ties, and random weights with holes that never fill."""
     random = np.random.default_rng(seed)
-    angles = random.uniform(0, 2 * np.pi, 60)
-    ring = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (60, 2))
+    ring = shapes.ring(random, 60, noise=0.1)
     lattice = np.argwhere(random.random((9, 9)) < 0.7).astype(float)
     for points in (np.concatenate([ring, random.uniform(-1.5, 1.5, (15, 2))]), lattice):
         yield emp.Dataset.from_points([points])[0], "rips"
